@@ -1,0 +1,5 @@
+from lobby.consumers import GameConsumer
+
+
+class BattleshipConsumer(GameConsumer):
+    kind_name = "battleship"

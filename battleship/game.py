@@ -1,0 +1,75 @@
+import secrets
+from typing import Any
+
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from lobby import rules
+from lobby.games import Board, Kind, Level, Preset, register
+from lobby.models import Game, Move
+from lobby.rules import Outcome, Played
+
+from . import computer, drawing, words
+from .forms import BattleshipForm
+from .models import BattleshipOptions, Fleet
+from .rules import Options, Position
+
+
+@register
+class Battleship(Kind):
+    name = "battleship"
+    title = _("Battleship")
+    tagline = _("Hide your fleet, then sink theirs before they find yours.")
+    options = Options
+    model = BattleshipOptions
+    form = BattleshipForm
+    presets = [
+        Preset("standard", _("Standard"), _("Ten ships. Long: a good player needs about 87 shots.")),
+        Preset("apart", _("Apart"), _("Ships may not touch. About 56 shots."), {"touching": False}),
+        Preset("thirty", _("Thirty shots"), _("The most hits in 30 shots wins."), {"shots": 30}),
+        Preset(
+            "five", _("Five ships"), _("No launches to hunt. About 45 shots."), {"fleet": [5, 4, 3, 3, 2]}
+        ),
+        Preset(
+            "quick", _("Quick"), _("7 by 7, four ships. About 30 shots."), {"size": 7, "fleet": [3, 2, 2, 1]}
+        ),
+    ]
+    levels = [Level("easy", _("Easy"), computer.easy)]
+    has_secrets = True
+    stylesheets = ["battleship/board.css", "battleship/placing.css"]
+    scripts = ["battleship/placing.js"]
+
+    def describe(self, options: Options) -> str:
+        ships = len(options.fleet)
+        parts = [f"{options.size}×{options.size}", ngettext("%d ship", "%d ships", ships) % ships]
+        if not options.touching:
+            parts.append(gettext("apart"))
+        if options.shots:
+            parts.append(ngettext("%d shot", "%d shots", options.shots) % options.shots)
+        return ", ".join(parts)
+
+    def explain(self, board: Board, outcome: Outcome) -> str:
+        return words.ending(board, outcome)
+
+    def prompt(self, board: Board) -> str | None:
+        return words.prompt(board)
+
+    def board_context(self, board: Board) -> dict[str, Any]:
+        return drawing.context(board)
+
+    def save_move(self, move: Move, position: Position) -> Position:
+        if not position.sides[move.seat].salt:
+            salt = secrets.token_hex(16)
+            Fleet.objects.create(game_id=move.game_id, seat=move.seat, ships=move.text, salt=salt)
+            move.text, position = "", position.salted(move.seat, salt)
+        move.save()
+        return position
+
+    def restore(self, game: Game, options: Any, moves: list[Played]) -> tuple[list[Played], Position]:
+        fleets = {fleet.seat: fleet for fleet in Fleet.objects.filter(game=game)}
+        moves = [Played(seat, move or fleets[seat].ships) for seat, move in moves]
+        position = rules.replay(options, moves)
+        assert isinstance(position, Position)
+        for seat in {seat for seat, _move in moves}:
+            position = position.salted(seat, fleets[seat].salt)
+        return moves, position

@@ -1,0 +1,111 @@
+"""Finding room for a fleet: whether there is any, and a placement at random."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from random import Random
+
+from lobby.notation import Cell
+
+from .ships import Fleet, Ship, in_order, places
+
+#: Each bounds the work spent on one fleet, so that no choice of options can hold up the server.
+FAIR_TRIES = 400
+GREEDY_TRIES = 40
+SEARCH_STEPS = 25000
+
+
+def at_random(size: int, lengths: Sequence[int], touching: bool, rng: Random) -> Fleet:
+    """A placement of a fleet that fits. Every one is equally likely, unless the sea is crowded."""
+    longest_first = tuple(sorted(lengths, reverse=True))
+    for attempt in range(FAIR_TRIES + GREEDY_TRIES):
+        if fleet := _scatter(size, longest_first, touching, rng, greedy=attempt >= FAIR_TRIES):
+            return fleet
+    packed = pack(size, longest_first, touching)
+    if packed is None:
+        raise ValueError("That fleet does not fit.")
+    return _shuffled(packed, size, touching, rng)
+
+
+@lru_cache(maxsize=1024)
+def pack(size: int, longest_first: tuple[int, ...], touching: bool) -> Fleet | None:
+    """A tight placement, or None if there is none.
+
+    Ships that may not touch are packed as blocks with a strip of water along two sides, into a square one
+    cell larger. The square fills from the top, so what is used of it is one depth for each column.
+    """
+    gap = 0 if touching else 1
+    side = size + gap
+    dead_ends: set[tuple[tuple[int, ...], tuple[int, ...]]] = set()
+
+    def fill(depths: tuple[int, ...], left: tuple[int, ...]) -> Fleet | None:
+        if not left:
+            return ()
+        needed = sum((length + gap) * (1 + gap) for length in left)
+        if needed > side * side - sum(depths) or (depths, left) in dead_ends or len(dead_ends) > SEARCH_STEPS:
+            return None
+        x, width = _hollow(depths)
+        y = depths[x]
+        for length, across in _choices(left):
+            wide, deep = (length + gap, 1 + gap) if across else (1 + gap, length + gap)
+            if wide <= width and y + deep <= side:
+                index = left.index(length)
+                rest = fill(_raised(depths, x, wide, y + deep), left[:index] + left[index + 1 :])
+                if rest is not None:
+                    return (Ship.at(Cell(x, y), length, across=across), *rest)
+        rim = min(depths[max(0, x - 1) : x] + depths[x + width : x + width + 1], default=side)
+        rest = fill(_raised(depths, x, width, rim), left)
+        if rest is None:
+            dead_ends.add((depths, left))
+        return rest
+
+    return fill((0,) * side, longest_first)
+
+
+def _hollow(depths: tuple[int, ...]) -> tuple[int, int]:
+    """The first column and the width of the shallowest level stretch."""
+    start = end = depths.index(min(depths))
+    while end < len(depths) and depths[end] == depths[start]:
+        end += 1
+    return start, end - start
+
+
+def _raised(depths: tuple[int, ...], x: int, width: int, depth: int) -> tuple[int, ...]:
+    return depths[:x] + (depth,) * width + depths[x + width :]
+
+
+def _choices(lengths: tuple[int, ...]) -> Iterator[tuple[int, bool]]:
+    for length in dict.fromkeys(lengths):
+        yield length, True
+        if length > 1:
+            yield length, False
+
+
+def _scatter(size: int, lengths: Sequence[int], touching: bool, rng: Random, *, greedy: bool) -> Fleet | None:
+    """One try. Starting over at the first clash favours no placement; `greedy` steps around it instead."""
+    ships: list[Ship] = []
+    taken: set[Cell] = set()
+    for length in lengths:
+        choices: Sequence[Ship] = places(size, length)
+        if greedy:
+            choices = [ship for ship in choices if taken.isdisjoint(ship.cells)]
+        if not choices or not taken.isdisjoint((ship := rng.choice(choices)).cells):
+            return None
+        ships.append(ship)
+        taken |= ship.room(touching=touching)
+    return in_order(ships)
+
+
+def _shuffled(fleet: Fleet, size: int, touching: bool, rng: Random) -> Fleet:
+    """A tight placement turned or mirrored, with each ship then moved to any place that is free."""
+    flip_x, flip_y, transpose = (rng.random() < 0.5 for _axis in range(3))
+
+    def turned(cell: Cell) -> Cell:
+        x, y = size - 1 - cell.x if flip_x else cell.x, size - 1 - cell.y if flip_y else cell.y
+        return Cell(y, x) if transpose else Cell(x, y)
+
+    ships = [Ship(*sorted(map(turned, ship))) for ship in fleet]
+    for _move in range(3 * len(ships)):
+        length = ships.pop(rng.randrange(len(ships))).length
+        taken = {cell for ship in ships for cell in ship.room(touching=touching)}
+        ships.append(rng.choice([ship for ship in places(size, length) if taken.isdisjoint(ship.cells)]))
+    return in_order(ships)

@@ -1,0 +1,88 @@
+"""Ships and fleets: their notation, and the room that they take. Row 1 is the top row."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from lobby.notation import Cell
+
+_DASH = re.compile(r"\s*-\s*")
+
+
+class Ship(NamedTuple):
+    """From its top or left end to the other. One that a player typed may be crooked or off the grid."""
+
+    bow: Cell
+    stern: Cell
+
+    @classmethod
+    def at(cls, bow: Cell, length: int, *, across: bool) -> "Ship":
+        return cls(bow, bow.moved(length - 1, 0) if across else bow.moved(0, length - 1))
+
+    @classmethod
+    def read(cls, text: str) -> "Ship | None":
+        ends = [Cell.read(name) for name in text.split("-")]
+        cells = [cell for cell in ends if cell is not None]
+        return cls(min(cells), max(cells)) if len(cells) == len(ends) <= 2 else None
+
+    @property
+    def length(self) -> int:
+        return max(abs(self.stern.x - self.bow.x), abs(self.stern.y - self.bow.y)) + 1
+
+    @property
+    def is_across(self) -> bool:
+        return self.bow.y == self.stern.y
+
+    @property
+    def is_straight(self) -> bool:
+        return self.is_across or self.bow.x == self.stern.x
+
+    def is_on(self, size: int) -> bool:
+        return self.bow.is_on(size) and self.stern.is_on(size)
+
+    @property
+    def cells(self) -> frozenset[Cell]:
+        return _block(self.bow, self.stern)
+
+    @property
+    def berth(self) -> frozenset[Cell]:
+        """Its cells and all that touch them, whether on the grid or not."""
+        return _block(self.bow.moved(-1, -1), self.stern.moved(1, 1))
+
+    def room(self, *, touching: bool) -> frozenset[Cell]:
+        """Where no other ship may be."""
+        return self.cells if touching else self.berth
+
+    def __str__(self) -> str:
+        return str(self.bow) if self.bow == self.stern else f"{self.bow}-{self.stern}"
+
+
+Fleet = tuple[Ship, ...]
+
+
+def read_fleet(text: str) -> Fleet | None:
+    """The ships that plain text names, or None if some word is not a ship."""
+    found = [Ship.read(word) for word in _DASH.sub("-", text).replace(",", " ").split()]
+    ships = [ship for ship in found if ship is not None]
+    return in_order(ships) if ships and len(ships) == len(found) else None
+
+
+def in_order(ships: Iterable[Ship]) -> Fleet:
+    return tuple(sorted(ships, key=lambda ship: (-ship.length, ship)))
+
+
+def spell(ships: Iterable[Ship]) -> str:
+    return " ".join(map(str, in_order(ships)))
+
+
+@cache
+def places(size: int, length: int) -> tuple[Ship, ...]:
+    """Everywhere that a ship of this length can lie on an empty grid."""
+    ships = {Ship.at(bow, length, across=across) for bow in Cell.grid(size) for across in (True, False)}
+    return tuple(sorted(ship for ship in ships if ship.is_on(size)))
+
+
+@cache
+def _block(first: Cell, last: Cell) -> frozenset[Cell]:
+    return frozenset(Cell(x, y) for x in range(first.x, last.x + 1) for y in range(first.y, last.y + 1))

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from . import views
+
+app_name = "battleship"
+urlpatterns = [
+    path("", views.KindView.as_view(), name="new"),
+    path("<game_id>/", views.GameView.as_view(), name="game"),
+    path("<game_id>/random/", views.RandomFleetView.as_view(), name="random"),
+]

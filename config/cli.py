@@ -1,0 +1,54 @@
+"""The `parlour` command: Django's management commands, with this site's settings."""
+
+import os
+import sys
+from importlib.metadata import version
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line, get_commands
+
+from lobby.management.database import require_database
+
+from . import data_dir
+
+CREATE_THE_DATABASE = {"serve", "migrate"}
+NEED_NO_DATABASE = {
+    "check",
+    "collectstatic",
+    "compilemessages",
+    "diffsettings",
+    "findstatic",
+    "makemessages",
+    "makemigrations",
+    "sqlmigrate",
+    "startapp",
+}
+
+
+def main() -> None:
+    # Not setdefault: a shell that is set up for another Django site must not redirect `parlour cleanup`.
+    os.environ["DJANGO_SETTINGS_MODULE"] = f"{__package__}.settings"
+    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    if command in {"version", "--version"}:
+        print(version("parlour"))
+        return
+    try:
+        if {"-h", "--help"}.isdisjoint(sys.argv):
+            prepare_for(command)
+    except (CommandError, ImproperlyConfigured, OSError) as error:
+        print(f"parlour: {error}", file=sys.stderr)
+        sys.exit(2)
+    execute_from_command_line()
+
+
+def prepare_for(command: str) -> None:
+    """See to it that only `serve` and `migrate` ever create a database."""
+    if command in CREATE_THE_DATABASE:
+        if not (os.environ.get("DATABASE_URL") and os.environ.get("SECRET_KEY")):
+            data_dir.create()
+    elif command in NEED_NO_DATABASE and not os.environ.get("DATABASE_URL"):
+        os.environ["DATABASE_URL"] = "sqlite://:memory:"
+    django.setup()
+    if command in get_commands().keys() - CREATE_THE_DATABASE - NEED_NO_DATABASE:
+        require_database()

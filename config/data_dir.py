@@ -1,0 +1,32 @@
+"""The folder that holds the SQLite file and the generated secret key."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+
+def path() -> Path:
+    return Path(os.environ.get("PARLOUR_DATA_DIR") or "data").expanduser().resolve()
+
+
+def create() -> None:
+    path().mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def secret_key() -> str:
+    """The folder's key, made on first use. Without a folder there is no site yet, and any key will do."""
+    fresh = secrets.token_urlsafe(50)
+    if not path().is_dir():
+        return fresh
+    file = path() / "secret_key"
+    if not file.exists():
+        # A link either appears whole or fails, so processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=path()) as draft:
+            draft.write(fresh)
+            draft.flush()
+            os.fsync(draft.fileno())
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, file)
+    return file.read_text().strip()

@@ -1,0 +1,81 @@
+import socket
+import time
+from argparse import ArgumentParser
+from typing import Any
+
+from channels.routing import get_default_application
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+
+from ... import network
+
+MIGRATION_LOCK = int.from_bytes(b"parlour")
+
+
+class Command(BaseCommand):
+    help = "Migrate the database, then serve the site with its scheduler and computer players."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in.")
+        parser.add_argument("--port", default=8000, type=int, help="0 takes any free port.")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        port = self.free_port(host, port)
+        try:
+            self.migrate()
+        except OperationalError as error:
+            raise CommandError(f"Cannot use the database: {error}") from error
+
+        own = "127.0.0.1" if host in network.EVERYWHERE else network.in_url(host)
+        others = [network.in_url(address) for address in network.network_hosts(host)]
+        if not settings.GIVEN_HOSTS:
+            names = [socket.gethostname(), f"{socket.gethostname()}.local"] if others else []
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, own, network.in_url(host), *others, *names]
+        if others:
+            settings.PARLOUR_NETWORK_URL = f"http://{others[0]}:{port}"  # type: ignore[misc]
+
+        def announce() -> None:
+            self.stdout.write(f"Parlour is at http://{own}:{port}/")
+            for address in others:
+                self.stdout.write(f"On another device on this network, open http://{address}:{port}/")
+            self.stdout.write("Press Ctrl-C to stop.")
+            self.stdout.flush()
+
+        Server(
+            get_default_application(),
+            endpoints=[
+                f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host, port)
+            ],
+            ready_callable=announce,
+            # A socket may stay for as long as it answers pings, and one that stops is soon seen as gone.
+            websocket_timeout=-1,
+            ping_interval=10,
+            ping_timeout=15,
+        ).run()
+
+    def free_port(self, host: str, port: int) -> int:
+        """Try the address before anything else, so that a port in use is one clear line."""
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            with socket.create_server((host, port), family=family) as trial:
+                return int(trial.getsockname()[1])
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from error
+
+    def migrate(self) -> None:
+        """Servers that start together on one PostgreSQL take turns, and the first does the work."""
+        shared = connection.vendor == "postgresql"
+        while shared and not self.ask("SELECT pg_try_advisory_lock(%s)"):
+            time.sleep(0.2)
+        call_command("migrate", interactive=False, verbosity=0)
+        if shared:
+            self.ask("SELECT pg_advisory_unlock(%s)")
+        connection.close()
+
+    def ask(self, sql: str) -> bool:
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [MIGRATION_LOCK])
+            return bool(cursor.fetchone()[0])

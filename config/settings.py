@@ -1,0 +1,146 @@
+"""The site's settings, read from the environment. docs/settings.md describes each variable."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from lobby import conf
+
+from . import data_dir
+
+env = environ.Env()
+HERE = Path(__file__).resolve().parent
+
+PARLOUR = conf.from_environment(os.environ)
+globals().update(PARLOUR)
+
+DEBUG = env.bool("DEBUG", default=False)
+SECRET_KEY = os.environ.get("SECRET_KEY") or data_dir.secret_key()
+
+# Unless ALLOWED_HOSTS is given, `serve` adds the addresses that it listens on.
+GIVEN_HOSTS = [host.strip() for host in env.list("ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = GIVEN_HOSTS or ["localhost", "127.0.0.1", "[::1]"]
+if public_url := PARLOUR.get("PARLOUR_PUBLIC_URL"):
+    public = urlsplit(public_url)
+    ALLOWED_HOSTS = [*ALLOWED_HOSTS, public.netloc.removesuffix(f":{public.port}")]
+    CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
+if PARLOUR.get("PARLOUR_TRUSTED_PROXIES"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+
+INSTALLED_APPS = [
+    "daphne",
+    "servestatic",
+    __package__,
+    "gomoku",
+    "battleship",
+    "nim",
+    "lobby",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = f"{__package__}.urls"
+ASGI_APPLICATION = f"{__package__}.asgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # The wheel puts the top-level templates/ inside this package.
+        "DIRS": [HERE / "templates" if (HERE / "templates").is_dir() else HERE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+# How long to wait for a lock or a connection before telling the player that the site is unavailable.
+PATIENCE = 3
+
+database: dict[str, Any] = (
+    env.db_url_config(os.environ["DATABASE_URL"])
+    if os.environ.get("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(data_dir.path() / "parlour.sqlite3")}
+)
+if database.get("ENGINE") == "django.db.backends.sqlite3":
+    database["OPTIONS"] = {
+        # SQLite has no row locks, so a transaction takes the write lock before it reads.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": PATIENCE,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    }
+elif database.get("ENGINE") == "django.db.backends.postgresql":
+    if not find_spec("psycopg_pool"):
+        raise ImproperlyConfigured("PostgreSQL needs the extra parlour[postgres]. Install that, then retry.")
+    database["CONN_HEALTH_CHECKS"] = True
+    database["OPTIONS"] = {
+        "connect_timeout": PATIENCE,
+        "options": f"-c lock_timeout={PATIENCE}s",
+        # The pool's pauses between attempts keep doubling. Giving up early makes it start afresh instead.
+        "pool": {"min_size": 2, "max_size": 16, "timeout": PATIENCE, "reconnect_timeout": PATIENCE},
+        **database.get("OPTIONS", {}),
+    }
+else:
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/name.")
+DATABASES = {"default": database}
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+if redis_url := os.environ.get("REDIS_URL"):
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.core.RedisChannelLayer",
+        # The layer blocks on a read for 5 seconds at a time, which the client must not take for a fault.
+        "CONFIG": {"hosts": [{"address": redis_url, "socket_timeout": 15, "socket_connect_timeout": 3}]},
+    }
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": redis_url}}
+CHANNEL_LAYERS["default"].setdefault("CONFIG", {})["capacity"] = 5000
+
+# A guest is their session.
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+# Served straight from the apps, so there is no collectstatic step.
+STATIC_URL = "static/"
+SERVESTATIC_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # A refused move is not news for the operator.
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+}

@@ -1,0 +1,5 @@
+from lobby.consumers import GameConsumer
+
+
+class GomokuConsumer(GameConsumer):
+    kind_name = "gomoku"

@@ -1,0 +1,1 @@
+"""Players, games, seats, chat and time: everything that the kinds of game share."""

@@ -1,0 +1,51 @@
+"""The limits on unfinished games: for the site, for a player and for an address."""
+
+from contextlib import suppress
+from datetime import datetime
+
+from .. import conf, snapshots
+from ..models import UNFINISHED, Game, Lock, Opponent, Player, Seat
+from ..rules import Outcome, Refusal, gettext_noop
+from .changes import finish
+
+
+def queue() -> None:
+    """Wait for whoever else is adding a game or taking a seat, so that a count stays true until the commit."""
+    Lock.take("caps")
+
+
+def make_room_for(player: Player, network: str, now: datetime) -> None:
+    """Refuse another seat to a player or an address at its cap, unless a game with the computer can make way."""
+    settings = conf.settings()
+    theirs = Game.objects.filter(seats__player=player, status__in=UNFINISHED)
+    if (excess := theirs.count() + 1 - settings.MAX_GAMES_PER_PLAYER) > 0:
+        oldest = theirs.filter(opponent=Opponent.COMPUTER).order_by("created").values_list("pk", flat=True)
+        if len(making_way := list(oldest[:excess])) < excess:
+            raise Refusal(
+                "too_many_games",
+                gettext_noop("You have as many unfinished games as one player may. Finish or cancel one."),
+            )
+        for game_id in making_way:
+            _abort(game_id, now)
+    if network and settings.RATE_LIMITS:
+        games_there = Seat.objects.filter(network=network).values("game").distinct().count()
+        if games_there >= settings.MAX_GAMES_PER_ADDRESS:
+            raise Refusal(
+                "too_many_games",
+                gettext_noop("Too many games are being played from your network. Wait for one to end."),
+            )
+
+
+def require_room_on_site() -> None:
+    if Game.objects.filter(status__in=UNFINISHED).count() >= conf.settings().MAX_GAMES:
+        raise Refusal(
+            "too_many_games", gettext_noop("Every table is taken. Please wait a little, then try again.")
+        )
+
+
+def _abort(game_id: str, now: datetime) -> None:
+    # A game that was deleted or ended a moment ago has made way by itself.
+    with suppress(Refusal):
+        live = snapshots.lock(game_id)
+        if not live.is_over:
+            finish(live, Outcome(None, "aborted"), now)

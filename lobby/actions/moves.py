@@ -1,0 +1,105 @@
+"""Moves. A form, a socket, the API and the computer all come through `play`."""
+
+from datetime import datetime
+
+from .. import refusals, timing
+from ..models import Move, Offer, Player, Status
+from ..rules import Played, Refusal, gettext_noop
+from ..snapshots import Snapshot
+from .changes import changing, finish, save, seat_of, set_offer
+
+LONGEST_MOVE = 400
+
+
+def play(game_id: str, player: Player | None, move: str, turn: int | None = None) -> Snapshot:
+    """Make a move for a player or, with None, for the computer.
+
+    With `turn`, the move is applied only on that turn, and a repeat of it succeeds without a change. So a
+    caller that heard no answer can always send it again.
+    """
+    with changing(game_id) as (live, now):
+        seat = live.computer_seat if player is None else seat_of(live, player)
+        if seat is None:
+            raise refusals.not_a_player()
+        if turn is None or turn == live.seats[seat].turn:
+            make_move(live, seat, move, now)
+        elif not _is_repeat(live, seat, move, turn):
+            raise Refusal("stale_turn", gettext_noop("The game had moved on, so that move was not made."))
+        return live
+
+
+def make_move(live: Snapshot, seat: int, typed: str, now: datetime) -> None:
+    """Apply a move to a game that is held."""
+    game, mover = live.game, live.seats[seat]
+    if live.is_over:
+        raise refusals.game_over()
+    if seat not in game.to_act:
+        if game.status == Status.OPEN:
+            raise refusals.not_started()
+        raise Refusal("not_your_turn", gettext_noop("It is not your turn. Wait for your opponent."))
+    move = _read(live, typed)
+    position = live.position.apply(seat, move)
+
+    control, was_running = game.time_control, seat in timing.running(live)
+    # Both share one deadline for preparing in a timed game, and an open game's is for someone to join.
+    if game.status == Status.ACTIVE and not (control and position.in_setup()):
+        timing.charge(live, now)
+    if control and was_running and not position.outcome():
+        mover.remaining = control.after_move(mover.remaining or 0)
+
+    row = Move(game=game, number=len(live.moves), seat=seat, turn=mover.turn, text=move, at=now)
+    live.position = live.kind.save_move(row, position)
+    live.moves.append(Played(seat, move))
+    live.turns.append(mover.turn)
+    mover.turn += 1
+    mover.save(update_fields=["turn", "remaining"])
+    _settle_offer(live, seat)
+
+    if outcome := live.position.outcome():
+        finish(live, outcome, now)
+    else:
+        timing.schedule(live, now)
+        save(live)
+
+
+def take_back(live: Snapshot, seat: int, now: datetime) -> None:
+    """Undo that seat's last move and all after it, in a game that is held."""
+    keep = max(index for index, played in enumerate(live.moves) if played.seat == seat)
+    timing.charge(live, now)
+    live.game.moves.filter(number__gte=keep).delete()
+    live.moves, live.position = live.kind.restore(live.game, live.options, live.moves[:keep])
+    del live.turns[keep:]
+    control = live.game.time_control
+    for number, taken in live.seats.items():
+        taken.turn += 1
+        if control and control.is_per_move and number not in timing.running(live):
+            taken.remaining = control.seconds
+        taken.save(update_fields=["turn", "remaining"])
+    timing.schedule(live, now)
+
+
+def refuse_offer(live: Snapshot) -> None:
+    if live.game.offer_seat is not None:
+        asker = live.seats[live.game.offer_seat]
+        asker.offers_refused += 1
+        asker.save(update_fields=["offers_refused"])
+    set_offer(live.game)
+
+
+def _settle_offer(live: Snapshot, mover: int) -> None:
+    # The recipient's move declines. The asker's own move changes what a takeback would undo, so it lapses.
+    if live.game.offer == Offer.TAKEBACK or live.game.offer_seat == 1 - mover:
+        refuse_offer(live)
+
+
+def _read(live: Snapshot, typed: str) -> str:
+    if len(typed) > LONGEST_MOVE:
+        raise Refusal("bad_move", gettext_noop("That is too long to be a move."))
+    return live.position.read(typed)
+
+
+def _is_repeat(live: Snapshot, seat: int, typed: str, turn: int) -> bool:
+    try:
+        return (Played(seat, _read(live, typed)), turn) in zip(live.moves, live.turns, strict=True)
+    except Refusal:
+        return False

@@ -1,0 +1,6 @@
+"""The HTTP API. docs/api.md describes it."""
+
+from .calls import api
+from .guard import guarded
+
+urls = guarded(api)

@@ -1,0 +1,93 @@
+"""What stands around every call, so that whatever goes wrong is answered with a refusal in JSON."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import re_path
+from django.utils.cache import add_never_cache_headers
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI
+from ninja.errors import ValidationError
+from ninja.security import HttpBearer
+
+from .. import guests, presence, refusals, wire
+from ..models import Player
+from ..rules import Refusal, gettext_noop
+
+View = Callable[..., HttpResponse]
+
+
+class Bearer(HttpBearer):
+    def __call__(self, request: HttpRequest) -> Player:
+        return self.authenticate(request, request.headers.get("Authorization", ""))
+
+    def authenticate(self, request: HttpRequest, token: str) -> Player:
+        player = guests.of_bearer(token)
+        presence.note_request(player, reading=request.method == "GET")
+        return player
+
+
+def not_found() -> Refusal:
+    return Refusal("not_found", gettext_noop("There is nothing at this address."))
+
+
+def guarded(api: NinjaAPI) -> Any:
+    """The API's URLs, ready for `path`."""
+    api.add_exception_handler(Exception, _let_through)
+    api.add_exception_handler(ValidationError, _let_through)
+    patterns: Any
+    patterns, app_name, namespace = api.urls
+    for pattern in patterns:
+        pattern.callback = _guard(_nothing if pattern.name == "api-root" else pattern.callback)
+    return [*patterns, re_path("", _guard(_nothing))], app_name, namespace
+
+
+def _guard(view: View) -> View:
+    @csrf_exempt
+    @wraps(view)
+    def guard(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        try:
+            with refusals.refusing_outages():
+                response = _answer(view, request, kwargs)
+        except Refusal as refusal:
+            response = _refused(refusal)
+        add_never_cache_headers(response)
+        return response
+
+    return guard
+
+
+def _answer(view: View, request: HttpRequest, kwargs: dict[str, Any]) -> HttpResponse:
+    try:
+        if request.body:
+            body = wire.read_json(request.body)
+            wire.require_text(body)
+            if not isinstance(body, dict):
+                raise Refusal("bad_request", gettext_noop("The body must be a JSON object."))
+        wire.require_text(dict(request.GET.lists()))
+        response = view(request, **kwargs)
+    except (RequestDataTooBig, TooManyFieldsSent):
+        raise wire.too_large() from None
+    except ValidationError as error:
+        raise wire.wrong_shape(error.errors) from None
+    if response.status_code == 405:
+        allowed = response["Allow"]
+        response = _refused(Refusal("bad_method", gettext_noop("Use %(allowed)s here."), allowed=allowed))
+        response["Allow"] = allowed
+    return response
+
+
+def _refused(refusal: Refusal) -> HttpResponse:
+    status, headers = refusals.status_of(refusal), refusals.headers_of(refusal)
+    return JsonResponse(refusals.as_json(refusal), status=status, headers=headers)
+
+
+def _nothing(request: HttpRequest) -> HttpResponse:
+    raise not_found()
+
+
+def _let_through(request: HttpRequest, error: Any) -> HttpResponse:
+    raise error

@@ -1,0 +1,77 @@
+"""System checks for a host site and for a new kind. Each names its fix."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.core import checks
+from django.core.exceptions import ImproperlyConfigured
+from django.template import TemplateDoesNotExist
+from django.template.loader import get_template
+
+from . import conf
+from .games import Kind, kinds
+from .rules import Refusal
+
+RESERVED = {"api", "ws", "me", "healthz"}
+
+
+def check_site(**kwargs: Any) -> list[checks.CheckMessage]:
+    found: list[checks.CheckMessage] = []
+    try:
+        conf.settings()
+    except ImproperlyConfigured as error:
+        found.append(checks.Error(str(error), id="lobby.E001"))
+    for app in ("django.contrib.sessions", "django.contrib.staticfiles"):
+        if not apps.is_installed(app):
+            found.append(checks.Error(f"Add {app!r} to INSTALLED_APPS.", id="lobby.E002"))
+    if "default" not in getattr(settings, "CHANNEL_LAYERS", {}):
+        hint = 'For one process: {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}'
+        found.append(checks.Error("Set CHANNEL_LAYERS.", hint=hint, id="lobby.E003"))
+    if not settings.USE_TZ:
+        found.append(checks.Error("Set USE_TZ = True, or clocks will jump.", id="lobby.E004"))
+    database: dict[str, Any] = settings.DATABASES.get("default", {})
+    mode = database.get("OPTIONS", {}).get("transaction_mode") or ""
+    if database.get("ENGINE", "").endswith("sqlite3") and mode.upper() not in {"IMMEDIATE", "EXCLUSIVE"}:
+        found.append(
+            checks.Warning(
+                "Moves made at the same moment will fail, since SQLite has no row locks.",
+                hint='Set DATABASES["default"]["OPTIONS"]["transaction_mode"] = "IMMEDIATE".',
+                id="lobby.W001",
+            )
+        )
+    return found
+
+
+def check_kinds(**kwargs: Any) -> list[checks.CheckMessage]:
+    return [
+        checks.Error(fault, obj=type(kind), id="lobby.E010")
+        for kind in kinds.values()
+        for fault in _faults(kind)
+    ]
+
+
+def _faults(kind: Kind) -> Iterator[str]:
+    if kind.name in RESERVED:
+        yield f"Rename the app: /{kind.name}/ is one of the lobby's own addresses."
+    if kind.model._meta.app_label != kind.name:
+        yield f"Set name = {kind.model._meta.app_label!r}, the label of the kind's app."
+        return
+    columns = {field.name for field in kind.model._meta.fields}
+    for name in kind.options.model_fields.keys() - columns:
+        yield f"Add a field {name!r} to {kind.model.__name__}, to store that option."
+    for module in ("urls", "routing"):
+        if not find_spec(f"{kind.module}.{module}"):
+            yield f"Add {module}.py to the app."
+    for template in ("board", "picture", "rules"):
+        try:
+            get_template(f"{kind.name}/{template}.html")
+        except TemplateDoesNotExist:
+            yield f"Add the template {kind.name}/{template}.html."
+    for preset in kind.presets:
+        try:
+            kind.options.read(preset.options)
+        except Refusal as refusal:
+            yield f"Correct the preset {preset.name!r}: {refusal.message % refusal.params}"

@@ -1,0 +1,77 @@
+"""Parlour's settings: each is the Django setting `PARLOUR_<NAME>`, read when it is needed."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from django.conf import settings as django_settings
+from django.core.exceptions import ImproperlyConfigured
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+
+CENTURY = 100 * 365 * 86400
+
+
+def _base_url(url: str) -> str:
+    parts = urlsplit(url)
+    if url and not (parts.scheme in {"http", "https"} and parts.hostname and parts.port != 0):
+        raise ValueError("it should look like https://games.example.org")
+    return url.rstrip("/")
+
+
+Seconds = Annotated[float, Field(ge=0, le=CENTURY)]
+Count = Annotated[int, Field(ge=0)]
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+
+
+class Settings(BaseModel, frozen=True):
+    PUBLIC_URL: BaseUrl = ""
+    # Set by `serve`: the address for invitation links made by someone who is browsing on loopback.
+    NETWORK_URL: BaseUrl = ""
+    MAX_GAMES: Count = 10000
+    MAX_GAMES_PER_PLAYER: Count = 20
+    MAX_GAMES_PER_ADDRESS: Count = 200
+    OPEN_TIMEOUT: Seconds = 3600
+    INVITE_TIMEOUT: Seconds = 604800
+    IDLE_TIMEOUT: Seconds = 86400
+    CLAIM_AFTER: Seconds = 60
+    KEEP_FINISHED: Seconds = 31536000
+    CHAT_KEEP: Count = 50
+    CHAT_LENGTH: Count = 80
+    CHAT_GRACE: Seconds = 120
+    COMPUTER_PAUSE: Seconds = 0.5
+    RATE_LIMITS: bool = True
+    TRUSTED_PROXIES: Count = 0
+
+
+NAMES = [f"PARLOUR_{name}" for name in Settings.model_fields]
+_current: Settings | None = None
+
+
+def settings() -> Settings:
+    global _current
+    if _current is None:
+        given = {name: getattr(django_settings, name) for name in NAMES if hasattr(django_settings, name)}
+        _current = _validated(given)
+    return _current
+
+
+def forget(**signal: Any) -> None:
+    """Receives `setting_changed`, so that tests can override a setting."""
+    global _current
+    _current = None
+
+
+def from_environment(environment: Mapping[str, str]) -> dict[str, Any]:
+    """The Django settings that these environment variables stand for."""
+    given = _validated({name: environment[name] for name in NAMES if environment.get(name)})
+    return {f"PARLOUR_{name}": value for name, value in given.model_dump(exclude_unset=True).items()}
+
+
+def _validated(given: Mapping[str, Any]) -> Settings:
+    try:
+        return Settings(**{name.removeprefix("PARLOUR_"): value for name, value in given.items()})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ImproperlyConfigured(
+            f"PARLOUR_{fault['loc'][0]} cannot be {fault['input']!r}. {fault['msg']}."
+        ) from None

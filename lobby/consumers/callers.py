@@ -1,0 +1,64 @@
+"""Who opened a socket."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+from django.conf import settings
+from django.http.cookie import parse_cookie
+from django.http.request import split_domain_port, validate_host
+from django.utils.translation import get_supported_language_variant
+
+from .. import conf, guests
+from ..addresses import client_address
+from ..models import Player
+from ..rules import Refusal, gettext_noop
+
+
+@dataclass(frozen=True)
+class Caller:
+    #: None for someone who has only browsed.
+    player: Player | None
+    address: str | None
+    language: str
+    #: The origin of one of the site's pages. None for a program with a token.
+    origin: str | None
+
+
+def identify(scope: Any) -> Caller:
+    """The caller, or `unauthenticated`."""
+    headers: dict[str, str] = {}
+    for raw_name, raw_value in scope["headers"]:
+        name, value = raw_name.decode("latin-1").lower(), raw_value.decode("latin-1")
+        headers[name] = (
+            f"{headers[name]}{';' if name == 'cookie' else ','}{value}" if name in headers else value
+        )
+    address = client_address((scope.get("client") or [None])[0], headers.get("x-forwarded-for", ""))
+    language = _language(scope.get("query_string", b""))
+
+    # A site behind a password gets `Basic` from its own pages.
+    if headers.get("authorization", "").lower().startswith("bearer"):
+        return Caller(guests.of_bearer(headers["authorization"]), address, language, None)
+    origin = headers.get("origin", "")
+    if not _is_own(origin, headers.get("host", "")):
+        raise Refusal("unauthenticated", gettext_noop("A socket needs a token, or one of this site's pages."))
+    session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+    return Caller(guests.of_session_key(session_key), address, language, origin)
+
+
+def _is_own(origin: str, host: str) -> bool:
+    """Browsers send cookies with a socket from any site, and to any port, so the origin must match exactly."""
+    if public_url := conf.settings().PUBLIC_URL:
+        public = urlsplit(public_url.lower())
+        if origin == f"{public.scheme}://{public.netloc}":
+            return True
+    allowed = settings.ALLOWED_HOSTS or ([".localhost", "127.0.0.1", "[::1]"] if settings.DEBUG else [])
+    domain, _port = split_domain_port(host)
+    return origin in {f"http://{host}", f"https://{host}"} and bool(domain) and validate_host(domain, allowed)
+
+
+def _language(query: bytes) -> str:
+    with suppress(LookupError, ValueError):
+        return get_supported_language_variant(parse_qs(query.decode("latin-1"))["lang"][0])
+    return settings.LANGUAGE_CODE

@@ -1,0 +1,139 @@
+"""The registry of kinds. Each game app registers one from its `game.py`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from django.apps import apps
+from django.core.exceptions import ImproperlyConfigured
+from django.urls import reverse
+
+from .models import Game, GameOptions, Move
+from .rules import Options, Outcome, Played, Position, replay
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+    from .forms import OptionsForm
+
+#: Chooses a move from (options, view, seat, rng). It runs in a worker process, which imports it by name.
+Chooser = Callable[[Any, Any, int, Random], str]
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    title: "StrOrPromise"
+    description: "StrOrPromise"
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Level:
+    name: str
+    title: "StrOrPromise"
+    choose: Chooser
+    is_default: bool = False
+
+
+@dataclass(frozen=True)
+class Board:
+    """What one viewer's board is drawn from. It holds a view, so a template cannot leak a secret."""
+
+    options: Any
+    view: Any
+    you: int | None
+    names: Sequence[str]
+    to_act: Sequence[int]
+    over: bool
+
+    @property
+    def your_turn(self) -> bool:
+        return self.you in self.to_act
+
+
+class Kind(ABC):
+    """A kind of game. docs/new-game.md walks through writing one."""
+
+    #: The app's label, which is also its URL segment and its template folder.
+    name: ClassVar[str]
+    title: ClassVar["StrOrPromise"]
+    tagline: ClassVar["StrOrPromise"]
+    options: ClassVar[type[Options]]
+    model: ClassVar[type[GameOptions]]
+    form: ClassVar[type["OptionsForm"]]
+    #: The first preset is the default.
+    presets: ClassVar[Sequence[Preset]]
+    levels: ClassVar[Sequence[Level]] = ()
+    #: A kind with secrets has no takebacks, since what was revealed cannot be unseen.
+    has_secrets: ClassVar[bool] = False
+    rematch_title: ClassVar["StrOrPromise | None"] = None
+    swaps_seats_with_computer: ClassVar[bool] = True
+    #: Static files for the page of a game. Scripts are ES modules.
+    stylesheets: ClassVar[Sequence[str]] = ()
+    scripts: ClassVar[Sequence[str]] = ()
+
+    @abstractmethod
+    def describe(self, options: Any) -> str:
+        """The options in a few words, for lists."""
+
+    @abstractmethod
+    def explain(self, board: Board, outcome: Outcome) -> str:
+        """A sentence that tells the viewer why the rules ended the game."""
+
+    def board_context(self, board: Board) -> dict[str, Any]:
+        """What `<name>/board.html` needs beside `board`."""
+        return {}
+
+    def prompt(self, board: Board) -> str | None:
+        """What to tell the viewer of a game under way, where "Your turn" is not enough."""
+        return None
+
+    def save_move(self, move: Move, position: Any) -> Position:
+        """Store a move, and return the position that it led to. A secret move can be kept elsewhere."""
+        move.save()
+        return position  # type: ignore[no-any-return]
+
+    def restore(self, game: Game, options: Options, moves: list[Played]) -> tuple[list[Played], Position]:
+        """The whole moves and their position, from what `save_move` stored."""
+        return moves, replay(options, moves)
+
+    def level(self, name: str) -> Level | None:
+        return next((level for level in self.levels if level.name == name), None)
+
+    @property
+    def default_level(self) -> Level:
+        return next((level for level in self.levels if level.is_default), self.levels[0])
+
+    def options_of(self, game: Game) -> Options:
+        """A game's stored options. They were validated when it was created."""
+        row = getattr(game, self.relation)
+        return self.options.model_construct(
+            **{name: getattr(row, name) for name in self.options.model_fields}
+        )
+
+    @property
+    def url(self) -> str:
+        return reverse(f"lobby:{self.name}:new")
+
+    @property
+    def relation(self) -> str:
+        return f"{self.name}_options"
+
+    @property
+    def module(self) -> str:
+        return apps.get_app_config(self.name).name
+
+
+kinds: dict[str, Kind] = {}
+KindClass = TypeVar("KindClass", bound=type[Kind])
+
+
+def register(kind: KindClass) -> KindClass:
+    """A class decorator that adds a kind to the site."""
+    if kind.name in kinds:
+        raise ImproperlyConfigured(f"Two kinds are named {kind.name!r}. Rename one of their apps.")
+    kinds[kind.name] = kind()
+    return kind

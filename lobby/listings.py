@@ -1,0 +1,84 @@
+"""The lists of games: open, active, and a player's own."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import Prefetch, Q, QuerySet
+from django.utils import timezone
+
+from .clocks import HOUR
+from .games import kinds
+from .models import PRESENT_FOR, UNFINISHED, Game, Opponent, Seat, Status, is_id
+from .presence import Presence, has_socket, seating, with_players
+from .rules import Options, Refusal, gettext_noop
+from .snapshots import playable_games
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MICROSECOND = timedelta(microseconds=1)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One row of a list. It is read without the moves, so it cannot hold a secret."""
+
+    game: Game
+    options: Options
+    seats: dict[int, Seat]
+    presence: dict[int, Presence]
+
+    @property
+    def message(self) -> str | None:
+        return self.game.invitation or None if self.game.status == Status.OPEN else None
+
+
+@dataclass(frozen=True)
+class Page:
+    listings: list[Listing]
+    #: Where the next page starts, or None on the last.
+    cursor: str | None
+
+
+def listed(status: str) -> QuerySet[Game]:
+    games = playable_games().filter(status=status, opponent=Opponent.ANYONE)
+    if status == Status.OPEN:
+        now = timezone.now()
+        leisurely = Q(clock_increment=None, clock_seconds__gte=HOUR)
+        games = games.filter(
+            leisurely | Q(creator__last_request__gt=now - PRESENT_FOR) | has_socket("creator", now)
+        )
+    return games
+
+
+def unfinished_of(player_ids: Collection[str]) -> QuerySet[Game]:
+    seated = Seat.objects.filter(player__in=player_ids).values("game")
+    return playable_games().filter(pk__in=seated, status__in=UNFINISHED)
+
+
+def page(games: QuerySet[Game], size: int, cursor: str | None = None) -> Page:
+    """Newest first. A cursor names a game, so games that come and go make no page skip or repeat a row."""
+    if cursor:
+        created, game_id = _read_cursor(cursor)
+        games = games.filter(Q(created__lt=created) | Q(created=created, pk__lt=game_id))
+    found = listings(games, size + 1)
+    if len(found) <= size:
+        return Page(found, None)
+    last = found[size - 1].game
+    return Page(found[:size], f"{(last.created - EPOCH) // MICROSECOND}-{last.pk}")
+
+
+def listings(games: QuerySet[Game], most: int | None = None) -> list[Listing]:
+    now = timezone.now()
+    seats = with_players(Seat.objects.all(), now)
+    games = games.prefetch_related(Prefetch("seats", seats)).order_by("-created", "-pk")
+    return [
+        Listing(game, kinds[game.kind].options_of(game), *seating(game.seats.all(), now))
+        for game in games[:most]
+    ]
+
+
+def _read_cursor(cursor: str) -> tuple[datetime, str]:
+    microseconds, _dash, game_id = cursor.partition("-")
+    if not (microseconds.isascii() and microseconds.isdigit() and len(microseconds) <= 17 and is_id(game_id)):
+        raise Refusal("bad_request", gettext_noop("That is not a page of this list."))
+    return EPOCH + int(microseconds) * MICROSECOND, game_id

@@ -1,0 +1,34 @@
+"""Keeping this process's lobby pages up to date. The lists are read once for all of them."""
+
+import asyncio
+from typing import Protocol
+
+from ..models import Player
+from ..pages.lists import Lists
+from . import threads
+from .loops import surviving
+
+#: On a busy site the lists change all the time, and nobody can read them faster than this.
+SHORTEST_GAP = 0.25
+
+
+class Reader(Protocol):
+    player: Player | None
+
+    async def show(self, lists: Lists) -> None: ...
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.readers: set[Reader] = set()
+        self.changed = asyncio.Event()
+
+    async def send(self) -> None:
+        if not (readers := list(self.readers)):
+            return
+        lists = await threads.run(Lists.read, {reader.player.pk for reader in readers if reader.player})
+        for reader in readers:
+            with surviving("Showing the lobby"):
+                await reader.show(lists)
+            await asyncio.sleep(0)
+        await asyncio.sleep(SHORTEST_GAP)

@@ -1,0 +1,39 @@
+"""Database work for the event loop.
+
+Channels would run all of it on one shared thread, where one slow query stalls every socket.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
+
+from django.db import DatabaseError, InterfaceError, close_old_connections, connection, reset_queries
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_for_sockets = ThreadPoolExecutor(4, "parlour-db")
+# Apart, so that a queue of moves cannot delay the heartbeat and pass for downtime.
+_for_upkeep = ThreadPoolExecutor(2, "parlour-upkeep")
+
+
+async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    return await asyncio.wrap_future(_for_sockets.submit(_tidily, lambda: work(*args, **kwargs)))
+
+
+async def run_upkeep(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    return await asyncio.wrap_future(_for_upkeep.submit(_tidily, lambda: work(*args, **kwargs)))
+
+
+def _tidily(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except (DatabaseError, InterfaceError):
+        connection.close()
+        raise
+    finally:
+        reset_queries()
+        # Opening SQLite costs more than a move does. Other databases have a pool, or CONN_MAX_AGE.
+        if connection.vendor != "sqlite":
+            close_old_connections()

@@ -1,0 +1,60 @@
+"""What the upkeep commands share."""
+
+import time
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from django.db.models import QuerySet
+
+from ..refusals import OUTAGES
+from .database import require_database
+
+PROGRESS_EVERY = 2
+
+
+def days(text: str) -> timedelta:
+    try:
+        if 0 <= float(text) <= 36500:
+            return timedelta(days=float(text))
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number of days from 0 to 36500")
+
+
+class UpkeepCommand(BaseCommand):
+    changes_data = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        if self.changes_data:
+            parser.add_argument("--dry-run", action="store_true", help="Only say what would be done.")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        require_database()
+        self.dry_run = options.get("dry_run", False)
+        self._last_progress = time.monotonic()
+        try:
+            return super().execute(*args, **options)
+        except OUTAGES as outage:
+            raise CommandError(f"The database is unavailable: {outage}. It is safe to run again.") from outage
+
+    def progress(self, what: str, done: int, total: int) -> None:
+        if time.monotonic() - self._last_progress >= PROGRESS_EVERY:
+            self._last_progress = time.monotonic()
+            self.stdout.write(f"  {what}: {done} of {total}")
+            self.stdout.flush()
+
+    def report(self, what: str, done: str, count: int) -> None:
+        self.stdout.write(f"{what} {'that would be ' if self.dry_run else ''}{done}: {count}")
+
+    def purge(self, what: str, rows: QuerySet[Any], one_batch: Callable[[QuerySet[Any]], int]) -> None:
+        total, done = rows.count(), 0
+        while not self.dry_run and rows.exists():
+            started = time.monotonic()
+            done += one_batch(rows)
+            self.progress(what, done, total)
+            # SQLite has one writer at a time and no queue, so live games get in only during a pause.
+            time.sleep(min(1, time.monotonic() - started))
+        self.report(what, "deleted", total if self.dry_run else done)

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management import CommandError
+
+from ...snapshots import playable_games
+from ...upkeep import audit, retention
+from ..base import UpkeepCommand
+
+
+class Command(UpkeepCommand):
+    help = "Replay every stored game, and exit with 1 if one disagrees with its stored result."
+    changes_data = False
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        game_ids = playable_games().order_by("pk").values_list("pk", flat=True)
+        total, checked, faulty, last = game_ids.count(), 0, 0, ""
+        while batch := list(game_ids.filter(pk__gt=last)[: retention.BATCH]):
+            for game_id in batch:
+                if fault := audit.fault_in(game_id):
+                    faulty += 1
+                    self.stdout.write(f"Game {game_id}: {fault}.")
+            checked, last = checked + len(batch), batch[-1]
+            self.progress("Games", checked, total)
+        self.report("Games", "checked", checked)
+        if faulty:
+            raise CommandError(f"Games that disagree with their moves: {faulty}")

@@ -1,0 +1,31 @@
+from collections import Counter
+from typing import Any
+
+from django.core.management import CommandError
+
+from ... import downtime
+from ...models import Status
+from ...upkeep import deadlines, retention
+from ..base import UpkeepCommand
+
+
+class Command(UpkeepCommand):
+    help = "Apply every deadline that passed while the site was up."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        moment = downtime.accounted_until()
+        overdue = deadlines.overdue(moment)
+        total = overdue.count()
+        counts: Counter[str] = Counter()
+        failed: list[str] = []
+        if self.dry_run:
+            counts["deleted"] = overdue.filter(status=Status.OPEN).count()
+            counts["ended"] = overdue.filter(status=Status.ACTIVE).count()
+        while not self.dry_run and (batch := list(deadlines.expire_batch(moment, retention.BATCH, failed))):
+            counts.update(one.result for one in batch)
+            failed += [one.game_id for one in batch if one.result == "failed"]
+            self.progress("Overdue games", counts.total(), total)
+        self.report("Overdue games", "ended", counts["ended"])
+        self.report("Games that nobody joined", "deleted", counts["deleted"])
+        if failed:
+            raise CommandError(f"These games could not be ended: {' '.join(failed)}. Run check_games.")

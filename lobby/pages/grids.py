@@ -1,0 +1,62 @@
+"""Square boards of cells. They are joined from cached pieces, since a template loop over 225 cells is slow."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from ..notation import Cell
+
+
+class Mark(NamedTuple):
+    """What is on a cell: words for `data-mark`, which a stylesheet draws, and words for a screen reader."""
+
+    look: str
+    label: str
+
+
+def cells(
+    size: int, marks: Mapping[str, Mark], *, bottom_up: bool = False, playable: bool = True
+) -> SafeString:
+    """Rows of cells, a line for each. An unmarked one is a button that plays it, if it is `playable`."""
+    lines = []
+    for names in _rows(size, bottom_up):
+        lines += ['<div class="row">', *(_cell(name, marks.get(name), playable) for name in names), "</div>"]
+    return mark_safe("\n".join(lines))
+
+
+@lru_cache(maxsize=64)
+def legend(size: int, *, bottom_up: bool = False) -> SafeString:
+    """Column letters and row numbers, for an SVG whose unit is one cell."""
+    out = size * 0.028
+    texts = []
+    for n in range(size):
+        number = size - n if bottom_up else n + 1
+        texts.append(
+            f'<text x="{n}.5" y="{size + out if bottom_up else -out:.2f}">{Cell(n, 0).column}</text>'
+        )
+        texts.append(f'<text x="{-out:.2f}" y="{n}.5">{number}</text>')
+    return mark_safe(f'<g class="legend" font-size="{size * 0.027:.2f}">{"".join(texts)}</g>')
+
+
+@lru_cache(maxsize=64)
+def _rows(size: int, bottom_up: bool) -> list[list[str]]:
+    rows = [[str(Cell(x, y)) for x in range(size)] for y in range(size)]
+    return rows[::-1] if bottom_up else rows
+
+
+@lru_cache(maxsize=8192)
+def _cell(name: str, mark: Mark | None, playable: bool) -> str:
+    if playable and mark:
+        html = (
+            '<button form="move" name="move" value="{0}" data-mark="{1}" aria-label="{0}, {2}" {3}></button>'
+        )
+        return format_html(html, name, mark.look, mark.label, mark_safe('aria-disabled="true"'))
+    if playable:
+        return format_html('<button form="move" name="move" value="{0}" aria-label="{0}"></button>', name)
+    if mark:
+        html = '<span role="img" data-cell="{0}" data-mark="{1}" aria-label="{0}, {2}"></span>'
+        return format_html(html, name, mark.look, mark.label)
+    return format_html('<span data-cell="{0}"></span>', name)

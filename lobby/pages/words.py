@@ -1,0 +1,92 @@
+"""A game's terms, turn and result, in words for one viewer."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from ..clocks import TimeControl
+from ..games import Board, Kind, kinds
+from ..models import Game, Seat, Status
+from ..rules import Options, Outcome
+from ..snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Headline:
+    #: waiting, yours, theirs, won, lost or over: what the page is coloured by.
+    mood: str
+    text: str
+    detail: str = ""
+
+
+def names_of(seats: dict[int, Seat]) -> list[str]:
+    players = {number: seat.player.name if seat.player else _("Computer") for number, seat in seats.items()}
+    return [players.get(number, _("Empty seat")) for number in (0, 1)]
+
+
+def duration(seconds: int) -> str:
+    if seconds % 86400 == 0 and seconds:
+        return ngettext("%d day", "%d days", seconds // 86400) % (seconds // 86400)
+    if seconds % 3600 == 0 and seconds:
+        return ngettext("%d hour", "%d hours", seconds // 3600) % (seconds // 3600)
+    if seconds % 60 == 0 and seconds:
+        return _("%d min") % (seconds // 60)
+    return _("%d s") % seconds
+
+
+def clock_terms(control: TimeControl | None) -> str:
+    if control is None:
+        return _("No clock")
+    if control.increment is None:
+        return _("%(time)s a move") % {"time": duration(control.seconds)}
+    if not control.increment:
+        return duration(control.seconds)
+    return f"{duration(control.seconds)} + {duration(control.increment)}"
+
+
+def terms(game: Game, options: Options) -> list[str]:
+    return [kinds[game.kind].describe(options), clock_terms(game.time_control)]
+
+
+def headline(live: Snapshot, board: Board) -> Headline:
+    game, kind = live.game, live.kind
+    if game.outcome:
+        return _result(kind, board, game.outcome)
+    prompt = kind.prompt(board) or ""
+    if game.status == Status.OPEN and board.you is None:
+        (creator,) = live.seats
+        text = _("%(name)s is looking for an opponent") % {"name": board.names[creator]}
+        return Headline("waiting", text, game.invitation)
+    if game.status == Status.OPEN:
+        return Headline("waiting", _("Waiting for an opponent"), prompt)
+    if board.your_turn:
+        return Headline("yours", _("Your turn"), prompt)
+    if len(board.to_act) > 1:
+        return Headline("theirs", _("Both are getting ready"), prompt)
+    return Headline("theirs", _("%(name)s to move") % {"name": board.names[board.to_act[0]]}, prompt)
+
+
+def _result(kind: Kind, board: Board, outcome: Outcome) -> Headline:
+    why = _lobby_reason(board, outcome) or kind.explain(board, outcome)
+    if outcome.reason == "aborted":
+        return Headline("over", _("Game aborted"), why)
+    if outcome.winner is None:
+        return Headline("over", _("It’s a draw"), why)
+    if board.you is None:
+        return Headline("over", _("%(name)s won") % {"name": board.names[outcome.winner]}, why)
+    if board.you == outcome.winner:
+        return Headline("won", _("You won. Well played!"), why)
+    return Headline("lost", _("You lost. Better luck next time!"), why)
+
+
+def _lobby_reason(board: Board, outcome: Outcome) -> str | None:
+    loser = 1 - (outcome.winner or 0)
+    yours, theirs = {
+        "aborted": (_("Nobody wins or loses."),) * 2,
+        "agreed": (_("The players agreed to it."),) * 2,
+        "resigned": (_("You resigned."), _("%(name)s resigned.")),
+        "time": (_("Your time ran out."), _("%(name)s ran out of time.")),
+        "abandoned": (_("You were away for too long."), _("%(name)s left the game.")),
+    }.get(outcome.reason, ("", ""))
+    return (yours if board.you == loser else theirs) % {"name": board.names[loser]} or None

@@ -1,0 +1,123 @@
+"""What the rules of every kind are made of. Plain Python: engines import this without Django."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for translation. It is translated when shown, into its reader's language."""
+    return message
+
+
+class Refusal(Exception):
+    """A request that was turned down and changed nothing.
+
+    `code` is for programs. `message` is for a person, with `%(name)s` places that `params` fill.
+    """
+
+    def __init__(self, code: str, message: str, **params: object) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+        self.params = params
+
+
+@dataclass(frozen=True)
+class Outcome:
+    winner: int | None
+    reason: str
+
+
+class Played(NamedTuple):
+    seat: int
+    move: str
+
+
+class Options(BaseModel, ABC):
+    """A kind's options, as pydantic fields that all have defaults.
+
+    A validator that checks fields against each other raises `Refusal("bad_option", ...)`.
+    """
+
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+    @classmethod
+    def read(cls, given: dict[str, Any]) -> Self:
+        """Validate what a player asked for, or raise `bad_option`."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise _option_refusal(error) from None
+
+    def dealt(self, rng: Random) -> Self:
+        """These options with whatever was left to chance filled in."""
+        return self
+
+    @abstractmethod
+    def start(self) -> "Position":
+        """The position before any move."""
+
+
+class Position(ABC):
+    """One moment of a game, secrets included. It is immutable: a move makes a new one."""
+
+    @abstractmethod
+    def read(self, text: str) -> str:
+        """The one spelling of the move that `text` names, or `bad_move`. The same all through a game."""
+
+    @abstractmethod
+    def to_act(self) -> tuple[int, ...]:
+        """The seats that may move, in a position without an outcome."""
+
+    @abstractmethod
+    def apply(self, seat: int, move: str) -> Self:
+        """The position after a move from `read`, by a seat from `to_act`. An illegal one raises `Refusal`."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome | None:
+        """How the game has ended, or None while it goes on."""
+
+    @abstractmethod
+    def view(self, viewer: int | None, *, over: bool) -> Any:
+        """A dataclass of what a seat, or a watcher (None), may know. `over` includes resignation and time."""
+
+    def in_setup(self) -> bool:
+        """Whether the players are still preparing: no clock runs, and a creator may move while waiting."""
+        return False
+
+    def is_safe(self, seat: int) -> bool:
+        """Whether this seat can no longer lose, and so cannot resign or be claimed against."""
+        return False
+
+
+def replay(options: Options, moves: list[Played]) -> Position:
+    position = options.start()
+    for seat, move in moves:
+        position = position.apply(seat, move)
+    return position
+
+
+def _option_refusal(error: ValidationError) -> Refusal:
+    fault = error.errors()[0]
+    name = str(fault["loc"][0])[:40] if fault["loc"] else "options"
+    limits = fault.get("ctx", {})
+    match fault["type"]:
+        case "extra_forbidden":
+            message = gettext_noop("This game has no option “%(name)s”.")
+        case "greater_than_equal":
+            message = gettext_noop("“%(name)s” must be at least %(ge)s.")
+        case "less_than_equal":
+            message = gettext_noop("“%(name)s” must be at most %(le)s.")
+        case "too_short":
+            message = gettext_noop("“%(name)s” is too short a list: the least is %(min_length)s.")
+        case "too_long":
+            message = gettext_noop("“%(name)s” is too long a list: the most is %(max_length)s.")
+        case "literal_error":
+            message = gettext_noop("“%(name)s” must be %(expected)s.")
+        case _:
+            message = gettext_noop("“%(name)s” cannot have that value.")
+    return Refusal("bad_option", message, name=name, **limits)

@@ -1,0 +1,42 @@
+// Clocks and countdowns. The server sends seconds left, never a time of day, and they are counted down on
+// the browser's monotonic timer, so a device whose own clock is wrong still shows the right time.
+
+const TICK = 100;
+const TENTHS_UNDER = 10;
+const arrived = new WeakMap();
+
+function face(seconds, withTenths) {
+  const two = (number) => String(number).padStart(2, "0");
+  if (withTenths && seconds > 0 && seconds < TENTHS_UNDER) {
+    return `0:0${(Math.floor(seconds * 10) / 10).toFixed(1)}`;
+  }
+  const whole = Math.ceil(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  if (hours >= 24) return `${unit(Math.floor(hours / 24), "day")} ${unit(hours % 24, "hour")}`;
+  return hours ? `${hours}:${two(minutes)}:${two(whole % 60)}` : `${minutes}:${two(whole % 60)}`;
+}
+
+function unit(number, name) {
+  return number.toLocaleString(document.documentElement.lang, { style: "unit", unit: name, unitDisplay: "narrow" });
+}
+
+function tick() {
+  for (const clock of document.querySelectorAll("[data-seconds]")) {
+    const spent = "running" in clock.dataset ? (performance.now() - (arrived.get(clock) ?? 0)) / 1000 : 0;
+    const left = Math.max(0, Number(clock.dataset.seconds) - spent);
+    const isLow = left < Number(clock.dataset.lowAt);
+    const text = face(left, isLow);
+    if (clock.textContent !== text) clock.textContent = text;
+    clock.toggleAttribute("data-low", isLow);
+    clock.toggleAttribute("data-zero", left === 0);
+  }
+}
+
+function stamp(part) {
+  for (const clock of part.querySelectorAll("[data-seconds]")) arrived.set(clock, performance.now());
+  tick();
+}
+
+document.addEventListener("parlour:patched", ({ target }) => stamp(target));
+stamp(document);
+setInterval(tick, TICK);

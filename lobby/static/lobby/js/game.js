@@ -1,0 +1,94 @@
+// A game's page: its forms go over the socket, and what comes back is patched in. It knows no rules.
+
+import "./clocks.js";
+import "./keys.js";
+import { Outbox } from "./outbox.js";
+import { patchParts } from "./patch.js";
+import { Socket } from "./socket.js";
+
+const table = document.querySelector(".table");
+const box = document.getElementById("text");
+const hadRematch = Boolean(table.querySelector("[data-rematch]"));
+let isLeaving = false;
+let lastClicked;
+
+const socket = new Socket(table.dataset.socket, { onFrame, onOpen: () => outbox.resend() });
+const outbox = new Outbox(socket);
+
+function onFrame(frame) {
+  if (isLeaving) return;
+  if (frame.type === "ack" || frame.type === "error") outbox.answer(frame);
+  if (frame.type === "closed") socket.end();
+  if (!frame.parts) return;
+  const log = table.querySelector(".log");
+  const wasAtEnd = log && log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  patchParts(frame.parts);
+  document.title = frame.title;
+  if (wasAtEnd) showLatestChat();
+  const rematch = table.querySelector("[data-rematch]");
+  if (rematch && !hadRematch) {
+    isLeaving = true;
+    location.assign(rematch.href);
+  }
+}
+
+table.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  const { action, move, turn, text, offer } = Object.fromEntries(new FormData(form));
+  const chosen = submitter?.name ? { [submitter.name]: submitter.value } : {};
+  // Joining may have to set a cookie, and cancelling leaves the page, so both are real posts.
+  if (chosen.action === "join" || chosen.action === "cancel") {
+    isLeaving = true;
+    return;
+  }
+  event.preventDefault();
+  if (action === "move") {
+    const pending = submitter?.closest("[data-playing]") ? submitter : undefined;
+    const sent = { action, move: chosen.move ?? move, turn: turn ? Number(turn) : null };
+    outbox.send(sent, { pending, done: () => form.reset() });
+  } else if (action === "chat") {
+    outbox.send({ action, text }, { done: () => clearSent(text) });
+  } else {
+    const isAnswer = chosen.action === "accept" || chosen.action === "decline";
+    outbox.send(isAnswer ? { ...chosen, offer: Number(offer) } : chosen);
+  }
+});
+
+function showLatestChat() {
+  const log = table.querySelector(".log");
+  if (log) log.scrollTop = log.scrollHeight;
+}
+
+/** Whatever was typed while the message was on its way stays in the box. */
+function clearSent(text) {
+  if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
+  showLatestChat();
+}
+
+table.addEventListener("click", (event) => {
+  // A double click is one action, even if the first click has been answered before the second.
+  if (event.detail > 1 && event.target.closest("button[form]") === lastClicked) event.preventDefault();
+  lastClicked = event.target.closest("button[form]") ?? undefined;
+  const copy = event.target.closest("[data-copy]");
+  if (copy) copyLink(copy);
+});
+
+async function copyLink(button) {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  try {
+    await navigator.clipboard.writeText(field.value);
+  } catch {
+    // There is no clipboard API on plain HTTP, which is how a family first tries the site.
+    if (!document.execCommand("copy")) return;
+  }
+  button.textContent = button.dataset.done;
+}
+
+// Enter that confirms an input method's conversion must not send. Safari reports it only by this key code.
+box?.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
+});
+
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+showLatestChat();

@@ -1,0 +1,29 @@
+"""What players type for others to read."""
+
+import re
+
+from .rules import Refusal, gettext_noop
+
+# No keyboard sends these, and PostgreSQL cannot store them.
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+# Controls, line separators and whatever changes the direction of text. Joiners stay: emoji and Persian need them.
+_REMOVED = re.compile("[\x01-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+
+
+def is_text(typed: str) -> bool:
+    return not _NOT_TEXT.search(typed)
+
+
+def cleaned(typed: str, longest: int) -> str:
+    """The text as it is stored and shown, which may be empty. Its length counts code points."""
+    if not is_text(typed):
+        raise Refusal("bad_request", gettext_noop("That holds characters that are not text."))
+    text = _REMOVED.sub("", typed).strip()
+    if len(text) > longest:
+        raise Refusal(
+            "too_long",
+            gettext_noop("That is too long. Its length is %(length)s, and the limit is %(limit)s."),
+            length=len(text),
+            limit=longest,
+        )
+    return text

@@ -1,0 +1,103 @@
+"""Forgetting: finished games, idle guests, expired sessions and addresses.
+
+Each `purge_` function does one batch, in one short transaction, and returns how many rows it took.
+"""
+
+from contextlib import suppress
+from datetime import timedelta
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings as django_settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from .. import conf
+from ..actions import delete_games
+from ..games import kinds
+from ..models import Game, Message, Player, Seat
+from ..presence import has_socket
+from ..refusals import OUTAGES
+from ..snapshots import Snapshot
+
+BATCH = 200
+#: As long as a session lasts: after that nobody can come back as that guest.
+KEEP_GUESTS = timedelta(days=365)
+KEEP_ADDRESSES = timedelta(days=30)
+
+
+def old_games(older_than: timedelta | None = None) -> QuerySet[Game]:
+    """Finished games past their retention, or past `older_than`."""
+    settings, now = conf.settings(), timezone.now()
+    games = Game.objects.filter(kind__in=list(kinds)).order_by("finished")
+    if older_than is not None:
+        return games.filter(finished__lte=now - older_than)
+    if settings.KEEP_FINISHED:
+        return games.filter(finished__lte=now - timedelta(seconds=settings.KEEP_FINISHED))
+    unaware = Seat.objects.filter(game=OuterRef("pk"), player__isnull=False, saw_result=False)
+    return games.filter(
+        ~Exists(unaware) | Q(finished__lte=now - timedelta(seconds=settings.IDLE_TIMEOUT)),
+        finished__lte=now - timedelta(seconds=settings.CHAT_GRACE),
+    )
+
+
+def awaits_result(live: Snapshot, seat: int | None) -> bool:
+    """Whether the game is being kept only until this seat has been sent its result."""
+    keeping = conf.settings().KEEP_FINISHED
+    return live.is_over and seat is not None and not keeping and not live.seats[seat].saw_result
+
+
+def note_shown(live: Snapshot, seat: int | None) -> None:
+    """Call it whenever a viewer is sent a game."""
+    if seat is not None and awaits_result(live, seat):
+        # If this is lost, the game is merely kept until the idle timeout.
+        with suppress(*OUTAGES):
+            Seat.objects.filter(pk=live.seats[seat].pk).update(saw_result=True)
+
+
+def idle_guests(older_than: timedelta | None = None) -> QuerySet[Player]:
+    now = timezone.now()
+    return Player.objects.filter(
+        ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
+        ~has_socket("pk", now),
+        last_seen__lte=now - (KEEP_GUESTS if older_than is None else older_than),
+    )
+
+
+def expired_sessions() -> QuerySet[Any]:
+    """None, where sessions are not kept in the database."""
+    store = import_module(django_settings.SESSION_ENGINE).SessionStore
+    if not hasattr(store, "get_model_class"):
+        return Player.objects.none()
+    sessions: QuerySet[Any] = store.get_model_class().objects.filter(expire_date__lt=timezone.now())
+    return sessions
+
+
+def old_addresses() -> QuerySet[Message]:
+    return Message.objects.filter(address__isnull=False, at__lte=timezone.now() - KEEP_ADDRESSES)
+
+
+def purge_games(games: QuerySet[Game]) -> int:
+    batch = _batch(games)
+    return delete_games(batch) if batch else 0
+
+
+def purge_rows(rows: QuerySet[Any]) -> int:
+    batch = _batch(rows)
+    if not batch:
+        return 0
+    with transaction.atomic():
+        # Asked again under the lock: a guest may have come back since.
+        held = list(rows.filter(pk__in=batch).order_by("pk").select_for_update().values_list("pk", flat=True))
+        rows.model.objects.filter(pk__in=held).delete()
+    return len(held)
+
+
+def purge_addresses(messages: QuerySet[Message]) -> int:
+    batch = _batch(messages)
+    return messages.filter(pk__in=batch).update(address=None) if batch else 0
+
+
+def _batch(rows: QuerySet[Any]) -> list[Any]:
+    return list(rows.values_list("pk", flat=True)[:BATCH])

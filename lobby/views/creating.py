@@ -1,0 +1,47 @@
+from typing import ClassVar
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from .. import actions, conf
+from ..addresses import address_of
+from ..forms import LISTED_CLOCK, GameForm
+from ..games import kinds
+from ..guests import DOUBLE_CLICK
+from ..rules import Refusal
+from .base import Page
+
+
+class KindView(Page):
+    """A kind's page: its rules, and the form that creates a game."""
+
+    kind_name: ClassVar[str]
+    template_name = "lobby/kind.html"
+
+    def get(self, request: HttpRequest) -> HttpResponse:
+        return self.show(GameForm(kinds[self.kind_name]))
+
+    def post(self, request: HttpRequest) -> HttpResponse:
+        form = GameForm(kinds[self.kind_name], request.POST)
+        if not form.is_valid():
+            response = self.show(form)
+            response.status_code = 422
+            return response
+        try:
+            # The CSRF token is drawn afresh for each page, so only a double click sends the same form twice.
+            key = request.path + request.POST.urlencode() if "csrfmiddlewaretoken" in request.POST else ""
+            live = actions.create_game(
+                self.writer(), form.terms, address=address_of(request), key=key, key_lasts=DOUBLE_CLICK
+            )
+        except Refusal as refusal:
+            return self.show(form, refusal)
+        return redirect(live.game)
+
+    def show(self, form: GameForm, refusal: Refusal | None = None) -> HttpResponse:
+        context = {
+            "kind": form.kind,
+            "form": form,
+            "listed_clock": LISTED_CLOCK,
+            "chat_length": conf.settings().CHAT_LENGTH,
+        }
+        return self.page(self.template_name, context, refusal)

@@ -1,0 +1,1 @@
+"""Nim: take jewels, and leave the last one to your opponent."""

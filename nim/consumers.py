@@ -1,0 +1,5 @@
+from lobby.consumers import GameConsumer
+
+
+class NimConsumer(GameConsumer):
+    kind_name = "nim"
