@@ -34,7 +34,7 @@ _options_inlines: dict[str, type[OptionsInline]] = {}
 
 
 def show_options(inline: Inline) -> Inline:
-    _options_inlines[inline.model._meta.app_label] = inline
+    _options_inlines[inline.__dict__["model"]._meta.app_label] = inline
     return inline
 
 

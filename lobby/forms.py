@@ -85,7 +85,6 @@ class GameForm(forms.Form):
         label=_("Unit"),
         required=False,
         coerce=int,
-        empty_value=1,
         choices=[(1, _("seconds")), (60, _("minutes")), (HOUR, _("hours")), (DAY, _("days"))],
     )
     message = forms.CharField(label=_("Invitation message"), required=False)
@@ -140,7 +139,7 @@ class GameForm(forms.Form):
         if given["clock"] == "bank":
             return TimeControl(60 * (given["minutes"] or 0), given["increment"] or 0)
         if given["clock"] == "per_move":
-            return TimeControl((given["limit"] or 0) * given["unit"])
+            return TimeControl((given["limit"] or 0) * (given["unit"] or 1))
         return CLOCKS[given["clock"] or (LISTED_CLOCK if given["opponent"] == Opponent.ANYONE else "none")]
 
     def _offer(self, name: str, choices: Any) -> None:

@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.urls import reverse
 
 from .models import Game, GameOptions, Move
-from .rules import Options, Outcome, Played, Position, replay
+from .rules import Judgement, Options, Outcome, Played, Position, replay
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 #: Chooses a move from (options, view, seat, rng). It runs in a worker process, which imports it by name.
 Chooser = Callable[[Any, Any, int, Random], str]
+#: Judges `moves[index]` from (options, moves, index), in a worker process too.
+Judge = Callable[[Any, list[Played], int], Judgement]
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,16 @@ class Board:
     names: Sequence[str]
     to_act: Sequence[int]
     over: bool
+    #: In a replay: all the game's moves, and how many of them the view shows.
+    moves: Sequence[Played] = ()
+    step: int | None = None
+    #: In a replay that has been reviewed: one for each of the moves.
+    review: Sequence[Judgement] = ()
+
+    @property
+    def judgement(self) -> Judgement | None:
+        """Of the last move shown."""
+        return self.review[self.step - 1] if self.review and self.step else None
 
     @property
     def your_turn(self) -> bool:
@@ -89,6 +101,22 @@ class Kind(ABC):
 
     def prompt(self, board: Board) -> str | None:
         """What to tell the viewer of a game under way, where "Your turn" is not enough."""
+        return None
+
+    def judge(self) -> Judge | None:
+        """The function that reviews a move. A kind that has one also has `<name>/review.html`."""
+        return None
+
+    def review_context(self, board: Board) -> dict[str, Any]:
+        """What `<name>/review.html` needs beside `board`, to explain the game and the move shown."""
+        return {}
+
+    def preparation(self) -> Callable[[], None] | None:
+        """Slow work, such as compiling an engine, for a process of its own to do when the server starts."""
+        return None
+
+    def picture(self, board: Board) -> str | None:
+        """The board as an SVG file that stands alone."""
         return None
 
     def save_move(self, move: Move, position: Any) -> Position:

@@ -1,9 +1,9 @@
 """What the rules of every kind are made of. Plain Python: engines import this without Django."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -35,6 +35,20 @@ class Outcome:
 class Played(NamedTuple):
     seat: int
     move: str
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A review's opinion of one move. It is stored as JSON."""
+
+    #: A blunder turns a won or level position into a lost one. No move in a lost position is one.
+    verdict: Literal["best", "good", "mistake", "blunder"]
+    #: What was best, in the kind's notation.
+    best: str
+    #: Who stood better after the move: from 1, won for seat 0, to -1, won for seat 1.
+    standing: float = 0.0
+    #: Whatever else the kind wants to show.
+    notes: dict[str, Any] = field(default_factory=dict)
 
 
 class Options(BaseModel, ABC):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -97,10 +98,11 @@ def stamps(game_ids: Collection[str]) -> dict[str, Stamp]:
     now = timezone.now()
     found: dict[str, Stamp] = {}
     seats = Seat.objects.filter(game__in=game_ids, player__isnull=False)
-    for game_id, version, number, *signs in seats.annotate(connected=has_socket("player", now)).values_list(
+    rows: Any = seats.annotate(connected=has_socket("player", now)).values_list(
         "game", "game__version", "number", "connected", "player__last_request", "player__last_seen"
-    ):
-        found.setdefault(game_id, (version, {}))[1][number] = Presence.of(*signs, now=now)
+    )
+    for game_id, version, number, connected, last_request, last_seen in rows:
+        found.setdefault(game_id, (version, {}))[1][number] = Presence.of(connected, last_request, last_seen, now)
     return found
 
 

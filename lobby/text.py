@@ -6,7 +6,7 @@ from .rules import Refusal, gettext_noop
 
 # No keyboard sends these, and PostgreSQL cannot store them.
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
-# Controls, line separators and whatever changes the direction of text. Joiners stay: emoji and Persian need them.
+# Controls, line separators and whatever changes the direction of text. Joiners stay, for emoji and Persian.
 _REMOVED = re.compile("[\x01-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 

@@ -10,12 +10,12 @@ from .changes import finish
 
 
 def queue() -> None:
-    """Wait for whoever else is adding a game or taking a seat, so that a count stays true until the commit."""
+    """Wait for whoever else is adding a game or taking a seat, so that counts hold until the commit."""
     Lock.take("caps")
 
 
 def make_room_for(player: Player, network: str, now: datetime) -> None:
-    """Refuse another seat to a player or an address at its cap, unless a game with the computer can make way."""
+    """Refuse another seat to a player or an address at its cap, unless a computer game can make way."""
     settings = conf.settings()
     theirs = Game.objects.filter(seats__player=player, status__in=UNFINISHED)
     if (excess := theirs.count() + 1 - settings.MAX_GAMES_PER_PLAYER) > 0:

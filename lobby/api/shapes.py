@@ -42,13 +42,12 @@ class NewGame(Strict):
     def terms(self) -> Terms:
         if self.rated:
             raise Refusal("bad_option", gettext_noop("This site has no rated games."))
+        control = None
         match self.time_control:
             case Bank(initial=initial, increment=increment):
                 control = TimeControl(initial, increment)
             case PerMove(per_move=seconds):
                 control = TimeControl(seconds)
-            case None:
-                control = None
         return Terms(
             kind=self.kind,
             options=self.options or {},

@@ -48,7 +48,7 @@ def identify(scope: Any) -> Caller:
 
 
 def _is_own(origin: str, host: str) -> bool:
-    """Browsers send cookies with a socket from any site, and to any port, so the origin must match exactly."""
+    """Browsers send cookies with a socket from any site, and to any port, so the match must be exact."""
     if public_url := conf.settings().PUBLIC_URL:
         public = urlsplit(public_url.lower())
         if origin == f"{public.scheme}://{public.netloc}":

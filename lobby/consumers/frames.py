@@ -56,7 +56,8 @@ class PageFrames:
     def __init__(self, kind_name: str, origin: str) -> None:
         self._kind_name = kind_name
         self._origin = origin
-        self.forget()
+        self._shown: object = None
+        self._sent = SentParts()
 
     def showing(self, live: Snapshot, you: int | None) -> Frame | None:
         if live.stamp == self._shown:
@@ -70,5 +71,5 @@ class PageFrames:
         return {"type": "closed", "parts": page.parts, "title": page.title}
 
     def forget(self) -> None:
-        self._shown: object = None
+        self._shown = None
         self._sent = SentParts()

@@ -39,5 +39,5 @@ class Engines:
         # Not fork: a copy of the server would hold its sockets and database connections.
         context = multiprocessing.get_context("spawn")
         their_end, self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(WORKERS, context, worker.start, (their_end,))  # type: ignore[arg-type]
+        self._pool = ProcessPoolExecutor(WORKERS, context, worker.start, (their_end,))
         return self._pool

@@ -1,4 +1,4 @@
-"""Square boards of cells. They are joined from cached pieces, since a template loop over 225 cells is slow."""
+"""Square boards of cells. They are joined from cached pieces: a template loop over 225 cells is slow."""
 
 from collections.abc import Mapping
 from functools import lru_cache

@@ -77,8 +77,8 @@ class GameView(Page):
             you = live.admit(self.player)
         except Refusal as closed:
             reason = refusal if refusal and refusal.code == "game_full" else closed
-            context = {"page": table.render_closed(self.kind_name, reason), "refusal": None}
-            return self.page("lobby/closed.html", context, reason)
+            page = table.render_closed(self.kind_name, reason)
+            return self.page("lobby/closed.html", {"page": page, "refusal": None}, reason)
         retention.note_shown(live, you)
         draft = self.request.POST.get("text", "")
         is_writing = bool(draft) or "write" in self.request.GET

@@ -35,7 +35,7 @@ class Command(BaseCommand):
             names = [socket.gethostname(), f"{socket.gethostname()}.local"] if others else []
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, own, network.in_url(host), *others, *names]
         if others:
-            settings.PARLOUR_NETWORK_URL = f"http://{others[0]}:{port}"  # type: ignore[misc]
+            settings.PARLOUR_NETWORK_URL = f"http://{others[0]}:{port}"
 
         def announce() -> None:
             self.stdout.write(f"Parlour is at http://{own}:{port}/")

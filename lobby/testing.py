@@ -1,0 +1,148 @@
+"""One suite that every kind runs. It needs the extra `parlour[testing]`. See docs/new-game.md."""
+
+import json
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import asdict
+from random import Random
+from typing import Any, ClassVar
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from . import actions, snapshots
+from .games import Kind, kinds
+from .pages import table
+from .rules import Options, Played, Position, Refusal, replay
+from .state import state_of
+from .upkeep import audit
+
+VIEWERS = (0, 1, None)
+SEEDS = st.integers(0, 2**32)
+#: Text that nearly is a move finds more faults than any text does.
+NEAR_MOVES = st.text("abhz0129 -:.,Ｈ８", max_size=8) | st.text(max_size=8)
+# Seeded and bounded. Each subclass runs the same test functions, which Hypothesis would take for a mistake.
+_quickly = settings(
+    max_examples=20, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+
+
+class KindContract:
+    """Subclass it as `TestSomething`, set `kind_name`, and write `candidates`."""
+
+    kind_name: ClassVar[str]
+    #: Options to try beside the presets.
+    more_options: ClassVar[Sequence[dict[str, Any]]] = ()
+    #: No game has more moves than this.
+    longest: ClassVar[int] = 1000
+
+    def candidates(self, options: Any, view: Any, seat: int, rng: Random) -> Sequence[str]:
+        """Moves to try, of which at least one is legal. Illegal ones are welcome."""
+        raise NotImplementedError
+
+    def disguise(self, options: Any, moves: list[Played], viewer: int | None, rng: Random) -> list[Played]:
+        """For a kind with secrets: the same game, with what this viewer cannot know changed at random."""
+        raise NotImplementedError
+
+    @property
+    def kind(self) -> Kind:
+        return kinds[self.kind_name]
+
+    @_quickly
+    @given(seed=SEEDS)
+    def test_random_play_ends_and_its_replay_gives_the_same_position(self, seed: int) -> None:
+        options, rng = self._deal(seed)
+        *_earlier, (moves, position) = self._random_game(options, rng)
+        outcome = position.outcome()
+        assert outcome is not None
+        assert outcome.winner in VIEWERS
+        assert replay(options, moves) == position
+        assert all(position.read(move) == move for _seat, move in moves)
+
+    @_quickly
+    @given(seed=SEEDS, texts=st.lists(NEAR_MOVES, min_size=5, max_size=20))
+    def test_any_text_is_a_move_or_a_refusal_and_changes_nothing(self, seed: int, texts: list[str]) -> None:
+        options, rng = self._deal(seed)
+        moves, position = rng.choice(list(self._random_game(options, rng))[:-1])
+        before = deepcopy(position)
+        for text in [*texts, *(move for _seat, move in moves[-4:])]:
+            try:
+                position.apply(rng.choice(position.to_act()), position.read(text))
+            except Refusal as refusal:
+                words = refusal.message % refusal.params
+                assert words, "A refusal needs a message."
+            assert position == before
+
+    @_quickly
+    @given(seed=SEEDS)
+    def test_views_hold_no_secret(self, seed: int) -> None:
+        options, rng = self._deal(seed)
+        stages = list(self._random_game(options, rng))[:-1]
+        for moves, position in rng.sample(stages, min(5, len(stages))):
+            views = [_as_json(position, viewer) for viewer in VIEWERS]
+            if not self.kind.has_secrets:
+                assert len(set(views)) == 1, "Viewers see different things, so set has_secrets."
+                continue
+            for viewer, view in zip(VIEWERS, views, strict=True):
+                assert _as_json(replay(options, self.disguise(options, moves, viewer, rng)), viewer) == view
+
+    @_quickly
+    @given(seed=SEEDS)
+    def test_every_level_makes_a_legal_move(self, seed: int) -> None:
+        options, rng = self._deal(seed)
+        _moves, position = rng.choice(list(self._random_game(options, rng))[:-1])
+        seat = rng.choice(position.to_act())
+        for level in self.kind.levels[seed % 4 :: 4] or self.kind.levels[:1]:
+            move = level.choose(options, position.view(seat, over=False), seat, rng)
+            assert position.apply(seat, position.read(move)) != position
+
+    @pytest.mark.django_db
+    def test_a_game_is_stored_drawn_and_restored(self) -> None:
+        for number, asked in enumerate(self._all_options()):
+            players = [actions.create_player()[0] for _seat in (0, 1)]
+            live = actions.create_game(players[1], actions.Terms(self.kind_name, asked))
+            live = actions.join(live.game.id, players[0])
+            *_earlier, (moves, _end) = self._random_game(live.options, Random(number))
+            # Whole for the first options. For the others, enough to meet each of them.
+            for seat, move in moves[: 8 if number else None]:
+                live = actions.play(live.game.id, players[seat], move)
+                viewer = VIEWERS[len(live.moves) % 3]
+                assert table.render(live, viewer, "http://testserver").parts["board"]
+                assert json.dumps(state_of(live, viewer))
+            assert snapshots.load(live.game.id).position == live.position
+            assert audit.fault_in(live.game.id) is None
+
+    def _all_options(self) -> list[dict[str, Any]]:
+        return [*(preset.options for preset in self.kind.presets), *self.more_options]
+
+    def _deal(self, seed: int) -> tuple[Options, Random]:
+        rng = Random(seed)
+        return self.kind.options.read(rng.choice(self._all_options())).dealt(rng), rng
+
+    def _random_game(self, options: Options, rng: Random) -> Iterator[tuple[list[Played], Position]]:
+        """Every stage of a game, from the start to the end."""
+        moves: list[Played] = []
+        position = options.start()
+        yield moves, position
+        while position.outcome() is None:
+            assert len(moves) < self.longest, "The game does not end."
+            played, position = self._random_move(options, position, rng)
+            moves = [*moves, played]
+            yield moves, position
+
+    def _random_move(self, options: Options, position: Position, rng: Random) -> tuple[Played, Position]:
+        seat = rng.choice(position.to_act())
+        candidates = list(self.candidates(options, position.view(seat, over=False), seat, rng))
+        rng.shuffle(candidates)
+        for text in candidates:
+            try:
+                move = position.read(text)
+                return Played(seat, move), position.apply(seat, move)
+            except Refusal:
+                continue
+        raise AssertionError(f"The game is not over, but no candidate is legal: {position}")
+
+
+def _as_json(position: Position, viewer: int | None) -> str:
+    return json.dumps(asdict(position.view(viewer, over=False)))

@@ -1,0 +1,54 @@
+"""Real Chromium against a real `parlour serve`. Each visitor is a browser profile of their own."""
+
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import needs
+from tests.support.servers import Server
+
+QUIET = "gpu quic background-networking component-update sync"
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = os.environ.get("CHROMIUM") or needs.program("chromium", "chromium-browser", "google-chrome")
+    flags = ["--no-first-run", *(f"--disable-{feature}" for feature in QUIET.split())]
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="package")
+def site(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site")) as server:
+        yield server
+        assert "Traceback" not in server.log
+
+
+@pytest.fixture
+def visitor(browser, site):
+    """Call it for a new person's page, at the front page. A script error on any of them fails the test."""
+    profiles, errors = [], []
+
+    def arrive(*, phone=False, at=site, **options):
+        profile = browser.new_context(base_url=at.url, **(PHONE if phone else DESKTOP) | options)
+        profile.set_default_timeout(20_000)
+        profile.on("weberror", lambda event: errors.append(event.error))
+        profile.on(
+            "console", lambda line: "Content Security Policy" in line.text and errors.append(line.text)
+        )
+        profiles.append(profile)
+        page = profile.new_page()
+        page.goto("/")
+        return page
+
+    yield arrive
+    for profile in profiles:
+        profile.close()
+    assert errors == []

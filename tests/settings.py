@@ -1,0 +1,20 @@
+"""The site's own settings, with a fourth kind installed. DATABASE_URL and REDIS_URL work as they do there."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+scratch = tempfile.mkdtemp(prefix="parlour-tests-")
+atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+os.environ["PARLOUR_DATA_DIR"] = scratch
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES, INSTALLED_APPS  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+INSTALLED_APPS = [*INSTALLED_APPS]
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, since threads that share a database in memory do not lock as they do in production.
+    DATABASES["default"]["TEST"] = {"NAME": f"{scratch}/test.sqlite3"}

@@ -1,0 +1,153 @@
+"""Real server processes on loopback, and a client for their API."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+from websockets.sync.client import connect
+
+PARLOUR = str(Path(sys.executable).with_name("parlour"))
+SETTINGS = re.compile("PARLOUR_|DATABASE_URL|REDIS_URL|DJANGO_|SECRET_KEY|ALLOWED_HOSTS|DEBUG")
+
+
+def clean_environment(**settings):
+    kept = {name: value for name, value in os.environ.items() if not SETTINGS.match(name)}
+    return kept | {name: str(value) for name, value in settings.items()}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def eventually(check, within=20):
+    """The first true result of `check`. The limit is only there so that a failure ends."""
+    deadline = time.monotonic() + within
+    while not (result := check()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, folder, *, command=None, **settings):
+        self.folder, self.port = folder, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = command or [PARLOUR, "serve", "--port", "{port}"]
+        defaults = {
+            "PARLOUR_DATA_DIR": folder / "data",
+            "PARLOUR_COMPUTER_PAUSE": 0,
+            "PARLOUR_RATE_LIMITS": "off",
+        }
+        self.environment = clean_environment(**defaults | settings)
+        self.log_file = folder / f"server-{self.port}.log"
+        self.http = httpx.Client(base_url=self.url, timeout=20, trust_env=False)
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.stop()
+        self.http.close()
+        print(self.log)
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    def launch(self):
+        command = [word.format(port=self.port) for word in self.command]
+        with self.log_file.open("a") as log:
+            self.process = subprocess.Popen(
+                command, cwd=self.folder, env=self.environment, stdout=log, stderr=subprocess.STDOUT
+            )
+        return self
+
+    def start(self):
+        return self.launch().wait()
+
+    def wait(self):
+        try:
+            eventually(self._answers, within=60)
+        except BaseException:
+            self.stop()
+            raise
+        return self
+
+    def _answers(self):
+        assert self.process.poll() is None, self.log
+        try:
+            return self.http.get("/healthz").status_code != 503
+        except httpx.TransportError:
+            return False
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            try:
+                self.process.wait(15)
+            finally:
+                self.process.kill()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def run(self, *arguments, **settings):
+        """Run a `parlour` command on this site."""
+        environment = self.environment | {name: str(value) for name, value in settings.items()}
+        return subprocess.run(
+            [PARLOUR, *arguments],
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+
+    def player(self, name=None):
+        return Caller(self, self.http.post("/api/v1/players", json={"name": name}).json())
+
+
+class Caller:
+    """A player with a token."""
+
+    def __init__(self, server, player):
+        self.server, self.player = server, player
+        self.headers = {"Authorization": f"Bearer {player['token']}"}
+
+    def on(self, server):
+        return Caller(server, self.player)
+
+    def call(self, method, path, body=None):
+        return self.server.http.request(method, f"/api/v1/{path}", json=body, headers=self.headers)
+
+    def create(self, kind, **terms):
+        return self.call("POST", "games", {"kind": kind, **terms}).raise_for_status().json()
+
+    def join(self, game):
+        return self.call("POST", f"games/{game['id']}/join").raise_for_status().json()
+
+    def state(self, game):
+        return self.call("GET", f"games/{game['id']}").json()
+
+    def act(self, game, action, **fields):
+        return self.call("POST", f"games/{game['id']}/actions", {"action": action, **fields})
+
+    def socket(self, game):
+        url = f"ws://127.0.0.1:{self.server.port}/ws/{game['kind']}/{game['id']}/"
+        return connect(url, additional_headers=self.headers, proxy=None)
+
+
+def frame_where(socket, check, within=20):
+    deadline = time.monotonic() + within
+    while not check(frame := json.loads(socket.recv(max(0, deadline - time.monotonic())))):
+        pass
+    return frame
