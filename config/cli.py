@@ -19,6 +19,7 @@ NEED_NO_DATABASE = {
     "compilemessages",
     "diffsettings",
     "findstatic",
+    "gomocup",
     "makemessages",
     "makemigrations",
     "sqlmigrate",

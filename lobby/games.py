@@ -55,6 +55,8 @@ class Board:
     step: int | None = None
     #: In a replay that has been reviewed: one for each of the moves.
     review: Sequence[Judgement] = ()
+    #: It came from a file, so this site can vouch for nothing in it.
+    imported: bool = False
 
     @property
     def judgement(self) -> Judgement | None:

@@ -102,7 +102,9 @@ def stamps(game_ids: Collection[str]) -> dict[str, Stamp]:
         "game", "game__version", "number", "connected", "player__last_request", "player__last_seen"
     )
     for game_id, version, number, connected, last_request, last_seen in rows:
-        found.setdefault(game_id, (version, {}))[1][number] = Presence.of(connected, last_request, last_seen, now)
+        found.setdefault(game_id, (version, {}))[1][number] = Presence.of(
+            connected, last_request, last_seen, now
+        )
     return found
 
 
