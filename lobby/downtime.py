@@ -4,7 +4,6 @@ Every scheduler beats once a second. Whoever is first to act after a gap, be it 
 moves every waiting game on by the length of that gap.
 """
 
-import time
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -17,7 +16,7 @@ BEAT_EVERY = 1.0
 #: A shorter gap is only a late beat.
 LONGEST_GAP = timedelta(seconds=2.5)
 
-_last_own_beat = float("-inf")
+_last_own_beat: datetime | None = None
 
 
 def beat(*, first: bool = False) -> None:
@@ -32,12 +31,12 @@ def beat(*, first: bool = False) -> None:
             if first or now - heartbeat.settled > LONGEST_GAP:
                 _give_back(heartbeat.settled, now)
             Heartbeat.objects.update(beat=now, settled=max(now, heartbeat.settled))
-    _last_own_beat = time.time()
+    _last_own_beat = now
 
 
 def settle() -> None:
     """Give back any downtime that is owed. Call it before judging a deadline or charging a clock."""
-    if time.time() - _last_own_beat < LONGEST_GAP.total_seconds() or not owed():
+    if (_last_own_beat and timezone.now() - _last_own_beat <= LONGEST_GAP) or not owed():
         return
     with transaction.atomic():
         heartbeat = Heartbeat.objects.select_for_update().get()

@@ -1,0 +1,102 @@
+"""Two servers on one PostgreSQL and one Redis are one site."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.matches import Match
+from tests.support.servers import Server, eventually, frame_where
+
+MOST_GAMES = 40
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory, postgres, redis):
+    settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.new_database()}
+    folder = tmp_path_factory.mktemp("several")
+    servers = [Server(folder, PARLOUR_MAX_GAMES=MOST_GAMES, **settings).launch() for _ in range(2)]
+    # Both were launched on an empty database before either is waited for, so they race to migrate it.
+    try:
+        yield [server.wait() for server in servers]
+        assert all("Traceback" not in server.log for server in servers)
+    finally:
+        for server in servers:
+            server.__exit__()
+
+
+@pytest.fixture
+def table(pair):
+    ann, bob = (server.player() for server in pair)
+    return ann, bob, ann.join(bob.create("gomoku"))
+
+
+def test_opponents_on_different_servers_see_each_others_moves_and_chat(table):
+    ann, bob, game = table
+    with ann.socket(game) as first, bob.socket(game) as second:
+        ann.act(game, "move", move="h8")
+        frame_where(second, lambda frame: frame["view"]["moves"] == ["h8"])
+        bob.act(game, "chat", text="Hi")
+        assert frame_where(first, lambda frame: frame["chat"])["chat"][0]["text"] == "Hi"
+
+
+def test_each_deadline_and_each_computer_move_happens_once(pair):
+    ann, bob = (server.player() for server in pair)
+    timed = [ann.join(bob.create("nim", time_control={"per_move": 1})) for _ in range(5)]
+    solo = [ann.create("nim", opponent="computer", first="joiner") for _ in range(5)]
+    eventually(lambda: all(ann.state(game)["version"] > game["version"] for game in timed + solo))
+    eventually(lambda: all(ann.state(game)["outcome"] for game in timed))
+    assert [ann.state(game)["version"] - game["version"] for game in timed + solo] == [1] * 10
+
+
+def test_of_twenty_who_join_on_two_servers_one_gets_the_seat(pair):
+    game, players = pair[0].player().create("nim"), [pair[n % 2].player() for n in range(20)]
+    with ThreadPoolExecutor(20) as pool:
+        answers = list(
+            pool.map(lambda who: who.call("POST", f"games/{game['id']}/join").status_code, players)
+        )
+    assert sorted(answers) == [200] + [409] * 19
+
+
+def test_two_cleanups_at_once_delete_each_game_once(pair):
+    pair[0].run("purge_games", "--older-than", "0")
+    ann = pair[0].player()
+    for _ in range(10):
+        ann.act(ann.create("nim", opponent="computer"), "abort")
+    with ThreadPoolExecutor(2) as pool:
+        runs = list(pool.map(lambda server: server.run("purge_games", "--older-than", "0"), pair))
+    assert [run.returncode for run in runs] == [0, 0]
+    assert sum(int(run.stdout.split()[-1]) for run in runs) == 10
+
+
+@pytest.mark.parametrize("victim", ["server", "redis", "postgres"])
+def test_play_goes_on_and_sockets_catch_up_when_a_part_restarts(pair, victim, request):
+    part = pair[0] if victim == "server" else request.getfixturevalue(victim)
+    match = Match(*(server.player() for server in pair))
+    with match.players[1].socket(match.game) as socket:
+        match.start()
+        match.goes_on()
+        (part.kill if victim == "server" else part.stop)()
+        part.start()
+        match.goes_on()
+        for server in pair:
+            server.wait()
+        match.check()
+        final = match.players[1].state(match.game)["view"]
+        frame_where(socket, lambda frame: frame["view"] == final)
+
+
+def test_the_cap_on_games_holds_under_a_race(pair):
+    players = [pair[n % 2].player() for n in range(MOST_GAMES + 10)]
+    before = unfinished(pair[0])
+    with ThreadPoolExecutor(16) as pool:
+        answers = list(pool.map(lambda who: who.call("POST", "games", {"kind": "nim"}), players))
+    assert sorted({answer.status_code for answer in answers}) == [201, 409]
+    assert unfinished(pair[0]) == MOST_GAMES > before
+    for player, answer in zip(players, answers, strict=True):
+        if answer.status_code == 201:
+            player.act(answer.json(), "cancel")
+
+
+def unfinished(server):
+    code = "from lobby.models import Game; print(Game.objects.exclude(status='finished').count())"
+    return int(server.run("shell", "-v", "0", "-c", code).stdout)

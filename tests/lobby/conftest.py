@@ -1,0 +1,36 @@
+import pytest
+
+from tests.support.api import Caller
+
+
+@pytest.fixture(autouse=True)
+def _database(db, clock):
+    """Every test here has a database, and a clock that stands still."""
+
+
+@pytest.fixture
+def ann():
+    return Caller("Ann")
+
+
+@pytest.fixture
+def bob():
+    return Caller("Bob")
+
+
+@pytest.fixture
+def eve():
+    return Caller("Eve")
+
+
+@pytest.fixture
+def start(ann, bob):
+    """Starts a game in which Ann has seat 0 and Bob seat 1, and makes the moves in turn."""
+
+    def start(moves="", kind="gomoku", **terms):
+        game = ann.join(bob.create(kind, **terms))
+        for number, move in enumerate(moves.split() if isinstance(moves, str) else moves):
+            game = (ann, bob)[number % 2].do(game, "move", move=move)
+        return game
+
+    return start

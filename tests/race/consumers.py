@@ -1,0 +1,5 @@
+from lobby.consumers import GameConsumer
+
+
+class RaceConsumer(GameConsumer):
+    kind_name = "race"

@@ -1,0 +1,65 @@
+"""A caller of the API in this process, and one round of what the scheduler does."""
+
+from django.test import Client
+from django.utils import timezone
+
+from lobby import downtime, presence
+from lobby.upkeep import deadlines
+
+
+class Caller:
+    def __init__(self, name=None, address="192.0.2.1"):
+        self.client = Client(REMOTE_ADDR=address)
+        self.player = self.post("players", {"name": name}).json()
+        self.id = self.player["id"]
+        self.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {self.player['token']}"
+
+    def get(self, path, **query):
+        return self.client.get(f"/api/v1/{path}", query)
+
+    def post(self, path, body=b"", **headers):
+        return self.client.post(f"/api/v1/{path}", body, content_type="application/json", headers=headers)
+
+    def create(self, kind="gomoku", **terms):
+        return accepted(self.post("games", {"kind": kind, **terms}), 201)
+
+    def join(self, game):
+        return accepted(self.post(f"games/{game['id']}/join"))
+
+    def state(self, game):
+        return accepted(self.get(f"games/{game['id']}"))
+
+    def act(self, game, action, **fields):
+        return self.post(f"games/{game['id']}/actions", {"action": action, **fields})
+
+    def do(self, game, action, **fields):
+        return accepted(self.act(game, action, **fields))
+
+    def listed(self, **query):
+        return [game["id"] for game in accepted(self.get("games", **query))["games"]]
+
+    def connect(self):
+        """As if they had opened a socket."""
+        presence.renew("process")
+        presence.note_sockets("process", {self.id}, set())
+
+    def disconnect(self):
+        presence.note_sockets("process", set(), {self.id})
+
+
+def accepted(response, status=200):
+    assert response.status_code == status, response.content
+    return response.json()
+
+
+def refusal(response):
+    """The status and the code."""
+    body = response.json()
+    assert body.keys() == {"code", "message"}, body
+    assert body["message"]
+    return response.status_code, body["code"]
+
+
+def sweep():
+    downtime.settle()
+    return [expiry.result for expiry in deadlines.expire_batch(timezone.now(), 100)]
