@@ -6,12 +6,18 @@ from random import Random
 
 from lobby.notation import Cell
 
-from .rules import DIRECTIONS, Options, View
+from .rules import Options, View, position_after, stones_in
+
+DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
 def easy(options: Options, view: View, seat: int, rng: Random) -> str:
     """Wins if it can and blocks if it must. Otherwise it builds and blocks lines without looking ahead."""
-    stones = {Cell.named(move): number % 2 for number, move in enumerate(view.moves)}
+    position = position_after(options, view.moves)
+    if position.may_choose:
+        return "white"
+    stones = {Cell.named(move): number % 2 for number, move in enumerate(stones_in(view.moves))}
+    stones |= {Cell.named(name): 1 for name in view.forbidden}
     worth: defaultdict[Cell, float] = defaultdict(float)
     blocks = []
     for window in _windows(options):
@@ -20,11 +26,11 @@ def easy(options: Options, view: View, seat: int, rng: Random) -> str:
             continue
         empty = [cell for cell in window if cell not in stones]
         if len(empty) == 1:
-            if owners == {seat}:
+            if owners == {position.colour}:
                 return str(empty[0])
             blocks += empty
         for cell in empty:
-            worth[cell] += 5 ** (options.line - len(empty)) * (1.2 if owners == {seat} else 1)
+            worth[cell] += 5 ** (options.line - len(empty)) * (1.2 if owners == {position.colour} else 1)
     if blocks:
         return str(rng.choice(blocks))
 

@@ -8,7 +8,7 @@ from lobby.games import Board
 from lobby.notation import Cell
 from lobby.pages import grids
 
-from .rules import COLOURS
+from .goban import COLOURS
 
 
 def context(board: Board) -> dict[str, Any]:

@@ -1,0 +1,75 @@
+"""The points that renju forbids to black."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from .goban import BLACK, EMPTY, Goban
+
+Foul = Literal["overline", "double_four", "double_three"]
+#: A five through a point ends within four steps of it, and the fifth tells it from an overline.
+MIDDLE = 5
+
+
+class Shape(NamedTuple):
+    """What a black stone makes along one line."""
+
+    run: int
+    fours: int
+    #: Where, in steps from the stone, one more would make a straight four.
+    straighteners: tuple[int, ...]
+
+
+def foul(goban: Goban, point: int) -> Foul | None:
+    """Why black may not play this empty point, or None if black may."""
+    shapes = [(step, _shape(goban.line(point, step, MIDDLE))) for step in goban.steps]
+    if any(shape.run == 5 for _step, shape in shapes):
+        return None
+    if any(shape.run > 5 for _step, shape in shapes):
+        return "overline"
+    if sum(shape.fours for _step, shape in shapes) > 1:
+        return "double_four"
+    threes = [(step, shape.straighteners) for step, shape in shapes if shape.straighteners]
+    if len(threes) < 2:
+        return None
+    after = goban.with_stone(point, BLACK)
+    are_open = [any(foul(after, point + far * step) is None for far in ways) for step, ways in threes]
+    return "double_three" if sum(are_open) > 1 else None
+
+
+def fouls(goban: Goban) -> dict[int, Foul]:
+    """Every forbidden point."""
+    return {point: why for point in goban.vacant() if (why := foul(goban, point))}
+
+
+@lru_cache(maxsize=1 << 14)
+def _shape(around: bytes) -> Shape:
+    line = _with_black(around, MIDDLE)
+    if _run(line) >= 5:
+        return Shape(_run(line), 0, ())
+    if ends := _five_makers(line):
+        return Shape(_run(line), 1 if _is_straight(ends) else len(ends), ())
+    straighteners = [
+        at - MIDDLE
+        for at in range(MIDDLE - 3, MIDDLE + 4)
+        if line[at] == EMPTY and _is_straight(_five_makers(_with_black(line, at)))
+    ]
+    return Shape(_run(line), 0, tuple(straighteners))
+
+
+def _five_makers(line: bytes) -> list[int]:
+    """The empty places that would make exactly five through the middle."""
+    return [at for at in range(1, 2 * MIDDLE) if line[at] == EMPTY and _run(_with_black(line, at)) == 5]
+
+
+def _is_straight(five_makers: list[int]) -> bool:
+    """Whether they are the two ends of the same four stones."""
+    return len(five_makers) == 2 and five_makers[1] - five_makers[0] == 5
+
+
+def _run(line: bytes) -> int:
+    black = bytes([BLACK])
+    return len(line) - len(line[:MIDDLE].rstrip(black)) - len(line[MIDDLE:].lstrip(black))
+
+
+def _with_black(line: bytes, at: int) -> bytes:
+    return line[:at] + bytes([BLACK]) + line[at + 1 :]

@@ -1,0 +1,52 @@
+"""Positions drawn as text: X is black, O is white, and any other letter names an empty cell."""
+
+from dataclasses import replace
+from itertools import zip_longest
+
+from gomoku.goban import BLACK, WHITE
+from gomoku.rules import Options, position_after
+from lobby.notation import Cell
+
+
+def played(moves, **options):
+    return position_after(Options(**options), moves.split())
+
+
+def signs(picture, corner="c3"):
+    """The cells of each sign, with the picture's bottom left at `corner`."""
+    origin, found = Cell.named(corner), {}
+    for y, row in enumerate(reversed(picture.strip().splitlines())):
+        for x, sign in enumerate(row.split()):
+            found.setdefault(sign, []).append(str(origin.moved(x, y)))
+    return found
+
+
+def drawn(picture, *, colour=BLACK, corner="c3", **options):
+    """The position in the picture with `colour` to move, and the cells of each sign in it."""
+    found = signs(picture, corner)
+    position = Options(**options).start()
+    goban = position.goban
+    for sign, owner in (("X", BLACK), ("O", WHITE)):
+        for name in found.get(sign, []):
+            goban = goban.with_stone(goban.point(Cell.named(name)), owner)
+    return replace(position, goban=goban, placed=colour), found
+
+
+def game(picture, *, colour=BLACK, corner="c3", **options):
+    """As `drawn`, but reached by moves. The side that is short of stones gets lone ones on the far edges."""
+    found, size = signs(picture, corner), Options(**options).size
+    black, white = found.get("X", [])[:], found.get("O", [])[:]
+    spare = [str(Cell(size - 1, y)) for y in range(size - 1, -1, -4)]
+    spare += [str(Cell(x, size - 1)) for x in range(0, size - 4, 4)]
+    while len(black) != len(white) + colour:
+        (black if len(black) < len(white) + colour else white).append(spare.pop(0))
+    moves = [move for pair in zip_longest(black, white) for move in pair if move]
+    return position_after(Options(**options), moves), found
+
+
+def play(position, move):
+    return position.apply(position.to_act()[0], position.read(move))
+
+
+def view(position):
+    return position.view(None, over=False)
