@@ -4,6 +4,8 @@ HOST = 127.0.0.1
 PORT ?= 8000
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# numba lags behind new Pythons. Without it the Gomoku engine runs uncompiled, and the server says so.
+ENGINE = $(INSTALL) --only-binary :all: numba 2>/dev/null || echo "numba is not available for this Python."
 
 .PHONY: run test lint
 
@@ -27,9 +29,11 @@ $(BIN)/python:
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Parlour into .venv"
 	@$(INSTALL) --editable '.[postgres]'
+	@$(ENGINE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Parlour and its test tools into .venv"
 	@$(INSTALL) --editable '.[dev]'
+	@$(ENGINE)
 	@touch $@ .venv/installed

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from django.apps import apps
@@ -11,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.urls import reverse
 
 from .models import Game, GameOptions, Move
+from .records import Format
 from .rules import Judgement, Options, Outcome, Played, Position, replay
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .forms import OptionsForm
 
 #: Chooses a move from (options, view, seat, rng). It runs in a worker process, which imports it by name.
-Chooser = Callable[[Any, Any, int, Random], str]
+Chooser = Callable[..., str]
 #: Judges `moves[index]` from (options, moves, index), in a worker process too.
 Judge = Callable[[Any, list[Played], int], Judgement]
 
@@ -38,6 +38,9 @@ class Level:
     title: "StrOrPromise"
     choose: Chooser
     is_default: bool = False
+    #: For a chooser that searches: how long it likes to. It is then called with the keyword `seconds`, which
+    #: is less than this on a busy site.
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,8 @@ class Kind(ABC):
     levels: ClassVar[Sequence[Level]] = ()
     #: A kind with secrets has no takebacks, since what was revealed cannot be unseen.
     has_secrets: ClassVar[bool] = False
+    #: File formats of the kind's own, beside the JSON that every kind has. They are tried in this order.
+    formats: ClassVar[Sequence[Format]] = ()
     rematch_title: ClassVar["StrOrPromise | None"] = None
     swaps_seats_with_computer: ClassVar[bool] = True
     #: Static files for the page of a game. Scripts are ES modules.

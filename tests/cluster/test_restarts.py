@@ -1,12 +1,10 @@
 import sqlite3
 import subprocess
-import threading
 import time
 from contextlib import closing
 from pathlib import Path
 from random import Random
 
-import httpx
 import pytest
 
 from tests.support.matches import Match
