@@ -7,13 +7,16 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --con
 # numba lags behind new Pythons. Without it the Gomoku engine runs uncompiled, and the server says so.
 ENGINE = $(INSTALL) --only-binary :all: numba 2>/dev/null || echo "numba is not available for this Python."
 
-.PHONY: run test lint
+.PHONY: run test test-postgres lint
 
 run: .venv/installed
 	@exec $(BIN)/parlour serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest $(ARGS)
+
+test-postgres: .venv/installed-dev
+	$(BIN)/python -m tests.support.on_postgres $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,35 @@
+"""`make test-postgres`: the in-process database tests, on a PostgreSQL and a Redis of their own."""
+
+import os
+import sys
+
+import pytest
+
+from .services import Postgres, Redis
+
+#: These start their own servers, on both databases where that matters.
+ELSEWHERE = ("tests/browser", "tests/cluster", "tests/packaging")
+
+
+class DatabaseTestsOnly:
+    """Rules and engines never meet the database, so a second run of their tests would show nothing new."""
+
+    def pytest_collection_modifyitems(self, config, items):
+        config.hook.pytest_deselected(items=[item for item in items if not _uses_the_database(item)])
+        items[:] = filter(_uses_the_database, items)
+
+
+def _uses_the_database(item):
+    fixtures = {"db", "transactional_db", "live_server"}
+    return bool(item.get_closest_marker("django_db") or fixtures.intersection(item.fixturenames))
+
+
+def main(arguments):
+    with Postgres() as postgres, Redis() as redis:
+        os.environ.update(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.new_database())
+        ignored = [f"--ignore={folder}" for folder in ELSEWHERE]
+        return pytest.main([*ignored, *arguments], plugins=[DatabaseTestsOnly()])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
