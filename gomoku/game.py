@@ -9,6 +9,7 @@ from lobby.rules import Outcome
 from . import computer, drawing
 from .forms import GomokuForm
 from .models import GomokuOptions
+from .records import FORMATS
 from .rules import Options
 
 
@@ -25,6 +26,7 @@ class Gomoku(Kind):
         Preset("small", _("Small"), _("5 by 5, four in a row."), {"size": 5, "line": 4}),
     ]
     levels = [Level("easy", _("Easy"), computer.easy)]
+    formats = FORMATS
     stylesheets = ["gomoku/board.css"]
 
     def describe(self, options: Options) -> str:

@@ -1,0 +1,72 @@
+"""What psq and SGF have no place for, as one line that other programs pass over.
+
+Parlour rule=exact line=5 opening=swap2 choice=4:white result=black:resigned
+"""
+
+import re
+from dataclasses import replace
+
+from lobby.rules import Outcome, Refusal, gettext_noop
+
+from ..goban import COLOURS
+from ..rules import Options
+from .transcript import Entry, Transcript, unreadable
+
+#: The endings that the board does not show.
+REASONS = ("resigned", "time", "abandoned", "agreed", "aborted", "moderator", "imported")
+WINNERS = {"black": 0, "white": 1, "none": None}
+#: Far longer than any that we write.
+LONGEST = 400
+
+_START = re.compile(r"\s*+parlour\s++rule=", re.IGNORECASE)
+_CHOICE = re.compile("([46]):(black|white)")
+_NEED_A_WINNER, _HAVE_NONE = {"resigned", "time", "abandoned"}, {"agreed", "aborted"}
+
+
+def is_one(text: str) -> bool:
+    return bool(_START.match(text))
+
+
+def write(transcript: Transcript) -> str:
+    options, result = transcript.options, transcript.result
+    assert options
+    words = ["Parlour", f"rule={options.rule}", f"line={options.line}", f"opening={options.opening}"]
+    for number, (_line, move) in enumerate(transcript.entries, 1):
+        if move in COLOURS:
+            words.append(f"choice={number}:{move}")
+    if result and result.reason in REASONS:
+        words.append(f"result={'none' if result.winner is None else COLOURS[result.winner]}:{result.reason}")
+    return " ".join(words)
+
+
+def applied(transcript: Transcript, line: int, text: str) -> Transcript:
+    """The transcript with what a remark adds. Words that a later version may add are passed over."""
+    said = dict(word.partition("=")[::2] for word in text[:LONGEST].lower().split())
+    try:
+        options: dict[str, str] = {name: said[name] for name in ("rule", "opening") if name in said}
+        return replace(
+            transcript,
+            options=Options.read({"size": transcript.size, "line": int(said.get("line", 5)), **options}),
+            entries=_with_choice(transcript.entries, said, line),
+            result=_result(said["result"]) if "result" in said else transcript.result,
+        )
+    except (Refusal, ValueError):
+        message = gettext_noop("Line %(line)s: the rules or the result in “%(text)s” are not possible.")
+        raise unreadable(line, message, text.strip()) from None
+
+
+def _with_choice(entries: list[Entry], said: dict[str, str], line: int) -> list[Entry]:
+    if "choice" not in said:
+        return entries
+    match = _CHOICE.fullmatch(said["choice"])
+    if not match or (before := int(match[1]) - 1) > len(entries):
+        raise ValueError
+    return [*entries[:before], Entry(line, match[2]), *entries[before:]]
+
+
+def _result(text: str) -> Outcome:
+    winner, _colon, reason = text.partition(":")
+    impossible = _NEED_A_WINNER if winner == "none" else _HAVE_NONE
+    if winner not in WINNERS or reason not in REASONS or reason in impossible:
+        raise ValueError
+    return Outcome(WINNERS[winner], reason)
