@@ -1,30 +1,31 @@
-"""The computer's Nim. To win, leave one stone more than a multiple of the limit plus one."""
+"""The computer's Nim."""
 
 from random import Random
 
-from .rules import Options, View
+from lobby.rules import Outcome
+
+from .rules import Options, Position, View
+from .theory import winning_takes
 
 SLIP = 1 / 5
 
 
 def classic(options: Options, view: View, seat: int, rng: Random) -> str:
     """Plays perfectly, except for one slip in five while the end is out of reach."""
-    stones, limit = _numbers(options, view)
-    if stones > limit and rng.random() < SLIP:
-        return str(rng.randint(1, limit))
+    position = Position.seen(options, view)
+    if sum(position.piles) > position.max_take and rng.random() < SLIP:
+        return position.spell(rng.choice(position.takes()))
     return perfect(options, view, seat, rng)
 
 
 def easy(options: Options, view: View, seat: int, rng: Random) -> str:
     """Sees a win in one move, and nothing else."""
-    stones, limit = _numbers(options, view)
-    return str(stones - 1 if stones - 1 <= limit else rng.randint(1, limit))
+    position = Position.seen(options, view)
+    won = Outcome(position.to_act()[0], "last_stone")
+    wins = [take for take in position.takes() if position.after(take).outcome() == won]
+    return position.spell(rng.choice(wins or position.takes()))
 
 
 def perfect(options: Options, view: View, seat: int, rng: Random) -> str:
-    stones, limit = _numbers(options, view)
-    return str((stones + limit) % (limit + 1) or rng.randint(1, limit))
-
-
-def _numbers(options: Options, view: View) -> tuple[int, int]:
-    return view.piles[0], options.start().max_take
+    position = Position.seen(options, view)
+    return position.spell(rng.choice(winning_takes(position) or position.takes()))

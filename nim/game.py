@@ -1,12 +1,11 @@
 from typing import Any
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from lobby.games import Board, Kind, Level, Preset, register
+from lobby.games import Board, Judge, Kind, Level, Preset, register
 from lobby.rules import Outcome
 
-from . import computer, drawing
+from . import computer, drawing, judge, picture, review, words
 from .forms import NimForm
 from .models import NimOptions
 from .rules import Options
@@ -20,7 +19,21 @@ class Nim(Kind):
     options = Options
     model = NimOptions
     form = NimForm
-    presets = [Preset("dealt", _("A fresh deal"), _("10 to 29 jewels, and a limit of 2 to 6 a move."))]
+    presets = [
+        Preset("dealt", _("A fresh deal"), _("10 to 29 jewels, and a limit of 2 to 6 a move.")),
+        Preset(
+            "wins",
+            _("Last one wins"),
+            _("A fresh deal, but you want the last jewel."),
+            {"last_stone": "wins"},
+        ),
+        Preset(
+            "three",
+            _("Three piles"),
+            _("3, 5 and 7 jewels. Take as many as you like from one pile."),
+            {"piles": [3, 5, 7], "max_take": 7},
+        ),
+    ]
     levels = [
         Level("easy", _("Easy"), computer.easy),
         Level("classic", _("Classic"), computer.classic, is_default=True),
@@ -28,28 +41,25 @@ class Nim(Kind):
     ]
     rematch_title = _("Deal again")
     swaps_seats_with_computer = False
-    stylesheets = ["nim/board.css"]
+    stylesheets = ["nim/board.css", "nim/review.css"]
 
     def describe(self, options: Options) -> str:
-        start = options.start()
-        return gettext("%(pile)s jewels, up to %(most)s a move") % {
-            "pile": start.stones,
-            "most": start.max_take,
-        }
+        return words.describe(options)
 
     def explain(self, board: Board, outcome: Outcome) -> str:
-        loser = 1 - (outcome.winner or 0)
-        is_left = any(board.view.piles)
-        if loser == board.you:
-            return (
-                gettext("The last jewel is left for you.") if is_left else gettext("You took the last jewel.")
-            )
-        if is_left:
-            return gettext("The last jewel is left for %(name)s.") % {"name": board.names[loser]}
-        return gettext("%(name)s took the last jewel.") % {"name": board.names[loser]}
+        return words.ending(board, outcome)
 
     def prompt(self, board: Board) -> str | None:
-        return gettext("Whoever takes the last jewel loses.")
+        return words.aim(board.options)
 
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.context(board)
+
+    def judge(self) -> Judge:
+        return judge.judge
+
+    def review_context(self, board: Board) -> dict[str, Any]:
+        return review.context(board)
+
+    def picture(self, board: Board) -> str:
+        return picture.draw(board)

@@ -1,9 +1,9 @@
-"""The rules of Nim. A move is the number of stones taken, and whoever takes the last one loses."""
+"""The rules of Nim. A move is the number taken (`3`), after its pile if there are several (`2:3`)."""
 
 import re
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -18,10 +18,10 @@ _MOVE = re.compile(r"(?:([0-9]{1,200}) *: *)?(-?[0-9]{1,200})")
 
 class Options(rules.Options):
     piles: list[Count] | None = Field(
-        None, min_length=1, max_length=1, description="The stones in the pile. Null deals 10 to 29."
+        None, min_length=1, max_length=5, description="The stones in each pile. Null deals one of 10 to 29."
     )
     max_take: Count | None = Field(None, description="The most that one move takes. Null deals 2 to 6.")
-    last_stone: Literal["loses"] = Field("loses", description="What taking the last stone does.")
+    last_stone: Literal["loses", "wins"] = Field("loses", description="What taking the last stone does.")
 
     @model_validator(mode="after")
     def _there_is_a_game(self) -> Self:
@@ -36,7 +36,19 @@ class Options(rules.Options):
     def start(self) -> "Position":
         if not (self.piles and self.max_take):
             raise ValueError("Deal the options before starting a game.")
-        return Position(self.piles[0], self.max_take)
+        return Position(tuple(self.piles), self.max_take, last_wins=self.last_stone == "wins")
+
+
+class Take(NamedTuple):
+    #: Counted from 0.
+    pile: int
+    stones: int
+
+    @classmethod
+    def named(cls, move: str) -> "Take":
+        """The take of a move that is known to be well formed."""
+        pile, _colon, stones = move.rpartition(":")
+        return cls(int(pile or 1) - 1, int(stones))
 
 
 @dataclass(frozen=True)
@@ -47,33 +59,56 @@ class View:
 
 @dataclass(frozen=True)
 class Position(rules.Position):
-    stones: int
+    piles: tuple[int, ...]
     max_take: int
+    last_wins: bool = False
     moves: tuple[str, ...] = ()
+
+    @classmethod
+    def seen(cls, options: Options, view: View) -> "Position":
+        """Nim has no secrets, so a view is the whole position."""
+        return replace(options.start(), piles=tuple(view.piles), moves=tuple(view.moves))
 
     def read(self, text: str) -> str:
         match = _MOVE.fullmatch(plain(text))
+        if len(self.piles) > 1 and not (match and match[1]):
+            raise Refusal("bad_move", gettext_noop("A move is a pile and the number to take, like 2:3."))
         if match is None:
             raise Refusal("bad_move", gettext_noop("A move is the number of jewels to take, like 2."))
-        pile, take = int(match[1] or 1), int(match[2])
-        return str(take) if pile == 1 else f"{pile}:{take}"
+        return self.spell(Take(int(match[1] or 1) - 1, int(match[2])))
+
+    def spell(self, take: Take) -> str:
+        return f"{take.pile + 1}:{take.stones}" if take.pile or len(self.piles) > 1 else str(take.stones)
 
     def to_act(self) -> tuple[int, ...]:
         return (len(self.moves) % 2,)
 
+    def most(self, pile: int) -> int:
+        return min(self.piles[pile], self.max_take)
+
+    def takes(self) -> list[Take]:
+        return [Take(pile, n + 1) for pile in range(len(self.piles)) for n in range(self.most(pile))]
+
     def apply(self, seat: int, move: str) -> Self:
-        if ":" in move:
-            raise Refusal("bad_take", gettext_noop("There is only one pile."))
-        most = min(self.stones, self.max_take)
-        if not 1 <= int(move) <= most:
+        take = Take.named(move)
+        if not 0 <= take.pile < len(self.piles):
+            raise Refusal("bad_take", gettext_noop("There is no such pile."))
+        if not (most := self.most(take.pile)):
+            raise Refusal("bad_take", gettext_noop("That pile is empty. Take from another."))
+        if not 1 <= take.stones <= most:
             raise Refusal("bad_take", gettext_noop("You can take from 1 to %(most)s."), most=most)
-        return replace(self, stones=self.stones - int(move), moves=(*self.moves, move))
+        return self.after(take)
+
+    def after(self, take: Take) -> Self:
+        """The position after one of `takes`."""
+        piles = tuple(n - take.stones if pile == take.pile else n for pile, n in enumerate(self.piles))
+        return replace(self, piles=piles, moves=(*self.moves, self.spell(take)))
 
     def outcome(self) -> Outcome | None:
-        if self.stones > 1:
-            return None
-        (waiting,) = self.to_act()
-        return Outcome(1 - waiting if self.stones == 1 else waiting, "last_stone")
+        (waiting,), left = self.to_act(), sum(self.piles)
+        if self.last_wins:
+            return None if left else Outcome(1 - waiting, "last_stone")
+        return None if left > 1 else Outcome(1 - waiting if left else waiting, "last_stone")
 
     def view(self, viewer: int | None, *, over: bool) -> View:
-        return View(piles=[self.stones], moves=list(self.moves))
+        return View(piles=list(self.piles), moves=list(self.moves))

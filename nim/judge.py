@@ -1,0 +1,18 @@
+"""The review of a move. Nim is solved, so a move either keeps a win, throws it away, or had none to keep."""
+
+from lobby.rules import Judgement, Played
+
+from .rules import Options, Take
+from .theory import winning_takes
+
+
+def judge(options: Options, moves: list[Played], index: int) -> Judgement:
+    position = options.start()
+    for _seat, earlier in moves[:index]:
+        position = position.after(Take.named(earlier))
+    seat, move = moves[index]
+    wins = [position.spell(take) for take in winning_takes(position)]
+    for_mover = -1.0 if seat else 1.0
+    if move in wins:
+        return Judgement("best", move, for_mover)
+    return Judgement("blunder", wins[0], -for_mover) if wins else Judgement("good", move, -for_mover)

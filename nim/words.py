@@ -1,0 +1,61 @@
+"""What a Nim player is told."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from lobby.games import Board
+from lobby.rules import Outcome
+
+from .rules import Options, Position, Take
+
+
+def describe(options: Options) -> str:
+    start = options.start()
+    jewels = ngettext("%(piles)s jewel", "%(piles)s jewels", sum(start.piles))
+    parts = [
+        jewels % {"piles": "+".join(map(str, start.piles))},
+        _("up to %(most)s a move") % {"most": start.max_take},
+    ]
+    return ", ".join([*parts, _("the last one wins")] if start.last_wins else parts)
+
+
+def aim(options: Options) -> str:
+    if options.last_stone == "wins":
+        return _("Whoever takes the last jewel wins.")
+    return _("Whoever takes the last jewel loses.")
+
+
+def taken(board: Board, before: Position, take: Take) -> str:
+    """A move that was made, and what it left."""
+    (seat,) = before.to_act()
+    facts = {
+        "name": board.names[seat],
+        "pile": take.pile + 1,
+        "took": take.stones,
+        "left": before.piles[take.pile] - take.stones,
+    }
+    if len(before.piles) > 1 and seat == board.you:
+        return _("You took %(took)s from pile %(pile)s, leaving %(left)s.") % facts
+    if len(before.piles) > 1:
+        return _("%(name)s took %(took)s from pile %(pile)s, leaving %(left)s.") % facts
+    if seat == board.you:
+        return _("You took %(took)s, leaving %(left)s.") % facts
+    return _("%(name)s took %(took)s, leaving %(left)s.") % facts
+
+
+def winning_take(before: Position, take: Take) -> str:
+    facts = {"pile": take.pile + 1, "take": take.stones, "left": before.piles[take.pile] - take.stones}
+    if len(before.piles) > 1:
+        return _("The winning take was %(take)s from pile %(pile)s, leaving %(left)s.") % facts
+    return _("The winning take was %(take)s, leaving %(left)s.") % facts
+
+
+def ending(board: Board, outcome: Outcome) -> str:
+    winner = outcome.winner or 0
+    seat = winner if board.options.last_stone == "wins" else 1 - winner
+    is_left = any(board.view.piles)
+    if seat == board.you:
+        return _("The last jewel is left for you.") if is_left else _("You took the last jewel.")
+    if is_left:
+        return _("The last jewel is left for %(name)s.") % {"name": board.names[seat]}
+    return _("%(name)s took the last jewel.") % {"name": board.names[seat]}
