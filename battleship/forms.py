@@ -12,4 +12,11 @@ class BattleshipForm(OptionsForm):
     shots = forms.IntegerField(
         label=_("Shots each"), help_text=_("Then the most hits wins. Empty for no limit."), required=False
     )
+    volley = forms.TypedChoiceField(
+        label=_("Shots in a turn"),
+        help_text=_("A salvo is one shot for each of your ships afloat, all fired together."),
+        choices=[("single", _("One")), ("again", _("Another after each hit")), ("salvo", _("A salvo"))],
+        empty_value=None,
+        required=False,
+    )
     touching = forms.BooleanField(label=_("Ships may touch"), required=False)

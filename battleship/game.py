@@ -1,15 +1,14 @@
 import secrets
 from typing import Any
 
-from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from lobby import rules
-from lobby.games import Board, Kind, Level, Preset, register
+from lobby.games import Board, Judge, Kind, Level, Preset, register
 from lobby.models import Game, Move
 from lobby.rules import Outcome, Played
 
-from . import computer, drawing, words
+from . import computer, drawing, judge, picture, review, words
 from .forms import BattleshipForm
 from .models import BattleshipOptions, Fleet
 from .rules import Options, Position
@@ -33,20 +32,25 @@ class Battleship(Kind):
         Preset(
             "quick", _("Quick"), _("7 by 7, four ships. About 30 shots."), {"size": 7, "fleet": [3, 2, 2, 1]}
         ),
+        Preset(
+            "salvo",
+            _("Salvo"),
+            _("A shot for each of your ships afloat. About 17 turns."),
+            {"volley": "salvo"},
+        ),
     ]
-    levels = [Level("easy", _("Easy"), computer.easy)]
+    levels = [
+        Level("easy", _("Easy"), computer.easy),
+        Level("medium", _("Medium"), computer.medium, is_default=True),
+        Level("hard", _("Hard"), computer.hard),
+        Level("best", _("Best"), computer.best),
+    ]
     has_secrets = True
-    stylesheets = ["battleship/board.css", "battleship/placing.css"]
-    scripts = ["battleship/placing.js"]
+    stylesheets = ["battleship/board.css", "battleship/placing.css", "battleship/review.css"]
+    scripts = ["battleship/placing.js", "battleship/salvo.js", "battleship/fair-play.js"]
 
     def describe(self, options: Options) -> str:
-        ships = len(options.fleet)
-        parts = [f"{options.size}×{options.size}", ngettext("%d ship", "%d ships", ships) % ships]
-        if not options.touching:
-            parts.append(gettext("apart"))
-        if options.shots:
-            parts.append(ngettext("%d shot", "%d shots", options.shots) % options.shots)
-        return ", ".join(parts)
+        return words.describe(options)
 
     def explain(self, board: Board, outcome: Outcome) -> str:
         return words.ending(board, outcome)
@@ -56,6 +60,15 @@ class Battleship(Kind):
 
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.context(board)
+
+    def judge(self) -> Judge:
+        return judge.judge
+
+    def review_context(self, board: Board) -> dict[str, Any]:
+        return review.context(board)
+
+    def picture(self, board: Board) -> str:
+        return picture.draw(board)
 
     def save_move(self, move: Move, position: Position) -> Position:
         if not position.sides[move.seat].salt:

@@ -1,4 +1,4 @@
-"""The rules of Battleship. Each seat's first move is its whole fleet, and every later one is a shot."""
+"""The rules of Battleship. Each seat's first move is its whole fleet, and every later one is fire."""
 
 import hashlib
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from lobby.notation import Cell, plain
 from lobby.rules import Outcome, Refusal, gettext_noop
 
 from .placing import pack
-from .ships import Fleet, Ship, read_fleet, spell
+from .ships import Fleet, Ship, open_cells, read_fleet, read_ships, ship_by_cell, spell
 
 Result = Literal["water", "hit", "sunk"]
 
@@ -26,10 +26,14 @@ class Options(rules.Options):
     shots: Annotated[int, Field(ge=1)] | None = Field(
         None, description="Ends the game after so many shots each. At most the number of cells."
     )
-    volley: Literal["single"] = Field("single", description="One shot a turn.")
+    volley: Literal["single", "again", "salvo"] = Field(
+        "single", description="One shot a turn, another after each hit, or one for each ship afloat."
+    )
 
     @model_validator(mode="after")
     def _fits_the_grid(self) -> Self:
+        if self.shots and self.volley != "single":
+            raise Refusal("bad_option", gettext_noop("A fixed number of shots needs one shot a turn."))
         if self.shots and self.shots > self.size**2:
             message = gettext_noop("There cannot be more shots than the %(cells)s cells of the grid.")
             raise Refusal("bad_option", message, cells=self.size**2)
@@ -59,6 +63,10 @@ class View:
     commitments: list[str | None]
     salts: list[str | None]
     last_turn: bool
+    #: How many of each seat's shots, from the end, it fired in its latest turn.
+    latest: list[int]
+    #: How many cells the next move must name. It is 0 while there is no shooting.
+    shots_due: int
 
 
 @dataclass(frozen=True)
@@ -69,10 +77,16 @@ class Side:
     salt: str = ""
     shots: Mapping[Cell, Result] = field(default_factory=dict)
     sunk: Fleet = ()
+    #: How many of the shots came in the latest turn.
+    latest: int = 0
+
+    @property
+    def afloat(self) -> int:
+        return len(self.fleet) - len(self.sunk)
 
     @property
     def is_lost(self) -> bool:
-        return bool(self.fleet) and len(self.sunk) == len(self.fleet)
+        return bool(self.fleet) and not self.afloat
 
     @property
     def hits(self) -> int:
@@ -83,57 +97,72 @@ class Side:
         # Without a salt, a hash of so few possible fleets would give the fleet away.
         return hashlib.sha256(f"{self.salt}:{spell(self.fleet)}".encode()).hexdigest() if self.salt else None
 
-    def shot_at(self, cell: Cell) -> Self:
-        ship = next((ship for ship in self.fleet if cell in ship.cells), None)
-        if ship is None:
-            return replace(self, shots={**self.shots, cell: "water"})
-        if all(part == cell or part in self.shots for part in ship.cells):
-            return replace(self, shots={**self.shots, cell: "sunk"}, sunk=(*self.sunk, ship))
-        return replace(self, shots={**self.shots, cell: "hit"})
+    def under_fire(self, cells: list[Cell], *, same_turn: bool) -> "Side":
+        shots, sunk = dict(self.shots), self.sunk
+        for cell in cells:
+            ship = ship_by_cell(self.fleet).get(cell)
+            shots[cell] = "hit" if ship else "water"
+            if ship and all(part in shots for part in ship.cells):
+                shots[cell], sunk = "sunk", (*sunk, ship)
+        return Side(self.fleet, self.salt, shots, sunk, len(cells) + (self.latest if same_turn else 0))
 
 
 @dataclass(frozen=True)
 class Position(rules.Position):
     options: Options
     sides: tuple[Side, Side]
+    shooter: int = 0
+    #: Whether the shooter's turn has begun, and goes on because of a hit.
+    has_hit: bool = False
+    #: Seat 1's ships afloat when the round began. Those sunk since then still fire in its salvo.
+    second_salvo: int = 0
 
     def read(self, text: str) -> str:
-        # A shot is spelled like a fleet of one launch, so one reading serves for both.
-        ships = read_fleet(plain(text))
+        # Shots are spelled like a fleet of launches, so one reading serves for both.
+        ships = read_ships(plain(text))
         if ships is None:
-            raise _unreadable(self.in_setup())
+            raise self._unreadable()
+        # A salvo keeps its order, which decides the shot that is answered "sunk". With a fleet of
+        # launches it decides nothing, and the same words may be that fleet.
+        if all(ship.length == 1 for ship in ships) and max(self.options.fleet) > 1:
+            return " ".join(map(str, ships))
         return spell(ships)
 
     def in_setup(self) -> bool:
-        return not all(side.fleet for side in self.sides)
+        return not (self.sides[0].fleet and self.sides[1].fleet)
 
     def to_act(self) -> tuple[int, ...]:
         if self.in_setup():
             return tuple(seat for seat, side in enumerate(self.sides) if not side.fleet)
-        return (len(self.sides[1].shots) - len(self.sides[0].shots),)
+        return (self.shooter,)
+
+    def shots_due(self) -> int:
+        """How many cells the shooter's move must name."""
+        if self.options.volley != "salvo":
+            return 1
+        target = self.sides[1 - self.shooter]
+        left = open_cells(self.options.size, target.shots, target.sunk, touching=self.options.touching)
+        return min(self.second_salvo if self.shooter else self.sides[0].afloat, len(left))
 
     def apply(self, seat: int, move: str) -> Self:
-        ships = read_fleet(move) or ()
         if self.in_setup():
-            _check_fleet(ships, self.options)
-            return self._with(seat, Side(ships))
-        if len(ships) > 1 or ships[0].length > 1:
-            if sorted(ship.length for ship in ships) == sorted(self.options.fleet):
-                raise Refusal("bad_fleet", gettext_noop("Your fleet is placed, and it cannot move now."))
-            raise _unreadable(placing=False)
-        target, cell = self.sides[1 - seat], ships[0].bow
-        if not cell.is_on(self.options.size):
-            raise Refusal("off_board", gettext_noop("That cell is not on the grid."))
-        if cell in target.shots:
-            raise Refusal("already_shot", gettext_noop("You have already fired at %(cell)s."), cell=move)
-        if not self.options.touching and any(cell in ship.berth for ship in target.sunk):
-            message = gettext_noop("%(cell)s is next to a sunken ship, so it can only be water.")
-            raise Refusal("already_shot", message, cell=move)
-        return self._with(1 - seat, target.shot_at(cell))
+            fleet = read_fleet(move) or ()
+            _check_fleet(fleet, self.options)
+            return self._with(seat, Side(fleet))
+        cells, before = self._aimed_at(move), self.sides[1 - seat]
+        after = before.under_fire(cells, same_turn=self.has_hit)
+        again = self.options.volley == "again" and after.shots[cells[0]] != "water" and not after.is_lost
+        return type(self)(
+            self.options,
+            sides=(after, self.sides[1]) if seat else (self.sides[0], after),
+            shooter=seat if again else 1 - seat,
+            has_hit=again,
+            second_salvo=self.second_salvo if seat else before.afloat,
+        )
 
     def outcome(self) -> Outcome | None:
         # A round is always completed, so that moving first is no advantage.
-        if self.in_setup() or self.to_act() == (1,):
+        if self.in_setup() or self.shooter == 1:
             return None
         first, second = self.sides
         if first.is_lost and second.is_lost:
@@ -161,7 +190,47 @@ class Position(rules.Position):
             commitments=[side.commitment for side in self.sides],
             salts=[side.salt or None if side and over else None for side in known],
             last_turn=not over and self.sides[1].is_lost and self.outcome() is None,
+            latest=[side.latest for side in self.sides[::-1]],
+            shots_due=0 if over or self.in_setup() or self.outcome() else self.shots_due(),
         )
+
+    def _aimed_at(self, move: str) -> list[Cell]:
+        """The cells of a legal move.
+
+        A salvo is judged whole, on what was known before it. To refuse a shot for lying beside a ship that
+        the same salvo sinks would give that ship away for nothing.
+        """
+        ships, due = read_ships(move) or (), self.shots_due()
+        cells = [ship.bow for ship in ships if ship.bow == ship.stern]
+        if not len(cells) == len(ships) == due:
+            is_fleet = sorted(ship.length for ship in ships) == sorted(self.options.fleet)
+            if is_fleet and (len(cells) < len(ships) or self.options.volley != "salvo"):
+                raise Refusal("bad_fleet", gettext_noop("Your fleet is placed, and it cannot move now."))
+            raise self._unreadable()
+        target = self.sides[1 - self.shooter]
+        for cell in cells:
+            if not cell.is_on(self.options.size):
+                raise Refusal("off_board", gettext_noop("That cell is not on the grid."))
+            if cell in target.shots:
+                raise Refusal(
+                    "already_shot", gettext_noop("You have already fired at %(cell)s."), cell=str(cell)
+                )
+            if cells.count(cell) > 1:
+                raise Refusal(
+                    "already_shot", gettext_noop("%(cell)s is in that salvo twice."), cell=str(cell)
+                )
+            if not self.options.touching and any(cell in ship.berth for ship in target.sunk):
+                message = gettext_noop("%(cell)s is next to a sunken ship, so it can only be water.")
+                raise Refusal("already_shot", message, cell=str(cell))
+        return cells
+
+    def _unreadable(self) -> Refusal:
+        if self.in_setup():
+            return Refusal("bad_move", gettext_noop("A fleet is a list of ships, like a1-d1 a3-c3 j5."))
+        if (due := self.shots_due()) > 1:
+            message = gettext_noop("This salvo is %(count)s shots. Name that many cells, like b7 c2.")
+            return Refusal("bad_move", message, count=due)
+        return Refusal("bad_move", gettext_noop("A shot is a column letter and a row number, like b7."))
 
     def _with(self, seat: int, side: Side) -> Self:
         return replace(self, sides=(self.sides[0], side) if seat else (side, self.sides[1]))
@@ -187,9 +256,3 @@ def _check_fleet(ships: Fleet, options: Options) -> None:
             if ship.cells & other.room(touching=options.touching):
                 raise refuse(gettext_noop("The ships at %(a)s and %(b)s may not touch."), a=other, b=ship)
         placed.append(ship)
-
-
-def _unreadable(placing: bool) -> Refusal:
-    if placing:
-        return Refusal("bad_move", gettext_noop("A fleet is a list of ships, like a1-d1 a3-c3 j5."))
-    return Refusal("bad_move", gettext_noop("A shot is a column letter and a row number, like b7."))

@@ -1,8 +1,8 @@
 """Ships and fleets: their notation, and the room that they take. Row 1 is the top row."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Container, Iterable, Mapping
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lobby.notation import Cell
@@ -61,11 +61,17 @@ class Ship(NamedTuple):
 Fleet = tuple[Ship, ...]
 
 
-def read_fleet(text: str) -> Fleet | None:
-    """The ships that plain text names, or None if some word is not a ship."""
+@lru_cache(maxsize=2048)
+def read_ships(text: str) -> tuple[Ship, ...] | None:
+    """The ships that plain text names, as it orders them, or None if some word is not a ship."""
     found = [Ship.read(word) for word in _DASH.sub("-", text).replace(",", " ").split()]
-    ships = [ship for ship in found if ship is not None]
-    return in_order(ships) if ships and len(ships) == len(found) else None
+    ships = tuple(ship for ship in found if ship is not None)
+    return ships if ships and len(ships) == len(found) else None
+
+
+def read_fleet(text: str) -> Fleet | None:
+    ships = read_ships(text)
+    return in_order(ships) if ships else None
 
 
 def in_order(ships: Iterable[Ship]) -> Fleet:
@@ -74,6 +80,22 @@ def in_order(ships: Iterable[Ship]) -> Fleet:
 
 def spell(ships: Iterable[Ship]) -> str:
     return " ".join(map(str, in_order(ships)))
+
+
+@lru_cache(maxsize=256)
+def ship_by_cell(fleet: Fleet) -> Mapping[Cell, Ship]:
+    return {cell: ship for ship in fleet for cell in ship.cells}
+
+
+def open_cells(size: int, shot: Container[Cell], sunk: Fleet, *, touching: bool) -> list[Cell]:
+    """The cells that may still be fired at."""
+    settled = {cell for ship in sunk for cell in ship.room(touching=touching)}
+    return [cell for cell in _grid(size) if cell not in shot and cell not in settled]
+
+
+@cache
+def _grid(size: int) -> list[Cell]:
+    return Cell.grid(size)
 
 
 @cache

@@ -1,27 +1,61 @@
 """What a Battleship player is told."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
 
 from lobby.games import Board
 from lobby.rules import Outcome
 
-from .rules import Shot, View
+from .rules import Options, Shot, View
+
+
+def describe(options: Options) -> str:
+    ships = len(options.fleet)
+    parts = [f"{options.size}×{options.size}", ngettext("%d ship", "%d ships", ships) % ships]
+    if not options.touching:
+        parts.append(_("apart"))
+    if options.shots:
+        parts.append(ngettext("%d shot", "%d shots", options.shots) % options.shots)
+    if options.volley != "single":
+        parts.append(_("salvo") if options.volley == "salvo" else _("a hit fires again"))
+    return ", ".join(parts)
 
 
 def ship_name(length: int) -> str:
-    return {1: _("Launch"), 2: _("Cutter"), 3: _("Ship"), 4: _("Carrier")}.get(length, _("Flagship"))
+    names = {
+        1: pgettext("vessel of 1 cell", "Launch"),
+        2: pgettext("vessel of 2 cells", "Cutter"),
+        3: pgettext("vessel of 3 cells", "Ship"),
+        4: pgettext("vessel of 4 cells", "Carrier"),
+    }
+    return names.get(length) or pgettext("vessel of 5 or 6 cells", "Flagship")
+
+
+def ship_label(length: int) -> str:
+    label = ngettext("%(name)s, %(length)s cell", "%(name)s, %(length)s cells", length)
+    return label % {"name": ship_name(length), "length": length}
 
 
 def answer(shot: Shot) -> str:
     return {"water": _("Water!"), "hit": _("Hit!"), "sunk": _("Sunk!")}[shot.result]
 
 
-def hits(view: View, seat: int) -> int:
-    return sum(shot.result != "water" for shot in view.shots[seat])
+def hits(shots: list[Shot]) -> int:
+    return sum(shot.result != "water" for shot in shots)
+
+
+def hit_count(shots: list[Shot]) -> str:
+    return ngettext("%d hit", "%d hits", hits(shots)) % hits(shots)
+
+
+def volley(board: Board, seat: int, shots: list[Shot]) -> str:
+    """One move in full, for a screen reader."""
+    facts = {"name": board.names[seat], "shots": " ".join(f"{shot.at}: {answer(shot)}" for shot in shots)}
+    return (_("You fired at %(shots)s") if seat == board.you else _("%(name)s fired at %(shots)s")) % facts
 
 
 def prompt(board: Board) -> str | None:
-    view = board.view
+    view: View = board.view
     if not all(view.placed):
         if board.you is None:
             return _("The fleets are being placed.")
@@ -30,7 +64,14 @@ def prompt(board: Board) -> str | None:
         return _("Your fleet is sunk. This is the last turn: sink theirs to draw.")
     if view.last_turn:
         return _("%(name)s has lost every ship, and has one last turn to draw.") % {"name": board.names[1]}
-    return _("Fire at your opponent’s sea.") if board.your_turn else None
+    if board.you is None or not board.your_turn:
+        return None
+    if view.shots_due > 1:
+        aim = ngettext("Choose %d cell, then fire.", "Choose %d cells, then fire.", view.shots_due)
+        return aim % view.shots_due
+    if board.options.volley == "again" and hits(view.shots[board.you][-1:]):
+        return _("A hit earns another shot.")
+    return _("Fire at your opponent’s sea.")
 
 
 def ending(board: Board, outcome: Outcome) -> str:
@@ -38,7 +79,7 @@ def ending(board: Board, outcome: Outcome) -> str:
         return _("Both fleets were sunk in the same round.")
     if outcome.reason == "hits":
         first = board.you or 0
-        score = {"one": hits(board.view, first), "other": hits(board.view, 1 - first)}
+        score = {"one": hits(board.view.shots[first]), "other": hits(board.view.shots[1 - first])}
         return _("The shots are spent, with hits at %(one)s to %(other)s.") % score
     if outcome.winner == board.you:
         return _("You sank the whole fleet.")

@@ -1,3 +1,4 @@
+from battleship.computer.chart import Chart
 from battleship.placing import at_random
 from battleship.ships import places, read_fleet, spell
 from lobby import testing
@@ -7,12 +8,18 @@ from lobby.rules import Played
 
 class TestBattleship(testing.KindContract):
     kind_name = "battleship"
-    more_options = [{"size": 6, "fleet": [1], "shots": 1}, {"size": 6, "fleet": [6, 6, 6], "touching": False}]
+    more_options = [
+        {"size": 6, "fleet": [1], "shots": 1},
+        {"size": 6, "fleet": [6, 6, 6], "touching": False},
+        {"size": 6, "fleet": [3, 2, 1], "volley": "again"},
+        {"size": 6, "fleet": [1, 1, 1], "volley": "salvo", "touching": False},
+    ]
 
     def candidates(self, options, view, seat, rng):
         if not view.placed[seat]:
             return [spell(at_random(options.size, options.fleet, options.touching, rng))]
-        return [str(cell) for cell in Cell.grid(options.size)]
+        cells = Chart.of(options, view, seat).open
+        return ["a1", "z9", " ".join(map(str, rng.sample(cells, view.shots_due)))]
 
     def disguise(self, options, moves, viewer, rng):
         """Move each hidden ship that has not been hit to other water that has not been shot."""

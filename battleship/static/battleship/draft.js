@@ -7,12 +7,26 @@ function stern({ x, y, down }, length) {
   return down ? { x, y: y + length - 1 } : { x: x + length - 1, y };
 }
 
+/** The ships that a fleet's text names, each as its length and spot. */
+function readFleet(text) {
+  return text.split(" ").filter(Boolean).map((word) => {
+    const [bow, end = bow] = word.split("-").map(readCell);
+    return { length: end.x - bow.x + end.y - bow.y + 1, spot: { ...bow, down: end.y > bow.y } };
+  });
+}
+
+function cellsUnder(length, { x, y, down }) {
+  return Array.from({ length }, (_, n) => (down ? cellName(x, y + n) : cellName(x + n, y)));
+}
+
+export const cellsOf = (text) => readFleet(text).flatMap(({ length, spot }) => cellsUnder(length, spot));
+
 export class Draft {
   /** Each ship's `spot` is its bow and direction, or null while it is in the dock. */
   constructor(size, lengths, mayTouch) {
     this.size = size;
     this.gap = mayTouch ? 0 : 1;
-    this.ships = lengths.map((length) => ({ length, spot: null, down: false }));
+    this.ships = lengths.map((length) => ({ length, spot: null }));
   }
 
   get isComplete() {
@@ -43,8 +57,12 @@ export class Draft {
     return spots.map((spot) => this.inside(ship, spot)).find((spot) => this.isFree(ship, spot));
   }
 
-  cells(ship, { x, y, down }) {
-    return Array.from({ length: ship.length }, (_, n) => (down ? cellName(x, y + n) : cellName(x + n, y)));
+  cells(ship, spot) {
+    return cellsUnder(ship.length, spot);
+  }
+
+  shipAt(name) {
+    return this.ships.find((ship) => ship.spot && this.cells(ship, ship.spot).includes(name));
   }
 
   spell(ship) {
@@ -58,11 +76,9 @@ export class Draft {
 
   set text(text) {
     for (const ship of this.ships) ship.spot = null;
-    for (const word of text.split(" ").filter(Boolean)) {
-      const [bow, end = bow] = word.split("-").map(readCell);
-      const length = end.x - bow.x + end.y - bow.y + 1;
+    for (const { length, spot } of readFleet(text)) {
       const ship = this.ships.find((each) => !each.spot && each.length === length);
-      if (ship) ship.spot = { ...bow, down: end.y > bow.y };
+      if (ship) ship.spot = spot;
     }
   }
 }

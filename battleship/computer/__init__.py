@@ -1,0 +1,56 @@
+"""The computer's Battleship. It is given a view, so it knows only what a person in its seat would.
+
+numpy is imported only when a shot needs it: the server itself calls these functions to place a fleet.
+"""
+
+from collections.abc import Callable
+from random import Random
+
+from lobby.notation import Cell
+
+from ..placing import at_random
+from ..rules import Options, View
+from ..ships import spell
+from . import hunting
+from .chart import Chart
+
+#: Chooses so many open cells of a chart.
+Aim = Callable[[Chart, int, Random], list[Cell]]
+
+
+def easy(options: Options, view: View, seat: int, rng: Random) -> str:
+    """Fires at random, and beside a ship that it has hit until that one sinks."""
+    return _move(options, view, seat, rng, hunting.wander)
+
+
+def medium(options: Options, view: View, seat: int, rng: Random) -> str:
+    """Hunts on a pattern that no ship can slip through, and follows a line of hits."""
+    return _move(options, view, seat, rng, hunting.hunt)
+
+
+def hard(options: Options, view: View, seat: int, rng: Random) -> str:
+    """Counts the places where each ship can still lie, and fires where most of them cross."""
+
+    def aim(chart: Chart, count: int, rng: Random) -> list[Cell]:
+        from . import aiming
+
+        return aiming.by_counting(chart, count, rng)
+
+    return _move(options, view, seat, rng, aim)
+
+
+def best(options: Options, view: View, seat: int, rng: Random) -> str:
+    """Weighs whole fleets, and learns during the game whether its opponent likes edges or elbow room."""
+
+    def aim(chart: Chart, count: int, rng: Random) -> list[Cell]:
+        from . import aiming
+
+        return aiming.by_sampling(chart, count, rng)
+
+    return _move(options, view, seat, rng, aim)
+
+
+def _move(options: Options, view: View, seat: int, rng: Random, aim: Aim) -> str:
+    if not view.placed[seat]:
+        return spell(at_random(options.size, options.fleet, options.touching, rng))
+    return " ".join(map(str, aim(Chart.of(options, view, seat), view.shots_due, rng)))

@@ -1,0 +1,90 @@
+"""Every place where a ship that is afloat can still lie, as arrays. A cell is `y * size + x`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lobby.notation import Cell
+
+from ..ships import Ship, places
+from .chart import Chart
+
+Flags = NDArray[np.bool_]
+Weights = NDArray[np.float64]
+#: Left, top, right and bottom, a row of each.
+Boxes = NDArray[np.int8]
+#: What a place gains for each hit that it explains: a hit is seldom some other ship's.
+HIT_BONUS = 12.0
+
+
+@dataclass(frozen=True)
+class Places:
+    """Those through a hit come first, and the others follow by length, longest first."""
+
+    chart: Chart
+    lengths: NDArray[np.int64]
+    boxes: Boxes
+    #: By place and cell.
+    covers: Flags
+    #: By place and wounded cell.
+    explains: Flags
+    hits: NDArray[np.int64]
+
+    @classmethod
+    def on(cls, chart: Chart) -> "Places":
+        lengths, boxes, covers = _everywhere(chart.size, tuple(sorted(chart.afloat, reverse=True)))
+        wounded = numbers(chart.wounded, chart.size)
+        closed = np.ones(chart.size**2, bool)
+        closed[numbers(chart.open, chart.size) + wounded] = False
+        hits = covers[:, wounded].sum(axis=1)
+        # A ship that lay on nothing but hits would have sunk.
+        possible = ~(covers & closed).any(axis=1) & (hits < lengths)
+        if not chart.touching:
+            possible &= ~grazes(boxes, chart.wounded)
+        kept = np.concatenate([np.flatnonzero(possible & (hits > 0)), np.flatnonzero(possible & (hits == 0))])
+        covers = covers[kept]
+        return cls(chart, lengths[kept], boxes.take(kept, axis=1), covers, covers[:, wounded], hits[kept])
+
+    def heat(self, weights: Weights) -> Weights:
+        """For each cell, the weight of the places that cover it."""
+        # Not a matrix product, for which BLAS would start threads on every core.
+        heat: Weights = np.einsum("p,pc->c", weights, self.covers)
+        return heat
+
+    def counted(self) -> Weights:
+        """Plain counting: each place weighs as many ships as could take it, whatever the others do."""
+        ships = np.array([self.chart.afloat[length] for length in range(self.lengths.max() + 1)])
+        weights: Weights = ships[self.lengths] * HIT_BONUS**self.hits * np.where(self.hits, HIT_BONUS, 1)
+        return weights
+
+
+def numbers(cells: Iterable[Cell], size: int) -> list[int]:
+    return [y * size + x for x, y in cells]
+
+
+def boxes_of(ships: Iterable[Ship]) -> Boxes:
+    return np.array([(*ship.bow, *ship.stern) for ship in ships], np.int8).reshape(-1, 4).T.copy()
+
+
+def distances(some: Boxes, others: Boxes) -> NDArray[np.int8]:
+    """Between each of some and each of the others: 1 where they touch, and less where they overlap."""
+    left, top, right, bottom = some[:, :, None]
+    apart: NDArray[np.int8] = left - others[2]
+    for gap in (others[0] - right, top - others[3], others[1] - bottom):
+        np.maximum(apart, gap, out=apart)
+    return apart
+
+
+def grazes(boxes: Boxes, hits: list[Cell]) -> Flags:
+    """Whether each box touches a hit that it does not cover."""
+    return np.asarray((distances(boxes, boxes_of(Ship(hit, hit) for hit in hits)) == 1).any(axis=1))
+
+
+@lru_cache(maxsize=32)
+def _everywhere(size: int, lengths: tuple[int, ...]) -> tuple[NDArray[np.int64], Boxes, Flags]:
+    ships = [ship for length in lengths for ship in places(size, length)]
+    boxes, cells = boxes_of(ships), boxes_of(Ship(cell, cell) for cell in Cell.grid(size))
+    return np.array([ship.length for ship in ships]), boxes, distances(boxes, cells) < 1

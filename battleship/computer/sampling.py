@@ -1,0 +1,174 @@
+"""The chance of each place, from whole fleets that agree with every answer so far.
+
+This is sequential importance sampling. A few hundred fleets are built side by side, one ship at a time, each
+ship on a place that the earlier ones left free. A fleet that had more choices stands for more fleets, and
+weighs that much more, so the result is that of drawing among all possible fleets.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .chart import Chart
+from .places import Boxes, Places, Weights, boxes_of, distances, grazes
+
+Numbers = NDArray[np.intp]
+#: Steers the draw towards places that explain several hits. The weights undo it, so it only cuts noise.
+STEER = 5.0
+#: The distance at which two ships clash, where they may touch and where they keep apart.
+GAPS = np.array([0, 1], np.int8).reshape(2, 1, 1)
+
+
+class Habit(NamedTuple):
+    """A way of placing a fleet, and how likely it is before the first shot."""
+
+    prior: float
+    #: How much likelier a place is for reaching the edge of the grid.
+    edge: float = 1.0
+    #: Whether ships never touch, although they may.
+    apart: bool = False
+
+
+NO_HABIT = (Habit(1.0),)
+PEOPLE = (Habit(0.66), Habit(0.22, apart=True), Habit(0.06, edge=10), Habit(0.06, edge=10, apart=True))
+
+
+def chances(places: Places, habits: tuple[Habit, ...], fleets: int, seed: int) -> Weights | None:
+    """The chance of a ship on each place, or None if the sea is so crowded that no fleet was completed."""
+    chart = places.chart
+    if not chart.touching:
+        habits = tuple(habit._replace(apart=True) for habit in habits if not habit.apart)
+    # The chance of the answers under a habit is the weight of the fleets that fit them, over that of all.
+    totals = _totals(chart.size, chart.fleet, chart.touching, habits) if len(habits) > 1 else (1.0,)
+    beliefs = {
+        habit: habit.prior * _liking_for_sunk(chart, habit) / total
+        for habit, total in zip(habits, totals, strict=True)
+        if total
+    }
+    beliefs = {habit: belief for habit, belief in beliefs.items() if belief}
+    return Sample(places, beliefs, fleets, seed).chances() if beliefs else None
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    """The last ship of one length to be drawn in open water, for the fleets that have one."""
+
+    span: slice
+    fleets: Numbers
+    place: Numbers
+    #: How many such ships each of those fleets has.
+    ships: Numbers
+
+
+class Sample:
+    """Each array with a row for each fleet holds that fleet as far as it has been built."""
+
+    def __init__(self, places: Places, beliefs: dict[Habit, float], fleets: int, seed: int) -> None:
+        self.places, self.rng = places, np.random.default_rng(seed)
+        chart, habits = places.chart, list(beliefs)
+        shares = np.sqrt([habit.prior for habit in habits])
+        counts = np.ceil(fleets * shares / shares.sum()).astype(np.intp)
+        self.habit = np.repeat(np.arange(len(habits)), counts)
+        self.weight = (np.array(list(beliefs.values())) / counts)[self.habit]
+        self.liking = _likings(places, habits)
+        #: By the gap that a fleet keeps, and two places: 1 if they cannot both hold a ship.
+        self.clashes = (distances(places.boxes, places.boxes) <= GAPS).view(np.uint8)
+        self.gap = np.array([int(habit.apart) for habit in habits])[self.habit]
+        #: By fleet and place: how many of the fleet's ships are in the way.
+        self.blocked = np.zeros((len(self.habit), len(places.lengths)), np.uint8)
+        #: By fleet and length: the ships that are yet to be drawn.
+        self.left = np.tile([chart.afloat[n] for n in range(max(chart.afloat) + 1)], (len(self.habit), 1))
+        self.wounded = self._explain_hits()
+        self.hidden = [self._hide(length) for length in sorted(chart.afloat, reverse=True)]
+
+    def chances(self) -> Weights | None:
+        total = self.weight.sum()
+        if not total:
+            return None
+        share, chances = self.weight / total, np.zeros(len(self.places.lengths))
+        for fleets, place in self.wounded:
+            np.add.at(chances, place, share[fleets])
+        # A hidden ship is lifted out again and spread over every place that the rest of its fleet leaves
+        # free. That has the same mean as counting where it was drawn, and far less noise.
+        for drawn in filter(None, self.hidden):
+            own = self.clashes[self.gap[drawn.fleets], drawn.place, drawn.span]
+            free = self.liking[self.habit[drawn.fleets], drawn.span]
+            free *= self.blocked[drawn.fleets, drawn.span] == own
+            each = share[drawn.fleets] * drawn.ships / np.maximum(free.sum(axis=1), 1)
+            chances[drawn.span] += np.einsum("f,fp->p", each.astype(np.float32), free)
+        return chances
+
+    def _explain_hits(self) -> list[tuple[Numbers, Numbers]]:
+        """Lay a ship through each fleet's first hit that has none, until every hit has one."""
+        places, laid = self.places, []
+        span = slice(0, np.count_nonzero(places.hits))
+        lengths, explains = places.lengths[span], places.explains[span]
+        room = np.bincount(places.lengths[span.stop :], minlength=self.left.shape[1])
+        steer = STEER ** places.hits[span] / (1 + room[lengths])
+        unexplained = np.ones((len(self.habit), explains.shape[1]), bool)
+        while len(fleets := np.flatnonzero(unexplained.any(axis=1) & (self.weight > 0))):
+            through = explains.T[unexplained[fleets].argmax(axis=1)]
+            place = self._draw(fleets, span, through * self.left[fleets][:, lengths] * steer)
+            self.weight[fleets] /= steer[place]
+            self.left[fleets, lengths[place]] -= 1
+            unexplained[fleets] &= ~explains[place]
+            laid.append((fleets, place))
+        return laid
+
+    def _hide(self, length: int) -> _Drawn | None:
+        """Lay the ships of this length that have not been hit."""
+        found = np.flatnonzero((self.places.lengths == length) & (self.places.hits == 0))
+        ships = self.left[:, length]
+        if not len(found):
+            self.weight[ships > 0] = 0
+            return None
+        span, last = slice(found[0], found[-1] + 1), np.zeros(len(ships), np.intp)
+        for number in range(ships.max()):
+            fleets = np.flatnonzero(ships > number)
+            last[fleets] = self._draw(fleets, span)
+        fleets = np.flatnonzero(ships > 0)
+        return _Drawn(span, fleets, last[fleets], ships[fleets])
+
+    def _draw(self, fleets: Numbers, span: slice, bias: Weights | None = None) -> Numbers:
+        """Add a ship to each of these fleets. One with no place for it is left with no weight."""
+        odds = self.liking[self.habit[fleets], span]
+        odds *= self.blocked[fleets, span] == 0
+        running = (odds if bias is None else odds * bias).cumsum(axis=1)
+        total = running[:, -1]
+        drawn = total * self.rng.random(len(fleets), np.float32)
+        place: Numbers = span.start + (running > drawn[:, None]).argmax(axis=1)
+        self.weight[fleets] *= total
+        self.blocked[fleets] += self.clashes[self.gap[fleets], place]
+        return place
+
+
+def _likings(places: Places, habits: list[Habit]) -> NDArray[np.float32]:
+    """By habit and place: how likely a ship is to be put there, against 1 for open water."""
+    chart = places.chart
+    on_edge = _on_edge(places.boxes, chart.size)
+    touches = (distances(places.boxes, boxes_of(chart.sunk)) == 1).any(axis=1)
+    touches |= grazes(places.boxes, chart.wounded)
+    return np.array([np.where(on_edge, it.edge, 1) * ~(touches & it.apart) for it in habits], np.float32)
+
+
+def _liking_for_sunk(chart: Chart, habit: Habit) -> float:
+    boxes = boxes_of(chart.sunk)
+    if habit.apart and (distances(boxes, boxes) == 1).any():
+        return 0.0
+    return float(habit.edge ** int(_on_edge(boxes, chart.size).sum()))
+
+
+def _on_edge(boxes: Boxes, size: int) -> NDArray[np.bool_]:
+    return np.asarray(((boxes == 0) | (boxes == size - 1)).any(axis=0))
+
+
+@lru_cache(maxsize=64)
+def _totals(
+    size: int, fleet: tuple[int, ...], touching: bool, habits: tuple[Habit, ...]
+) -> tuple[float, ...]:
+    """For each habit, the weight of all fleets on an empty sea."""
+    sample = Sample(Places.on(Chart.blank(size, fleet, touching)), dict.fromkeys(habits, 1.0), 400, seed=0)
+    return tuple(np.bincount(sample.habit, sample.weight).tolist())

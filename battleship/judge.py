@@ -1,0 +1,82 @@
+"""The review of a move, by what its player could know when making it. It runs in a worker."""
+
+import math
+from collections import Counter
+from random import Random
+from typing import Literal
+
+from lobby.notation import Cell
+from lobby.rules import Judgement, Played, replay
+
+from .computer.chart import Chart
+from .rules import Options, Position, Side
+from .ships import open_cells
+
+#: The least share of the best chance that earns each verdict. The first allows for the noise of sampling.
+BEST, GOOD = 0.95, 0.6
+CERTAIN = 0.9999
+
+
+def judge(options: Options, moves: list[Played], index: int) -> Judgement:
+    """A shot's notes count hits: those made, and those to be expected of it, of the best aim and of none."""
+    from .computer import aiming
+
+    before, (seat, move) = replay(options, moves[:index]), moves[index]
+    assert isinstance(before, Position)
+    if before.in_setup():
+        return Judgement("good", move)
+    after, chart = before.apply(seat, move), Chart.of(options, before.view(seat, over=False), seat)
+    fired = [Cell.named(name) for name in move.split()]
+    heat, advice = aiming.survey(chart, len(fired), Random(index))
+    aimed, most = (sum(heat[cell] for cell in cells) for cells in (fired, advice))
+    best = " ".join(map(str, advice))
+
+    verdict: Literal["best", "good", "mistake", "blunder"]
+    if most >= CERTAIN * len(fired) and _has_lost(after, seat) and _has_saved(before.apply(seat, best), seat):
+        verdict = "blunder"
+    elif aimed >= BEST * most:
+        verdict, best = "best", move
+    else:
+        verdict = "good" if aimed >= GOOD * most else "mistake"
+    hits_before, hits_after = before.sides[1 - seat].hits, after.sides[1 - seat].hits
+    notes = {
+        "heat": [round(100 * heat[cell]) if cell in heat else None for cell in Cell.grid(options.size)],
+        "hits": hits_after - hits_before,
+        "aimed": round(aimed, 3),
+        "most": round(max(most, aimed), 3),
+        "blind": round(len(fired) * (sum(options.fleet) - hits_before) / len(chart.open), 3),
+    }
+    return Judgement(verdict, best, round(standing(after), 3), notes)
+
+
+def standing(position: Position) -> float:
+    """From 1, won for seat 0, to -1: a lead in the race, against the luck that is still to come."""
+    if outcome := position.outcome():
+        return {0: 1.0, 1: -1.0, None: 0.0}[outcome.winner]
+    options, (first, second) = position.options, position.sides
+    if options.shots:
+        left = 2 * options.shots - len(first.shots) - len(second.shots)
+        return math.tanh((second.hits - first.hits) / (1 + 0.5 * math.sqrt(left)))
+    turns = [
+        _shots_to_sink(options, target) / (max(1, own.afloat) if options.volley == "salvo" else 1)
+        for own, target in ((first, second), (second, first))
+    ]
+    return math.tanh((turns[1] - turns[0]) / (1 + 0.2 * math.hypot(*turns)))
+
+
+def _shots_to_sink(options: Options, side: Side) -> float:
+    """A rough guess. With launches alone it is exact: the last of n hides behind n/(n+1) of the water."""
+    unhit = sum(options.fleet) - side.hits
+    water = len(open_cells(options.size, side.shots, side.sunk, touching=options.touching)) - unhit
+    hidden = Counter(ship.length for ship in side.fleet if ship.cells.isdisjoint(side.shots))
+    stealth = sum(count / length**2 for length, count in hidden.items())
+    return unhit + water * stealth / (1 + stealth)
+
+
+def _has_lost(position: Position, seat: int) -> bool:
+    outcome = position.outcome()
+    return outcome is not None and outcome.winner == 1 - seat
+
+
+def _has_saved(position: Position, seat: int) -> bool:
+    return position.outcome() is not None and not _has_lost(position, seat)

@@ -1,0 +1,34 @@
+// A salvo: choosing cells marks them, and Fire sends them as one move.
+
+let aims = [];
+
+function draw() {
+  const waters = document.querySelector("[data-salvo]");
+  if (!waters) {
+    aims = [];
+    return;
+  }
+  const due = Number(waters.dataset.salvo);
+  const open = [...waters.querySelectorAll(".row > button:not([data-mark])")];
+  aims = aims.filter((name) => open.some((cell) => cell.value === name)).slice(-due);
+  for (const cell of open) cell.setAttribute("aria-pressed", aims.includes(cell.value));
+  const fire = document.getElementById("fire");
+  fire.value = aims.join(" ");
+  fire.querySelector("[data-aims]").textContent = `${aims.length}/${due}`;
+  if (aims.length === due) fire.removeAttribute("aria-disabled");
+  else fire.setAttribute("aria-disabled", "true");
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("#fire[aria-disabled]")) event.preventDefault();
+  const cell = event.target.closest("[data-salvo] .row > button");
+  if (!cell) return;
+  event.preventDefault();
+  // One too many takes the place of the oldest.
+  aims = aims.includes(cell.value) ? aims.filter((name) => name !== cell.value) : [...aims, cell.value];
+  draw();
+});
+
+// An update knows nothing of the marks, and wipes them.
+document.addEventListener("parlour:patched", draw);
+draw();
