@@ -1,6 +1,7 @@
-"""What the board's template draws."""
+"""What the templates of the board and of its picture draw."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -8,27 +9,98 @@ from lobby.games import Board
 from lobby.notation import Cell
 from lobby.pages import grids
 
+from . import commentary, words
 from .goban import COLOURS
+from .rules import COUNTER_PROPOSAL, PROPOSAL, stones_in
+
+
+class Stone(NamedTuple):
+    """For an SVG whose unit is one cell. The figures are text, so that no language writes 7,5."""
+
+    x: str
+    y: str
+    colour: str
+    number: str
+    wins: bool
 
 
 def context(board: Board) -> dict[str, Any]:
     size, view = board.options.size, board.view
-    words = {"black": _("black"), "white": _("white")}
-    marks = {}
-    for number, move in enumerate(view.moves):
-        colour = COLOURS[number % 2]
-        is_last, wins = number == len(view.moves) - 1, move in view.line
-        notes = [words[colour], *([_("last move")] * is_last), *([_("winning line")] * wins)]
-        marks[move] = grids.Mark(
-            " ".join([colour, *(["last"] * is_last), *(["wins"] * wins)]), ", ".join(notes)
-        )
+    stones, is_replay = stones_in(view.moves), board.step is not None
+    variation = commentary.variation(board)
+    # A missed win starts instead of the last stone, and may need its cell.
+    covered = set(variation.cells)
+    marks = {name: mark for name, mark in _marks(board).items() if name not in covered}
+    is_choosing = view.colours is None and board.your_turn
     return {
-        "cells": grids.cells(size, marks, bottom_up=True),
+        **_grid(size),
+        "cells": grids.cells(size, marks, bottom_up=True, playable=not is_replay),
+        "colour": view.colours[board.you]
+        if view.colours and board.you is not None
+        else COLOURS[len(stones) % 2],
+        "first_seat": view.colours[0] if view.colours else "undecided",
+        "may_choose": is_choosing and len(stones) in (PROPOSAL, COUNTER_PROPOSAL),
+        "may_place": board.your_turn and not (is_choosing and len(stones) == COUNTER_PROPOSAL),
+        "fouls": [(name, words.foul(why)) for name, why in view.fouls.items() if _shows_fouls(board)],
+        "numbered": _numbered(board, covered) if is_replay else [],
+        "variation": _variation(size, variation.cells, variation.colour),
+        "replaces_last": variation.replaces_last,
+    }
+
+
+def picture_context(board: Board) -> dict[str, Any]:
+    size = board.options.size
+    margin = size * 0.06
+    frame = {"corner": f"{-margin:.2f}", "side": f"{size + 2 * margin:.2f}"}
+    return {**_grid(size), **frame, "stones": _numbered(board, set())}
+
+
+def _marks(board: Board) -> dict[str, grids.Mark]:
+    stones, marks = stones_in(board.view.moves), {}
+    for number, name in enumerate(stones):
+        looks, labels = [COLOURS[number % 2]], [words.colour(COLOURS[number % 2])]
+        if number == len(stones) - 1:
+            looks.append("last")
+            labels.append(_("last move"))
+        if name in board.view.line:
+            looks.append("wins")
+            labels.append(_("winning line"))
+        marks[name] = grids.Mark(" ".join(looks), ", ".join(labels))
+    if _shows_fouls(board):
+        for name, why in board.view.fouls.items():
+            marks[name] = grids.Mark("forbidden", _("forbidden to black: %(why)s") % {"why": words.foul(why)})
+    return marks
+
+
+def _shows_fouls(board: Board) -> bool:
+    return not board.over or board.step is not None
+
+
+def _numbered(board: Board, covered: set[str]) -> list[Stone]:
+    """Numbered as moves are, so swap2's choice takes a number too."""
+    numbers = {name: number for number, name in enumerate(board.view.moves, 1)}
+    return [
+        _stone(board.options.size, name, index, numbers[name], wins=name in board.view.line)
+        for index, name in enumerate(stones_in(board.view.moves))
+        if name not in covered
+    ]
+
+
+def _variation(size: int, cells: Sequence[str], colour: int) -> list[Stone]:
+    return [_stone(size, name, colour + index, index + 1) for index, name in enumerate(cells)]
+
+
+def _stone(size: int, name: str, colour: int, number: int, *, wins: bool = False) -> Stone:
+    cell = Cell.named(name)
+    return Stone(f"{cell.x}.5", f"{size - 1 - cell.y}.5", COLOURS[colour % 2], str(number), wins)
+
+
+def _grid(size: int) -> dict[str, str]:
+    return {
         "legend": grids.legend(size, bottom_up=True),
-        "size": size,
+        "size": str(size),
         "lines": "".join(f"M.5 {n}.5H{size - 1}.5M{n}.5 .5V{size - 1}.5" for n in range(size)),
         "stars": "".join(f"M{x}.5 {y}.5h0" for x, y in _stars(size)),
-        "colour": COLOURS[board.you] if board.you is not None else "",
     }
 
 

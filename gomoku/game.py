@@ -1,12 +1,12 @@
 from typing import Any
 
-from django.utils.translation import gettext
+from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from lobby.games import Board, Kind, Level, Preset, register
 from lobby.rules import Outcome
 
-from . import computer, drawing
+from . import commentary, computer, drawing, words
 from .forms import GomokuForm
 from .models import GomokuOptions
 from .records import FORMATS
@@ -24,25 +24,32 @@ class Gomoku(Kind):
     presets = [
         Preset("standard", _("Standard"), _("15 by 15, five in a row.")),
         Preset("small", _("Small"), _("5 by 5, four in a row."), {"size": 5, "line": 4}),
+        Preset("renju", _("Renju"), _("Black may not make forks or overlines."), {"rule": "renju"}),
+        Preset(
+            "tournament",
+            _("Tournament"),
+            _("Exactly five, with the swap2 opening."),
+            {"rule": "exact", "opening": "swap2"},
+        ),
     ]
     levels = [Level("easy", _("Easy"), computer.easy)]
     formats = FORMATS
     stylesheets = ["gomoku/board.css"]
 
     def describe(self, options: Options) -> str:
-        return gettext("%(size)s×%(size)s, %(line)s in a row") % {"size": options.size, "line": options.line}
+        return words.describe(options)
 
     def explain(self, board: Board, outcome: Outcome) -> str:
-        if outcome.winner is None:
-            return gettext("The board is full.")
-        if outcome.winner == board.you:
-            return gettext("You completed a line.")
-        return gettext("%(name)s completed a line.") % {"name": board.names[outcome.winner]}
+        return words.explain(board, outcome)
 
     def prompt(self, board: Board) -> str | None:
-        if board.you is None:
-            return None
-        return gettext("You play black.") if board.you == 0 else gettext("You play white.")
+        return words.prompt(board)
 
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.context(board)
+
+    def review_context(self, board: Board) -> dict[str, Any]:
+        return commentary.context(board)
+
+    def picture(self, board: Board) -> str:
+        return render_to_string("gomoku/diagram.html", drawing.picture_context(board)).strip()

@@ -5,7 +5,9 @@ from itertools import zip_longest
 
 from gomoku.goban import BLACK, WHITE
 from gomoku.rules import Options, position_after
+from lobby.games import Board
 from lobby.notation import Cell
+from lobby.rules import Played
 
 
 def played(moves, **options):
@@ -50,3 +52,21 @@ def play(position, move):
 
 def view(position):
     return position.view(None, over=False)
+
+
+def record(moves, **options):
+    """The moves with the seat that made each."""
+    position, found = Options(**options).start(), []
+    for move in moves.split():
+        found.append(Played(position.to_act()[0], move))
+        position = play(position, move)
+    return found
+
+
+def board_of(moves, *, you=None, step=None, review=(), **options):
+    """What a page is drawn from: the game as it stands, or with `step` its replay."""
+    position = position_after(Options(**options), moves.split()[:step])
+    over = step is not None or position.outcome() is not None
+    to_act, names = () if over else position.to_act(), ["Ada", "Bo"]
+    whole = record(moves, **options)
+    return Board(position.options, view(position), you, names, to_act, over, whole, step, review)
