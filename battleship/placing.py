@@ -35,6 +35,9 @@ def pack(size: int, longest_first: tuple[int, ...], touching: bool) -> Fleet | N
     """
     gap = 0 if touching else 1
     side = size + gap
+    # A block two cells wide covers a cell whose column and row are both odd for every two of its length.
+    if gap and sum((length + 1) // 2 for length in longest_first) > (side // 2) ** 2:
+        return None
     dead_ends: set[tuple[tuple[int, ...], tuple[int, ...]]] = set()
 
     def fill(depths: tuple[int, ...], left: tuple[int, ...]) -> Fleet | None:

@@ -10,7 +10,9 @@ from . import sampling
 from .chart import Chart
 from .places import Places, Weights, numbers
 
-FLEETS = 256
+FLEETS = 384
+#: What a cell gains for lying on the pattern. Anything from 1.1 to 2 saves about half a shot with five ships.
+PATTERN_BONUS = 1.3
 #: A review shows its chances as numbers, so it draws more fleets than a shot needs.
 SURVEY_FLEETS = 1024
 
@@ -23,7 +25,7 @@ def by_counting(chart: Chart, count: int, rng: Random) -> list[Cell]:
 def by_sampling(chart: Chart, count: int, rng: Random) -> list[Cell]:
     places = Places.on(chart)
     chances = sampling.chances(places, sampling.PEOPLE, FLEETS, rng.getrandbits(64))
-    return pick(places, places.counted() if chances is None else chances, count, rng)
+    return pick(places, places.counted() if chances is None else chances, count, rng, _pattern(places))
 
 
 def survey(chart: Chart, count: int, rng: Random) -> tuple[dict[Cell, float], list[Cell]]:
@@ -51,3 +53,17 @@ def pick(
         # A salvo spreads out: one shot finds a hidden ship, and only a wounded one is worth more.
         weights = np.where(places.covers[:, number], np.where(places.hits, 0.5, 0.01) * weights, weights)
     return cells
+
+
+def _pattern(places: Places) -> Weights | float:
+    """Favours every nth diagonal, n being the shortest ship afloat, and of those the set nearest to done.
+
+    The hottest cell is not always the best: shots that share a pattern leave fewer gaps to be searched later.
+    """
+    chart, stride = places.chart, min(places.chart.afloat)
+    if chart.wounded or stride == 1:
+        return 1.0
+    y, x = np.divmod(np.arange(chart.size**2), chart.size)
+    patterns = np.array([(x + way * y) % stride == offset for way in (1, -1) for offset in range(stride)])
+    unsearched = places.covers[places.lengths == stride].any(axis=0)
+    return np.where(patterns[(patterns & unsearched).sum(axis=1).argmin()], PATTERN_BONUS, 1.0)
