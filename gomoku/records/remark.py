@@ -20,7 +20,7 @@ LONGEST = 400
 
 _START = re.compile(r"\s*+parlour\s++rule=", re.IGNORECASE)
 _CHOICE = re.compile("([46]):(black|white)")
-_NEED_A_WINNER, _HAVE_NONE = {"resigned", "time", "abandoned"}, {"agreed", "aborted"}
+_NEED_A_WINNER, _HAVE_NONE = {"resigned", "time", "abandoned", "moderator"}, {"agreed", "aborted", "imported"}
 
 
 def is_one(text: str) -> bool:

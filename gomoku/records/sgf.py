@@ -44,7 +44,7 @@ _LIKELY: dict[Rule, re.Pattern[str]] = {
     "exact": re.compile("standard|exact|^1$"),
 }
 _WINS = {"resigned": "Resign", "time": "Time", "abandoned": "Forfeit"}
-_NO_WINNER = {"agreed": "0", "full_board": "0", "aborted": "Void", "moderator": "Void"}
+_NO_WINNER = {"agreed": "0", "full_board": "0", "aborted": "Void"}
 _SIZE = re.compile(r"([0-9]{1,9})(?:\s*[:xX]\s*([0-9]{1,9}))?")
 _POINT = re.compile("[a-z]{2}")
 _DATE = re.compile(r"((?:19|20)[0-9]{2})\D([0-9]{1,2})\D([0-9]{1,2})")
@@ -155,7 +155,8 @@ def _result(text: str) -> Outcome | None:
     side, plus, how = text.upper().replace(" ", "").partition("+")
     if plus and side in ("B", "W"):
         reasons = (reason for reason, word in _WINS.items() if how[:1] == word[0] and how != "FIVE")
-        return Outcome("BW".index(side), next(reasons, "imported"))
+        # A win on points or by a line is for the board to show.
+        return next((Outcome("BW".index(side), reason) for reason in reasons), None)
     if side in ("0", "DRAW"):
         return Outcome(None, "agreed")
     return Outcome(None, "aborted") if side == "VOID" else None

@@ -15,12 +15,8 @@ from lobby.rules import Outcome, Played, Refusal
 WRITERS = {each.name: each.write for each in FORMATS if each.write}
 ENDINGS = [
     None,
-    *(
-        Outcome(seat, why)
-        for seat in (0, 1)
-        for why in ("resigned", "time", "abandoned", "moderator", "imported")
-    ),
-    *(Outcome(None, why) for why in ("agreed", "aborted", "moderator", "imported")),
+    *(Outcome(seat, why) for seat in (0, 1) for why in ("resigned", "time", "abandoned", "moderator")),
+    *(Outcome(None, why) for why in ("agreed", "aborted", "imported")),
 ]
 NAMES = [
     *("Ann", "Bob", "", "-1", "7", "3,4,5", "x,1,2", '"Q"', "a]b[c\\", "(;B[aa])", "2,Renju", "h8 i9"),

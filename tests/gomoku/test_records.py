@@ -124,7 +124,7 @@ def test_a_rule_that_the_file_hints_at_gives_way_if_the_game_breaks_it():
         ("B+R", Outcome(0, "resigned")),
         ("w+time", Outcome(1, "time")),
         ("W+F", Outcome(1, "abandoned")),
-        ("B+1", Outcome(0, "imported")),
+        ("B+1", None),
         ("Draw", Outcome(None, "agreed")),
         ("Void", Outcome(None, "aborted")),
         ("?", None),
