@@ -1,9 +1,10 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from lobby.games import Board, Kind, Level, Preset, register
+from lobby.games import Board, Judge, Kind, Level, Preset, register
 from lobby.rules import Outcome
 
 from . import commentary, computer, drawing, words
@@ -32,7 +33,12 @@ class Gomoku(Kind):
             {"rule": "exact", "opening": "swap2"},
         ),
     ]
-    levels = [Level("easy", _("Easy"), computer.easy)]
+    levels = [
+        Level("easy", _("Easy"), computer.easy),
+        Level("medium", _("Medium"), computer.medium, is_default=True, seconds=0.3),
+        Level("hard", _("Hard"), computer.hard, seconds=0.5),
+        Level("best", _("Best"), computer.best, seconds=0.9),
+    ]
     formats = FORMATS
     stylesheets = ["gomoku/board.css"]
 
@@ -47,6 +53,12 @@ class Gomoku(Kind):
 
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.context(board)
+
+    def judge(self) -> Judge:
+        return computer.judge
+
+    def preparation(self) -> Callable[[], None]:
+        return computer.prepare
 
     def review_context(self, board: Board) -> dict[str, Any]:
         return commentary.context(board)

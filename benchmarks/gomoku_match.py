@@ -1,0 +1,170 @@
+"""A match between two engines that speak the Gomocup protocol.
+
+    python benchmarks/gomoku_match.py "parlour gomocup" path/to/pbrain-other --openings openings.txt
+
+Freestyle on 15 by 15. Each opening is played from both sides, and then again turned or mirrored. Only one
+engine thinks at a time. An openings file has one a line: `x,y` offsets from the centre, black first.
+docs/gomoku-engine.md has the results.
+"""
+
+import argparse
+import math
+import os
+import queue
+import re
+import shlex
+import subprocess
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import count, islice
+from pathlib import Path
+
+from gomoku.rules import Options, position_after
+from lobby.notation import Cell
+from lobby.rules import Refusal
+
+SIZE = 15
+#: Seconds to start in, which may include compiling, and beyond its time before an engine is given up on.
+STARTING, PATIENCE = 120, 30
+ANSWER = re.compile(r"OK|ERROR.*|UNKNOWN.*|\d+ *, *\d+")
+
+
+class ForfeitError(Exception):
+    pass
+
+
+class Brain:
+    """An engine's process, for one game: so nothing that it learns helps it in the next."""
+
+    def __init__(self, command: str, milliseconds: int, times: list[float]) -> None:
+        self.milliseconds, self.times, self.has_board = milliseconds, times, False
+        self.process = subprocess.Popen(
+            shlex.split(command),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            errors="replace",
+            env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        )
+        self.answers: queue.Queue[str] = queue.Queue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def start(self) -> None:
+        if (answer := self._ask([f"START {SIZE}"], STARTING)) != "OK":
+            raise ForfeitError(answer)
+        terms = {"timeout_turn": self.milliseconds, "timeout_match": 10**8, "rule": 0, "thread_num": 1}
+        self._tell([f"INFO {key} {value}" for key, value in terms.items()])
+
+    def move(self, cells: Sequence[Cell]) -> Cell:
+        if self.has_board:
+            lines = [f"TURN {cells[-1].x},{cells[-1].y}"]
+        else:
+            stones = [f"{x},{y},{1 + (len(cells) - number) % 2}" for number, (x, y) in enumerate(cells)]
+            lines, self.has_board = ["BOARD", *stones, "DONE"], True
+        asked_at = time.monotonic()
+        answer = self._ask([f"INFO time_left {10**8}", *lines], self.milliseconds / 1000 + PATIENCE)
+        self.times.append(1000 * (time.monotonic() - asked_at))
+        try:
+            cell = Cell(*map(int, answer.split(",")))
+        except ValueError:
+            raise ForfeitError(answer) from None
+        if not cell.is_on(SIZE):
+            raise ForfeitError(f"{answer} is off the board")
+        return cell
+
+    def close(self) -> None:
+        self._tell(["END"])
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(2)
+        self.process.kill()
+        self.process.wait()
+
+    def _ask(self, lines: list[str], seconds: float) -> str:
+        self._tell(lines)
+        try:
+            return self.answers.get(timeout=seconds)
+        except queue.Empty:
+            return "ERROR no answer"
+
+    def _tell(self, lines: list[str]) -> None:
+        with suppress(OSError):
+            print(*lines, sep="\n", file=self.process.stdin, flush=True)
+
+    def _listen(self) -> None:
+        for line in self.process.stdout or ():
+            if ANSWER.fullmatch(line.strip()):
+                self.answers.put(line.strip())
+        self.answers.put("ERROR it has exited")
+
+
+def openings_in(files: Sequence[Path]) -> Iterator[list[Cell]]:
+    """All of them, and then all again in each of the board's symmetries, without end."""
+    lines = [line for file in files for line in file.read_text().splitlines() if line.strip()]
+    if not lines:
+        raise SystemExit("The openings files are empty.")
+    for symmetry in count():
+        for line in lines:
+            numbers = [int(word) for word in re.findall(r"-?\d+", line)]
+            xs = [-x if symmetry & 1 else x for x in numbers[::2]]
+            ys = [-y if symmetry & 2 else y for y in numbers[1::2]]
+            offsets = zip(ys, xs, strict=True) if symmetry & 4 else zip(xs, ys, strict=True)
+            yield [Cell(SIZE // 2 + x, SIZE // 2 + y) for x, y in offsets]
+
+
+def play(black: Brain, white: Brain, opening: list[Cell]) -> tuple[int | None, str]:
+    """The colour that won, if any, and the game's moves or the reason for a forfeit."""
+    cells, brains = list(opening), (black, white)
+    position = position_after(Options(size=SIZE), map(str, cells))
+    colour = 0
+    try:
+        for colour in (0, 1):
+            brains[colour].start()
+        while (outcome := position.outcome()) is None:
+            colour = position.colour
+            cells.append(brains[colour].move(cells))
+            position = position.apply(colour, str(cells[-1]))
+    except (ForfeitError, Refusal) as error:
+        return 1 - colour, f"forfeit: {error}"
+    return outcome.winner, " ".join(position.moves)
+
+
+def interval(score: float, games: int) -> tuple[float, float]:
+    """Wilson's, at 95%, with a draw as half a win. Unlike the normal one it holds near 0 and 100%."""
+    spread = 1.96**2 / games
+    half = math.sqrt(spread * score * (1 - score) + spread**2 / 4)
+    return (score + spread / 2 - half) / (1 + spread), (score + spread / 2 + half) / (1 + spread)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("engines", nargs=2, help="A path or a command. The score is the first one's.")
+    parser.add_argument("--openings", type=Path, nargs="+", required=True)
+    parser.add_argument("--games", type=int, default=48, help="Rounded up to a pair.")
+    parser.add_argument("--milliseconds", type=int, default=200, help="For each move.")
+    given = parser.parse_args()
+    results: Counter[float] = Counter()
+    times: tuple[list[float], list[float]] = ([], [])
+    for opening in islice(openings_in(given.openings), max(1, math.ceil(given.games / 2))):
+        for colour in (0, 1):
+            with (
+                closing(Brain(given.engines[0], given.milliseconds, times[0])) as first,
+                closing(Brain(given.engines[1], given.milliseconds, times[1])) as second,
+            ):
+                winner, story = play(*((second, first) if colour else (first, second)), opening)
+            result = 0.5 if winner is None else float(winner == colour)
+            results[result] += 1
+            print(f"{results.total():3}  {result:3} as {('black', 'white')[colour]}  {story}", flush=True)
+    score = (results[1] + results[0.5] / 2) / results.total()
+    low, high = interval(score, results.total())
+    print(f"+{results[1]} ={results[0.5]} -{results[0]}: {score:.1%} (95% interval {low:.1%} to {high:.1%})")
+    for command, spent in zip(given.engines, times, strict=True):
+        late = sum(it > given.milliseconds for it in spent)
+        mean, longest = sum(spent) / max(1, len(spent)), max(spent, default=0)
+        print(f"{command}: {len(spent)} moves, mean {mean:.0f} ms, longest {longest:.0f} ms, {late} late")
+
+
+if __name__ == "__main__":
+    main()

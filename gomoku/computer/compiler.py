@@ -1,0 +1,122 @@
+"""The kernel in its two forms: as it is written, and compiled by numba."""
+
+import logging
+import shutil
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from . import cache
+from .kernel import evaluation, policy, search, shapes, stones, threats
+from .memory import record_type
+
+logger = logging.getLogger(__name__)
+
+#: Each after those that it calls.
+MODULES = (shapes, stones, evaluation, threats, policy, search)
+#: Without numba's runtime (`_nrt`) no references are counted, which would cost more than the work itself.
+OPTIONS = {"nogil": True, "fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+class Kernel(NamedTuple):
+    """The functions that are called from outside."""
+
+    survey: Callable[..., int]
+    place: Callable[..., int]
+    lift: Callable[..., int]
+    may_play: Callable[..., int]
+    list_answers: Callable[..., int]
+    search: Callable[..., int]
+
+
+class NotCachedError(Exception):
+    pass
+
+
+PLAIN = Kernel(stones.survey, stones.place, stones.lift, stones.may_play, policy.list_answers, search.search)
+_compiled: Kernel | None = None
+
+
+def prepare() -> None:
+    """Compile the kernel into the cache, unless it is there. Without numba, do nothing."""
+    global _compiled
+    if not _has_numba() or available() is not PLAIN:
+        return
+    folder = cache.writable_folder()
+    _compiled = _build(folder, may_compile=True)
+    if folder:
+        (folder / cache.MARKER).touch()
+    else:
+        logger.warning("The Gomoku engine has nowhere to keep its compiled code. Set NUMBA_CACHE_DIR.")
+
+
+def available() -> Kernel:
+    """The compiled kernel if the cache has it, and until then the plain one. It never compiles or waits."""
+    global _compiled
+    if _compiled is None and _has_numba() and (folder := cache.ready_folder()):
+        try:
+            _compiled = _build(folder, may_compile=False)
+        except Exception as error:
+            # Made for another processor, or damaged. The next `prepare` starts afresh.
+            logger.info("Discarding the compiled Gomoku engine in %s: %r", folder, error)
+            shutil.rmtree(folder, ignore_errors=True)
+    return _compiled or PLAIN
+
+
+def _has_numba() -> bool:
+    return find_spec("numba") is not None
+
+
+def _integers(function: FunctionType) -> set[str]:
+    """Left to itself, numba makes a float of a variable that is given both signed and unsigned values."""
+    code = function.__code__
+    names = set(code.co_varnames[code.co_argcount :]) - evaluation.FLOATS
+    return {name for name in names if not name.startswith("is_")}
+
+
+def _build(folder: Path | None, *, may_compile: bool) -> Kernel:
+    # Any: its annotations leave out its configuration and several of its options.
+    numba: Any = import_module("numba")
+    from numba.core import event
+
+    class Guard(event.Listener):
+        def on_start(self, _event: Any) -> None:
+            if not may_compile:
+                raise NotCachedError
+
+        def on_end(self, _event: Any) -> None:
+            pass
+
+    state_type = numba.from_dtype(record_type())
+    built: dict[str, Any] = {}
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    try:
+        with event.install_listener("numba:compile", Guard()):
+            for name, function in _functions():
+                is_entry = name in Kernel._fields
+                if not (is_entry or may_compile):
+                    continue
+                # A copy that sees the compiled functions, so that the original stays plain Python.
+                scope = function.__globals__ | built
+                built[name] = scope[name] = numba.njit(
+                    cache=is_entry and folder is not None,
+                    no_cpython_wrapper=not is_entry,
+                    locals=dict.fromkeys(_integers(function), numba.int64),
+                    **OPTIONS,
+                )(FunctionType(function.__code__, scope))
+                numbers = [numba.int64] * (function.__code__.co_argcount - 1)
+                built[name].compile(numba.int64(state_type, *numbers))
+                built[name].disable_compile()
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+    return Kernel(*(built[name] for name in Kernel._fields))
+
+
+def _functions() -> Iterator[tuple[str, FunctionType]]:
+    for module in MODULES:
+        for name, value in vars(module).items():
+            if isinstance(value, FunctionType) and value.__module__ == module.__name__:
+                yield name, value

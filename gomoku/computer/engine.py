@@ -1,0 +1,202 @@
+"""A board that can be searched: iterative deepening and the clock, around the kernel."""
+
+import math
+import threading
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lobby.notation import Cell
+
+from ..goban import EMPTY
+from . import compiler, weights
+from .kernel import state as k
+from .memory import Terms, new_state, point_at
+
+DEEPEST = 1023
+ENDLESS = 1 << 60
+#: The nodes of a search that has no time at all.
+GLANCE = 30
+#: The half-width of the first window around the last score.
+WINDOW = 40
+
+
+class Sight(NamedTuple):
+    """How well a search sees. The default is as well as its time allows."""
+
+    depth: int = DEEPEST
+    nodes: int = ENDLESS
+    #: How many fours in a row it follows beyond its depth. With 0 it does not see forks there either.
+    foresight: int = 16
+    #: The most by which it misjudges a position.
+    blur: int = 0
+    salt: int = 1
+
+
+class Thought(NamedTuple):
+    cell: Cell
+    #: For the mover. From WON up and -WON down, it is proven.
+    score: int
+    depth: int = 0
+
+
+class Engine:
+    def __init__(self, terms: Terms, kernel: compiler.Kernel, learnt: weights.Weights | None = None) -> None:
+        self.terms, self.kernel = terms, kernel
+        self.state = new_state(terms, learnt or weights.read(), compiled=kernel is not compiler.PLAIN)
+        self.stones: list[tuple[Cell, int]] = []
+        self._points = np.asarray(self.state.points)[: terms.size**2].astype(np.intp)
+        self._last_sight = Sight()
+        #: The nodes that this search had used when it first proved the result.
+        self._proven_at = 0
+        kernel.survey(self.state)
+
+    def set_up(self, stones: Sequence[tuple[Cell, int]]) -> None:
+        """Make the board hold just these stones, each with its colour, in the order played."""
+        while self.stones != list(stones[: len(self.stones)]):
+            self.lift()
+        for cell, colour in stones[len(self.stones) :]:
+            self.place(cell, colour)
+
+    def place(self, cell: Cell, colour: int) -> None:
+        self.kernel.place(self.state, point_at(*cell), colour)
+        self.stones.append((cell, colour))
+
+    def lift(self) -> None:
+        self.kernel.lift(self.state)
+        self.stones.pop()
+
+    def forget(self) -> None:
+        """Make the next search independent of all before it."""
+        np.asarray(self.state.table).fill(0)
+
+    def threat(self, cell: Cell, colour: int) -> int:
+        return int(self.state.threats[colour * k.POINTS + point_at(*cell)])
+
+    def shapes(self, cell: Cell, colour: int) -> list[int]:
+        """What a stone there would make across, up, and on the two diagonals."""
+        word = int(self.state.shapes[colour * k.POINTS + point_at(*cell)])
+        return [word >> shift & 15 for shift in (0, 4, 8, 12)]
+
+    def allowed(self, colour: int) -> list[Cell]:
+        return [_cell_at(point) for point in self._allowed_points(colour).tolist()]
+
+    def only_move(self, colour: int) -> Cell | None:
+        """The one answer to the opponent's threat, if there is just one and no line to complete instead."""
+        threats = np.asarray(self.state.threats).reshape(2, -1)
+        if threats[colour].max() < k.FIVE and self.kernel.list_answers(self.state, colour, 0) == 1:
+            return _cell_at(self.state.moves[0])
+        return None
+
+    def think(
+        self, colour: int, seconds: float, sight: Sight, *, among: Collection[Cell] | None = None
+    ) -> Thought:
+        """The best move found in the time, of `among` if given. There must be an allowed one."""
+        deadline = time.monotonic() + seconds
+        points = self._allowed_points(colour) if among is None else np.array([point_at(*it) for it in among])
+        threats = np.asarray(self.state.threats).reshape(2, -1)[:, points].astype(int)
+        if threats[colour].max() == k.FIVE:
+            return Thought(_cell_at(points[threats[colour].argmax()]), k.WIN - 1)
+        # For when there is no time, or every move loses at once: a person would still block.
+        urgency = np.maximum(2 * threats[colour] + 1, 2 * threats[1 - colour])
+        thought = fallback = Thought(_cell_at(points[urgency.argmax()]), 0)
+        with self._searching(points, sight, deadline):
+            for thought in self._deepen(colour, fallback, sight.depth):
+                if k.WIN - abs(thought.score) <= 5 or (abs(thought.score) >= k.WON and self._has_rested()):
+                    break
+        return thought
+
+    def win_by_threats(self, colour: int, seconds: float, nodes: int = ENDLESS) -> Thought | None:
+        """The start of a win in which every move is a four or a three, if one is found."""
+        state = self.state
+        with self._searching(self._allowed_points(colour), Sight(nodes=nodes), time.monotonic() + seconds):
+            state.attacker, spent = colour, -1
+            for depth in range(2 * k.NAT, DEEPEST, 2 * k.NAT):
+                state.best, before = 0, state.nodes
+                self.kernel.search(state, colour, k.WON - 1, k.WON, depth, 0, 0)
+                if state.best:
+                    return Thought(_cell_at(state.best), int(state.best_score), depth)
+                if state.nodes >= state.limit or state.nodes - before == spent:
+                    break
+                spent = state.nodes - before
+        return None
+
+    def _has_rested(self) -> bool:
+        """Whether the search has gone on for long enough after a proof to have found a shorter one."""
+        self._proven_at = self._proven_at or int(self.state.nodes)
+        return bool(self.state.nodes > 3 * self._proven_at)
+
+    def _deepen(self, colour: int, thought: Thought, deepest: int) -> Iterator[Thought]:
+        state = self.state
+        for depth in (*range(k.NAT, deepest, k.NAT), deepest):
+            width = WINDOW if depth > 3 * k.NAT and abs(thought.score) < k.WON else 2 * k.WIN
+            alpha, beta = max(-k.WIN, thought.score - width), min(k.WIN, thought.score + width)
+            while True:
+                state.best = 0
+                score = self.kernel.search(state, colour, alpha, beta, depth, 0, 0)
+                if state.best:
+                    thought = Thought(_cell_at(state.best), int(state.best_score), depth)
+                if state.nodes >= state.limit:
+                    yield thought
+                    return
+                if alpha < score < beta:
+                    break
+                width = 3 * width if abs(score) < k.WON else 2 * k.WIN
+                if score <= alpha:
+                    alpha = max(-k.WIN, score - width)
+                else:
+                    beta = min(k.WIN, score + width)
+            thought = thought._replace(score=score)
+            yield thought
+
+    @contextmanager
+    def _searching(self, points: NDArray[np.intp], sight: Sight, deadline: float) -> Iterator[None]:
+        state, last = self.state, self._last_sight
+        if (sight.foresight, sight.blur, sight.salt) != (last.foresight, last.blur, last.salt):
+            self.forget()
+        self._last_sight, self._proven_at = sight, 0
+        candidates = np.asarray(state.candidates)
+        candidates.fill(0)
+        candidates[points] = 1
+        state.foresight, state.blur, state.salt = sight.foresight, sight.blur, sight.salt
+        state.nodes, state.limit, state.attacker = 0, sight.nodes, k.NOBODY
+        seconds = deadline - time.monotonic()
+        if seconds <= 0:
+            state.limit = min(sight.nodes, GLANCE)
+        if not 0 < seconds < math.inf:
+            yield
+            return
+        # Compiled code cannot read a clock, but it lets other threads run.
+        alarm = threading.Timer(seconds, setattr, (state, "limit", 0))
+        alarm.start()
+        try:
+            yield
+        finally:
+            alarm.cancel()
+            alarm.join()
+
+    def _allowed_points(self, colour: int) -> NDArray[np.intp]:
+        points: NDArray[np.intp] = self._points[np.asarray(self.state.cells)[self._points] == EMPTY]
+        if not self.terms.is_renju:
+            return points
+        return np.array(
+            [it for it in points.tolist() if self.kernel.may_play(self.state, it, colour)], np.intp
+        )
+
+
+def engine_for(terms: Terms) -> Engine:
+    """This process's engine for these rules, compiled if that is ready. It holds the last position set up."""
+    return _engine(terms, compiler.available())
+
+
+_engine = lru_cache(maxsize=4)(Engine)
+
+
+def _cell_at(point: int) -> Cell:
+    y, x = divmod(int(point), k.ROW)
+    return Cell(x - k.MARGIN, y - k.MARGIN)

@@ -1,0 +1,148 @@
+"""The Gomocup protocol, in which tournament managers talk to an engine, a line at a time."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import takewhile
+from random import Random
+
+from lobby.notation import Cell
+
+from ..goban import BLACK, WHITE
+from . import compiler, levels
+from .engine import Engine, engine_for
+from .memory import Terms
+
+SIZES = range(5, 21)
+#: The bits of `INFO rule`.
+EXACT, RENJU, CARO = 1, 4, 8
+#: Who owns a stone, as `BOARD` numbers them.
+OURS, THEIRS = 1, 2
+#: What is kept back from `timeout_turn` for the pipe and for a busy machine: a share, and milliseconds.
+SPARE_SHARE, SPARE = 0.05, 20
+#: A match's remaining time is spread as if this many moves were still to come.
+MOVES_AHEAD = 20
+
+
+class BadCommandError(Exception):
+    pass
+
+
+class Brain:
+    """One manager's session."""
+
+    def __init__(self, level: str, version: str, rng: Random) -> None:
+        self.level, self.version, self.rng = level, version, rng
+        self.size = 0
+        self.stones: dict[Cell, int] = {}
+        self.info = {"timeout_turn": 1000, "rule": 0}
+        self.asked_at = 0.0
+
+    def converse(self, commands: Iterable[str]) -> Iterator[str]:
+        """The answers, each as soon as it is known, until `END`."""
+        lines = (line.strip() for line in commands if line.strip())
+        for line in lines:
+            self.asked_at = time.monotonic()
+            command, *words = line.split()
+            if command.upper() == "END":
+                return
+            try:
+                if answer := self._answer(command.upper(), words, lines):
+                    yield answer
+            except BadCommandError as error:
+                yield f"ERROR {error}"
+
+    def _answer(self, command: str, words: list[str], lines: Iterator[str]) -> str | None:
+        argument = "".join(words)
+        match command:
+            case "ABOUT":
+                return f'name="Parlour", version="{self.version}", author="The Parlour project"'
+            case "INFO":
+                # It is never answered, and has keys that are of no use here, some not numbers.
+                with suppress(ValueError, IndexError):
+                    self.info[words[0].lower()] = int(words[1])
+                return None
+            case "START":
+                return self._start(*_numbers(argument, 1))
+            case "RECTSTART":
+                width, height = _numbers(argument, 2)
+                return self._start(width if width == height else 0)
+            case "RESTART":
+                return self._start(self.size)
+            case "BEGIN":
+                return self._move()
+            case "TURN":
+                self.stones[self._vacant(Cell(*_numbers(argument, 2)), self.stones)] = THEIRS
+                return self._move()
+            case "BOARD":
+                self._read_board(lines)
+                return self._move()
+            case "TAKEBACK":
+                if self.stones.pop(Cell(*_numbers(argument, 2)), None) is None:
+                    raise BadCommandError("there is no stone there")
+                return "OK"
+        return "UNKNOWN command"
+
+    def _start(self, size: int) -> str:
+        if size not in SIZES:
+            raise BadCommandError(f"the board must be square, from {SIZES[0]} to {SIZES[-1]} cells a side")
+        self.size, self.stones = size, {}
+        self.info.pop("time_left", None)
+        compiler.prepare()
+        # The first search of a process is slow to begin, so it is got over with before the clock runs.
+        engine = self._engine(BLACK)
+        engine.think(BLACK, 0.01, levels.SIGHTS["easy"])
+        engine.forget()
+        return "OK"
+
+    def _read_board(self, lines: Iterator[str]) -> None:
+        given = list(takewhile(lambda line: line.upper() != "DONE", lines))
+        stones: dict[Cell, int] = {}
+        for line in given:
+            x, y, owner = _numbers(line, 3)
+            if owner not in (OURS, THEIRS):
+                raise BadCommandError("continuous games are not supported")
+            stones[self._vacant(Cell(x, y), stones)] = owner
+        self.stones = stones
+
+    def _vacant(self, cell: Cell, stones: dict[Cell, int]) -> Cell:
+        if not cell.is_on(self.size) or cell in stones:
+            raise BadCommandError(f"{cell.x},{cell.y} is not an empty cell of the board")
+        return cell
+
+    def _move(self) -> str:
+        if not self.size:
+            raise BadCommandError("START must come first")
+        colour = WHITE if len(self.stones) % 2 else BLACK
+        engine = self._engine(colour)
+        if not engine.allowed(colour):
+            raise BadCommandError("there is no cell left to play")
+        cell = levels.move(self.level, engine, colour, self.rng, self._seconds_left())
+        self.stones[cell] = OURS
+        return f"{cell.x},{cell.y}"
+
+    def _engine(self, colour: int) -> Engine:
+        rule = self.info["rule"]
+        is_renju = bool(rule & RENJU)
+        engine = engine_for(
+            Terms(self.size, 5, bool(rule & EXACT), bool(rule & CARO) and not is_renju, is_renju)
+        )
+        engine.set_up(
+            [(cell, colour if owner == OURS else 1 - colour) for cell, owner in self.stones.items()]
+        )
+        return engine
+
+    def _seconds_left(self) -> float:
+        allowed = min(self.info["timeout_turn"], 86_400_000)
+        # A match of 0 has no limit.
+        match = self.info.get("timeout_match")
+        if match != 0 and (left := self.info.get("time_left", match)) is not None:
+            allowed = min(allowed, left // MOVES_AHEAD)
+        return (max(0, allowed) * (1 - SPARE_SHARE) - SPARE) / 1000 - (time.monotonic() - self.asked_at)
+
+
+def _numbers(text: str, count: int) -> list[int]:
+    with suppress(ValueError):
+        if len(numbers := [int(word) for word in text.split(",")]) == count:
+            return numbers
+    raise BadCommandError("expected a number" if count == 1 else f"expected {count} numbers, with commas")

@@ -1,0 +1,148 @@
+"""Alpha-beta, in which a move uses up depth by how unlikely it is. So forcing lines are followed far."""
+
+from .evaluation import evaluate
+from .policy import list_answers, list_free_moves, pick, rank
+from .state import (
+    FIVE,
+    MAX_PLY,
+    NAT,
+    NOBODY,
+    POINTS,
+    TABLE_SIZE,
+    THREE,
+    THREE_THREE,
+    UNSTOPPABLE,
+    WIN,
+    WON,
+    State,
+)
+from .stones import census, lift, may_play, place
+from .threats import plain_win, win_by_fours
+
+# An entry of the table, from its low bits: point (10), bound (2), depth (10), score (16), check (25).
+AT_LEAST, AT_MOST = 1, 2
+#: Added to a logit, it puts the move from the table first.
+FIRST = 1 << 16
+
+
+def table_key(s: State, colour: int) -> int:
+    """The keys of points in the margin are spare, and tell whose move it is and in which kind of search."""
+    return s.hash ^ s.keys[colour] ^ s.keys[2 + s.attacker]
+
+
+def remember(s: State, key: int, point: int, bound: int, depth: int, score: int, ply: int) -> int:
+    # A win is stored as its distance from this position, which holds however the position is reached.
+    stored = score + ply if score >= WON else score - ply if score <= -WON else score
+    depth = max(0, min(1023, depth))
+    s.table[key & TABLE_SIZE - 1] = (
+        key >> 37 << 38 | stored + 0x8000 << 22 | depth << 12 | bound << 10 | point
+    )
+    return score
+
+
+def search(s: State, colour: int, alpha: int, beta: int, depth: int, ply: int, start: int) -> int:
+    """The score for `colour`, who is to move. It means nothing once `nodes` has reached `limit`.
+
+    At ply 0, where `colour` must have no line to complete, it also sets `best` and `best_score`.
+    """
+    s.nodes += 1
+    is_checked = census(s, 1 - colour, FIVE) != 0
+    if ply:
+        if census(s, colour, FIVE):
+            return WIN - ply - 1
+        if s.placed == s.area or ply >= MAX_PLY:
+            return 0
+        moves = 0 if is_checked else plain_win(s, colour, start)
+        if moves:
+            return WIN - ply - moves
+        if alpha >= WIN - ply - 3:
+            return alpha
+
+    key = table_key(s, colour)
+    entry, hint = s.table[key & TABLE_SIZE - 1], 0
+    is_known = entry >> 38 == key >> 37
+    if is_known:
+        hint, score = entry & POINTS - 1, (entry >> 22 & 0xFFFF) - 0x8000
+        score = score - ply if score >= WON else score + ply if score <= -WON else score
+        is_deep = entry >> 12 & 1023 >= depth
+        if ply and entry >> 10 & AT_LEAST and score >= beta and (is_deep or score >= WON):
+            return score
+        if ply and entry >> 10 & AT_MOST and score <= alpha and (is_deep or score <= -WON):
+            return score
+
+    is_threatened = is_checked or census(s, 1 - colour, UNSTOPPABLE) != 0
+    if ply and not is_checked:
+        if not is_known and census(s, colour, THREE_THREE):
+            score = win_by_fours(s, colour, ply, s.foresight, 0, start)
+            if score:
+                return remember(s, key, 0, AT_LEAST, depth, score, ply)
+        if s.attacker != NOBODY:
+            if depth <= 0 if s.attacker == colour else not is_threatened:
+                return 0
+        elif depth <= (-s.tune[0] if is_threatened else 0):
+            return evaluate(s, colour)
+        elif not is_threatened and beta - alpha == 1 and abs(beta) < WON and depth < s.tune[1]:
+            score = evaluate(s, colour)
+            if score - s.tune[2] - depth * s.tune[3] // NAT >= beta:
+                return score
+
+    end = list_answers(s, colour, start)
+    if end == start:
+        return -(WIN - ply - (2 if is_checked else 4))
+    is_threatened = end > start
+    if not is_threatened:
+        end = list_free_moves(s, colour, ply == 0, start)
+    certain = rank(s, colour, is_threatened, start, end)
+    for at in range(start, end if hint else start):
+        if s.moves[at] & POINTS - 1 == hint:
+            s.moves[at] += FIRST * POINTS
+
+    best, best_point, bound, tried = -WIN, 0, AT_MOST, 0
+    if s.attacker == colour:
+        best = 0
+    for at in range(start, end):
+        move = pick(s, at, end)
+        point = move & POINTS - 1
+        threat = s.threats[colour * POINTS + point]
+        if (ply == 0 and not s.candidates[point]) or (
+            s.attacker == colour and threat < THREE and not is_checked
+        ):
+            continue
+        cost = 0 if is_checked else s.tune[4] + certain - (move >> 10) + (FIRST if point == hint else 0)
+        full_cost = min(cost, s.tune[5])
+        # Until a move is found that holds, every one is tried: so a loss is a proof.
+        if tried and best > -WON and depth - cost < -s.tune[6] - (s.tune[0] if is_threatened else 0):
+            if ply:
+                break
+            if threat < THREE_THREE:
+                continue
+        if not may_play(s, point, colour):
+            continue
+        place(s, point, colour)
+        score = alpha + 1
+        if tried:
+            score = -search(s, 1 - colour, -alpha - 1, -alpha, depth - cost, ply + 1, end)
+            if score > alpha and cost > full_cost and depth > full_cost and score < WON:
+                score = -search(s, 1 - colour, -alpha - 1, -alpha, depth - full_cost, ply + 1, end)
+        if not tried or alpha < score < beta:
+            score = -search(s, 1 - colour, -beta, -alpha, depth - full_cost, ply + 1, end)
+        lift(s)
+        if s.nodes >= s.limit:
+            return 0
+        tried += 1
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_point, bound = score, point, AT_LEAST | AT_MOST
+            if ply == 0:
+                s.best, s.best_score = point, score
+            if score >= beta:
+                bound = AT_LEAST
+                break
+            if score >= WON and ply:
+                # A quicker win is not worth the search here.
+                bound = AT_LEAST
+                break
+    if best == -WIN:
+        # Nothing left to build or block is a draw. At the root, no candidate answers the threat.
+        return -(WIN - ply - (2 if is_checked else 4)) if is_threatened else 0
+    return remember(s, key, best_point if best_point else hint, bound, depth, best, ply)

@@ -1,0 +1,134 @@
+"""What a stone would make along one line. All the rules of winning are here.
+
+A window is the `reach` cells on either side of a point, two bits each, without the point itself. A
+shape is defined by those that one more stone leads to, so this serves every length of line and every rule.
+"""
+
+from ...goban import BLACK, EDGE, EMPTY
+from .state import (
+    CLOSED_FOUR,
+    CLOSED_ONE,
+    CLOSED_THREE,
+    CLOSED_TWO,
+    DEAD,
+    FOUL,
+    LINE,
+    OPEN_ONE,
+    OPEN_THREE,
+    OPEN_TWO,
+    ROW,
+    STRAIGHT_FOUR,
+    WIDE_THREE,
+    WIDE_TWO,
+    WIDEST_TWO,
+    State,
+)
+
+
+def line_index(s: State, point: int, direction: int) -> int:
+    """Where in `lines` the line through this point is."""
+    x, y = point & 31, point >> 5
+    if direction < 2:
+        return y if direction == 0 else 2 * ROW + x
+    return 5 * ROW + x - y if direction == 2 else 6 * ROW + x + y
+
+
+def place_in_line(s: State, point: int, direction: int) -> int:
+    return point >> 5 if direction else point & 31
+
+
+def window_in(s: State, line: int, place: int) -> int:
+    bits = 2 * s.reach
+    mask = (1 << bits) - 1
+    return (line >> 2 * place - bits) & mask | ((line >> 2 * place + 2) & mask) << bits
+
+
+def completion(s: State, window: int, colour: int) -> int:
+    """LINE, FOUL for renju's overline, DEAD for one that merely does not win, or 0 for a shorter run."""
+    low, high = s.reach - 1, s.reach
+    while low >= 0 and (window >> 2 * low) & 3 == colour:
+        low -= 1
+    while high < 2 * s.reach and (window >> 2 * high) & 3 == colour:
+        high += 1
+    run = high - low
+    if run < s.line:
+        return 0
+    if run > s.line:
+        return LINE if not s.is_exact[colour] else FOUL if s.is_renju else DEAD
+    if s.is_caro and (window >> 2 * low) & 3 == 1 - colour and (window >> 2 * high) & 3 == 1 - colour:
+        return DEAD
+    return LINE
+
+
+def completing_cells(s: State, window: int, colour: int) -> int:
+    """A bit for each empty cell of the window that would complete the line."""
+    found = 0
+    for at in range(2 * s.reach):
+        if (window >> 2 * at) & 3 == EMPTY and completion(
+            s, window ^ (EMPTY ^ colour) << 2 * at, colour
+        ) == LINE:
+            found |= 1 << at
+    return found
+
+
+def four_shape(s: State, window: int, colour: int) -> int:
+    """The kind of four that the stone makes, or 0."""
+    ends = completing_cells(s, window, colour)
+    if not ends:
+        return 0
+    # Two ends are not enough: in caro a stone on one can spoil the other.
+    for at in range(2 * s.reach):
+        if ends >> at & 1 and not completing_cells(s, window ^ (EMPTY ^ 1 - colour) << 2 * at, colour):
+            return CLOSED_FOUR
+    if s.is_renju and colour == BLACK and ends != (ends & -ends) * 0b10001:
+        return FOUL
+    return STRAIGHT_FOUR
+
+
+def trimmed(s: State, window: int, colour: int) -> int:
+    """The window without what lies behind the first obstacle on each side, which cannot matter."""
+    for side in range(2):
+        is_hidden = False
+        for far in range(s.reach):
+            shift = 2 * (s.reach + far if side else s.reach - 1 - far)
+            cell = (window >> shift) & 3
+            if is_hidden or (cell == 1 - colour and not s.is_caro):
+                window |= EDGE << shift
+            is_hidden = is_hidden or (cell != colour and cell != EMPTY)
+    return window
+
+
+def classify(s: State, window: int, colour: int) -> int:
+    """Work out a shape and remember it."""
+    plain = trimmed(s, window, colour)
+    shape = s.shape_of[2 * plain + colour]
+    if not shape:
+        shape = completion(s, plain, colour)
+    if not shape:
+        shape = four_shape(s, plain, colour)
+    if not shape:
+        best, ways = DEAD, 0
+        for at in range(2 * s.reach):
+            if (plain >> 2 * at) & 3 != EMPTY:
+                continue
+            after = classify(s, plain ^ (EMPTY ^ colour) << 2 * at, colour)
+            after = OPEN_THREE if after == WIDE_THREE else DEAD if after == FOUL else after
+            if after > best:
+                best, ways = after, 0
+            ways += after == best
+        if best == STRAIGHT_FOUR:
+            shape = WIDE_THREE if ways > 1 else OPEN_THREE
+        elif best == OPEN_THREE:
+            shape = WIDEST_TWO if ways > 3 else WIDE_TWO if ways > 2 else OPEN_TWO
+        elif best >= CLOSED_THREE:
+            shape = CLOSED_THREE if best == CLOSED_FOUR else CLOSED_TWO
+        else:
+            shape = OPEN_ONE if best >= OPEN_TWO else CLOSED_ONE if best > DEAD else DEAD
+    s.shape_of[2 * plain + colour] = shape
+    s.shape_of[2 * window + colour] = shape
+    return shape
+
+
+def shape_in(s: State, window: int, colour: int) -> int:
+    shape = s.shape_of[2 * window + colour]
+    return shape if shape else classify(s, window, colour)

@@ -1,0 +1,132 @@
+"""Fours: where they are, how they are answered, and wins by nothing else.
+
+A function that lists points writes them to `moves` from `start`, and returns where the list ends.
+"""
+
+from ...goban import BLACK, EMPTY
+from .shapes import line_index, place_in_line, shape_in, window_in
+from .state import (
+    CENTRE,
+    CLOSED_FOUR,
+    FIVE,
+    FOUR,
+    FOUR_PLUS,
+    FOUR_THREE,
+    LINE,
+    MARGIN,
+    MAX_PLY,
+    PATTERNS,
+    POINTS,
+    ROW,
+    THREE_THREE,
+    UNSTOPPABLE,
+    WIN,
+    State,
+)
+from .stones import census, lift, may_play, place
+
+
+def list_fours(s: State, colour: int, least: int, start: int) -> int:
+    """The allowed points that give this colour the threat `least` or more, which is a four at least."""
+    end = start
+    for row in range(MARGIN, (s.points[s.area - 1] >> 5) + 1):
+        bits = s.fours[colour * ROW + row]
+        while bits:
+            point = row * ROW + s.exponents[(bits & -bits & 0xFFFFFFFF) % 37]
+            bits &= bits - 1
+            if s.threats[colour * POINTS + point] >= least and may_play(s, point, colour):
+                s.moves[end] = point
+                end += 1
+    return end
+
+
+def threat_after(s: State, point: int, colour: int, reply: int) -> int:
+    """What would be left of this colour's threat at `point` with an opposing stone on `reply`."""
+    if reply == point:
+        return 0
+    direction = s.bearings[reply - point + CENTRE] - 1
+    shapes = s.shapes[colour * POINTS + point]
+    if direction < 0 or (shapes >> 4 * direction) & 15 < CLOSED_FOUR:
+        return s.threats[colour * POINTS + point]
+    line = s.lines[line_index(s, point, direction)]
+    line ^= (EMPTY ^ 1 - colour) << 2 * place_in_line(s, reply, direction)
+    shape = shape_in(s, window_in(s, line, place_in_line(s, point, direction)), colour)
+    return s.threat_of[
+        colour * PATTERNS + s.pattern_of[shapes & ~(15 << 4 * direction) | shape << 4 * direction]
+    ]
+
+
+def list_defences(s: State, colour: int, threat: int, start: int) -> int:
+    """The allowed points that leave the opponent no FIVE, or no UNSTOPPABLE. -1 if there is none to stop."""
+    first = list_fours(s, 1 - colour, threat, start)
+    if first == start:
+        return -1
+    point, end = s.moves[start], first
+    if threat == FIVE and not s.is_caro:
+        return start + (first == start + 1 and may_play(s, point, colour) != 0)
+    s.moves[end] = point
+    end += 1
+    for direction in range(4):
+        if CLOSED_FOUR <= (s.shapes[(1 - colour) * POINTS + point] >> 4 * direction) & 15 <= LINE:
+            for far in range(-s.reach, s.reach + 1):
+                if far and s.cells[point + far * s.steps[direction]] == EMPTY:
+                    s.moves[end] = point + far * s.steps[direction]
+                    end += 1
+    kept = first
+    for at in range(first, end):
+        reply, danger = s.moves[at], start
+        while danger < first and threat_after(s, s.moves[danger], 1 - colour, reply) < threat:
+            danger += 1
+        if danger == first and may_play(s, reply, colour):
+            s.moves[kept] = reply
+            kept += 1
+    for at in range(kept - first):
+        s.moves[start + at] = s.moves[first + at]
+    return start + kept - first
+
+
+def plain_win(s: State, colour: int, start: int) -> int:
+    """In how many moves this colour surely wins, as its patterns alone show, or 0. No four stands."""
+    if s.is_renju and colour == BLACK:
+        return (
+            3 if census(s, colour, UNSTOPPABLE) and list_fours(s, colour, UNSTOPPABLE, start) > start else 0
+        )
+    if census(s, colour, UNSTOPPABLE):
+        return 3
+    is_fork = census(s, colour, FOUR_THREE) or census(s, colour, THREE_THREE) & 1023
+    return 5 if is_fork and s.foresight and not census(s, 1 - colour, FOUR) else 0
+
+
+def win_by_fours(s: State, colour: int, ply: int, left: int, last: int, start: int) -> int:
+    """The score of a win by at most `left` fours in a row, or 0. Each is in line with the `last`."""
+    s.nodes += 1
+    if census(s, colour, FIVE):
+        return WIN - ply - 1
+    is_forced = census(s, 1 - colour, FIVE) != 0
+    if not is_forced:
+        moves = plain_win(s, colour, start)
+        if moves:
+            return WIN - ply - moves
+    if left <= 0 or ply >= MAX_PLY or s.nodes >= s.limit:
+        return 0
+    # In renju white can win with a bare four, if black may not block it.
+    least = FOUR if is_forced or (s.is_renju and colour != BLACK) else FOUR_PLUS
+    if not census(s, colour, least):
+        return 0
+    end = list_defences(s, colour, FIVE, start) if is_forced else list_fours(s, colour, least, start)
+    for at in range(start, end):
+        point = s.moves[at]
+        threat = s.threats[colour * POINTS + point]
+        if threat < least or (last and not is_forced and not s.bearings[point - last + CENTRE]):
+            continue
+        place(s, point, colour)
+        score = WIN - ply - 3
+        replies = list_defences(s, 1 - colour, FIVE, end)
+        for reply in range(end, replies):
+            place(s, s.moves[reply], 1 - colour)
+            score = min(score, win_by_fours(s, colour, ply + 2, left - 1, point, replies))
+            lift(s)
+        lift(s)
+        if score and replies >= 0:
+            return score
+    return 0

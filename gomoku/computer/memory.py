@@ -1,0 +1,90 @@
+"""Making the kernel's `State`."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple, cast, get_type_hints
+
+import numpy as np
+
+from ..goban import EDGE, EMPTY
+from . import patterns, weights
+from .kernel import state as k
+from .kernel.shapes import line_index, place_in_line
+from .kernel.state import State
+
+
+class Terms(NamedTuple):
+    """The rules, as far as they matter to a search."""
+
+    size: int
+    line: int
+    #: A longer line does not win. In renju that holds for black anyway.
+    is_exact: bool = False
+    is_caro: bool = False
+    is_renju: bool = False
+
+
+def point_at(x: int, y: int) -> int:
+    return (y + k.MARGIN) * k.ROW + x + k.MARGIN
+
+
+@cache
+def record_type() -> np.dtype[np.void]:
+    layout = [
+        (name, "i8") if hint is int else (name, hint.__metadata__[0], (hint.__metadata__[1],))
+        for name, hint in get_type_hints(State, include_extras=True).items()
+    ]
+    return np.dtype((np.record, np.dtype(layout, align=True)))
+
+
+def new_state(terms: Terms, learnt: weights.Weights, *, compiled: bool) -> State:
+    """An empty board, whose shapes are yet to be surveyed."""
+    record = np.zeros(1, record_type())[0]
+    for name, value in (
+        *_constants(),
+        *_board(terms),
+        *weights.fields(learnt, is_renju=terms.is_renju).items(),
+    ):
+        record[name] = value
+    if compiled:
+        return cast(State, record)
+    # A memoryview gives Python's own integers, which are quicker than numpy's and do not overflow.
+    state = State()
+    for name in record_type().names or ():
+        setattr(state, name, memoryview(record[name]) if record[name].shape else int(record[name]))
+    return state
+
+
+def _constants() -> Iterator[tuple[str, Any]]:
+    exponents = np.zeros(37)
+    exponents[(1 << np.arange(32)) % 37] = np.arange(32)
+    yield "exponents", exponents
+    yield "keys", np.random.default_rng(0).integers(1 << 62, size=2 * k.POINTS)
+    yield "pattern_of", patterns.by_shapes()
+    yield "legality", patterns.legality()
+    yield "likelihood", 4096 * np.exp(-np.arange(16 * k.NAT) / k.NAT)
+    yield "logarithm", np.rint(np.log(np.maximum(np.arange(16 * 401), 16) / 16) * k.NAT)
+    yield "tune", [32, 256, 60, 40, 12, 48, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0]
+
+
+def _board(terms: Terms) -> Iterator[tuple[str, Any]]:
+    # Only the cell beyond a full line tells it from an overline, or from a blocked one.
+    reach = terms.line if terms.is_exact or terms.is_caro or terms.is_renju else terms.line - 1
+    steps = [1, k.ROW, k.ROW + 1, k.ROW - 1]
+    points = [point_at(x, y) for y in range(terms.size) for x in range(terms.size)]
+    cells, lines, bearings = np.full(k.POINTS, EDGE), [-1] * 8 * k.ROW, np.zeros(2 * k.POINTS)
+    cells[points] = EMPTY
+    for direction, step in enumerate(steps):
+        bearings[k.CENTRE - reach * step : k.CENTRE + reach * step + 1 : step] = direction + 1
+        for point in points:
+            place = place_in_line(State(), point, direction)
+            lines[line_index(State(), point, direction)] ^= (EDGE ^ EMPTY) << 2 * place
+    yield from {
+        "line": terms.line,
+        "reach": reach,
+        "is_caro": terms.is_caro,
+        "is_renju": terms.is_renju,
+    }.items()
+    yield "is_exact", [terms.is_exact or terms.is_renju, terms.is_exact and not terms.is_renju]
+    yield from {"area": len(points), "points": points + [0] * (400 - len(points)), "cells": cells}.items()
+    yield from {"lines": lines, "steps": steps, "bearings": bearings, "attacker": k.NOBODY}.items()

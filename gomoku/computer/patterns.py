@@ -1,0 +1,62 @@
+"""The patterns that a point can have, and the threat that each makes."""
+
+from functools import cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .kernel import state as k
+
+#: Each is four shapes, weakest first. Pattern 0, a stone, has none.
+PATTERNS = [(0, 0, 0, 0), *combinations_with_replacement(range(k.DEAD, k.FOUL + 1), 4)]
+
+
+@cache
+def by_shapes() -> NDArray[np.uint16]:
+    """The pattern of each word of four shapes."""
+    shifts = np.arange(0, 16, 4, dtype=np.uint16)
+    in_order = np.sort(np.arange(1 << 16, dtype=np.uint16)[:, None] >> shifts & 15, axis=1)
+    numbers = np.zeros(1 << 16, np.uint16)
+    numbers[np.array(PATTERNS) @ (1 << shifts)] = np.arange(len(PATTERNS))
+    found: NDArray[np.uint16] = numbers[in_order @ (1 << shifts)]
+    return found
+
+
+@cache
+def threats(*, restricted: bool) -> list[int]:
+    """By pattern. `restricted` is for black in renju, for whom two threes are at best one."""
+    found = [_threat(shapes) for shapes in PATTERNS]
+    if not restricted:
+        return found
+    return [
+        k.IDLE if verdict == k.FORBIDDEN else k.THREE if threat == k.THREE_THREE else threat
+        for threat, verdict in zip(found, legality(), strict=True)
+    ]
+
+
+@cache
+def legality() -> list[int]:
+    """By pattern, for black in renju."""
+    return [_legality(shapes) for shapes in PATTERNS]
+
+
+def _threat(shapes: tuple[int, ...]) -> int:
+    second, first = shapes[2:]
+    if k.LINE in shapes:
+        return k.FIVE
+    if first >= k.STRAIGHT_FOUR or second == k.CLOSED_FOUR:
+        return k.UNSTOPPABLE
+    if first == k.CLOSED_FOUR:
+        return k.FOUR_THREE if second >= k.OPEN_THREE else k.FOUR_PLUS if second >= k.OPEN_TWO else k.FOUR
+    if first >= k.OPEN_THREE:
+        return k.THREE_THREE if second >= k.OPEN_THREE else k.THREE
+    return k.LIVELY if first >= k.CLOSED_TWO else k.IDLE
+
+
+def _legality(shapes: tuple[int, ...]) -> int:
+    if k.LINE in shapes:
+        return k.ALLOWED
+    if k.FOUL in shapes or shapes[2] >= k.CLOSED_FOUR:
+        return k.FORBIDDEN
+    return k.SUSPECT if shapes.count(k.OPEN_THREE) + shapes.count(k.WIDE_THREE) > 1 else k.ALLOWED

@@ -1,0 +1,30 @@
+import gc
+import sys
+from argparse import ArgumentParser
+from importlib.metadata import version
+from random import Random
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from ...game import Gomoku
+
+
+class Command(BaseCommand):
+    help = "Run the Gomoku engine on standard input and output, in the Gomocup protocol."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--level", choices=[level.name for level in Gomoku.levels], default="best")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        # Here, since `parlour help` has no use for numpy.
+        from ...computer.gomocup import Brain
+
+        commands = (line.decode("ascii", "ignore") for line in sys.stdin.buffer)
+        for answer in Brain(options["level"], version("parlour"), Random()).converse(commands):
+            if answer == "OK":
+                # A full collection over all that Django and numba have loaded would overstep a short turn.
+                gc.freeze()
+            self.stdout.write(answer)
+            self.stdout.flush()

@@ -1,0 +1,18 @@
+import pytest
+
+from gomoku.computer import compiler
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    pytest.importorskip("numba")
+    compiler.prepare()
+    return compiler.available()
+
+
+@pytest.fixture(params=["plain", "compiled"])
+def kernel(request, monkeypatch):
+    """Runs a test with the engine in each of its forms."""
+    chosen = compiler.PLAIN if request.param == "plain" else request.getfixturevalue("compiled")
+    monkeypatch.setattr(compiler, "available", lambda: chosen)
+    return chosen

@@ -1,0 +1,120 @@
+import math
+from random import Random
+
+import pytest
+
+from gomoku import computer
+from gomoku.computer import levels
+from gomoku.computer.engine import Sight
+from gomoku.goban import WHITE
+from gomoku.rules import Options
+
+from .boards import game, play, played, view
+
+LEVELS = ["easy", "medium", "hard", "best"]
+
+
+@pytest.fixture(autouse=True)
+def by_nodes(monkeypatch):
+    """Searches stop at a count of nodes and never at a time, so a busy machine plays the same moves."""
+    monkeypatch.setitem(levels.SIGHTS, "best", Sight(nodes=30_000))
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    """Few enough nodes for the uncompiled engine."""
+    for level in ("hard", "best"):
+        monkeypatch.setitem(levels.SIGHTS, level, levels.SIGHTS[level]._replace(nodes=300))
+
+
+def choice(level, position, rng=None):
+    time = {} if level == "easy" else {"seconds": math.inf}
+    return getattr(computer, level)(
+        position.options, view(position), position.to_act()[0], rng or Random(0), **time
+    )
+
+
+def winner(position, by_seat, rng):
+    while position.outcome() is None:
+        position = play(position, choice(by_seat[position.to_act()[0]], position, rng))
+    return position.outcome().winner
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_completes_its_line_and_otherwise_blocks_a_four(kernel, briefly, level):
+    position, at = game("O X X a X X\n. . . . . .\nX O O O O b")
+    assert choice(level, position) == at["a"][0]
+    position, at = game("O X X X . .\n. . . . . .\nX O O O O b")
+    assert choice(level, position) == at["b"][0]
+
+
+@pytest.mark.parametrize("level", LEVELS[1:])
+def test_from_medium_up_an_open_three_is_always_answered(kernel, briefly, level):
+    position, at = game(". a X X a X a .", colour=WHITE)
+    assert {choice(level, position, Random(seed)) for seed in range(5)} <= set(at["a"])
+
+
+def test_easy_sometimes_overlooks_an_open_three_but_never_strays_from_the_stones():
+    position = played("g7 h7 h8 g8 i9")
+    moves = [choice("easy", position, Random(seed)) for seed in range(40)]
+    assert 20 <= sum(move in ("f6", "j10") for move in moves) < 40
+    assert all(move[0] in "efghijk" and 5 <= int(move[1:]) <= 11 for move in moves)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_black_makes_an_allowed_move_when_its_only_defence_is_forbidden(kernel, briefly, level):
+    position = played("h8 g6 f6 g5 f7 g4 h7 g3 g2 a1", rule="renju")
+    assert view(position).forbidden == ["g7"]
+    assert choice(level, position) not in ["g7", *position.moves]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": 3, "line": 3},
+        {"size": 20, "line": 3, "rule": "exact"},
+        {"size": 20, "line": 6},
+        {"size": 6, "line": 6, "rule": "exact"},
+        {"size": 5, "rule": "renju"},
+        {"size": 9, "rule": "caro", "opening": "swap2"},
+    ],
+    ids=str,
+)
+def test_the_levels_play_legally_to_the_end_under_any_rules(compiled, briefly, options):
+    for by_seat in (("easy", "best"), ("hard", "medium")):
+        assert winner(Options(**options).start(), by_seat, Random(1)) in (0, 1, None)
+
+
+def test_best_never_loses_noughts_and_crosses(compiled):
+    def explore(position, seat):
+        if outcome := position.outcome():
+            assert outcome.winner != 1 - seat, position.moves
+        elif position.to_act() == (seat,):
+            explore(play(position, choice("best", position)), seat)
+        else:
+            for point in position.goban.vacant():
+                explore(play(position, str(position.goban.cell(point))), seat)
+
+    for seat in (0, 1):
+        explore(Options(size=3, line=3).start(), seat)
+
+
+@pytest.mark.parametrize(("lower", "higher"), [("easy", "medium"), ("medium", "hard")])
+def test_a_level_beats_the_one_below(compiled, lower, higher):
+    seats = [(higher, lower), (lower, higher)]
+    wins = [winner(Options().start(), seats[seed % 2], Random(seed)) == seed % 2 for seed in range(16)]
+    assert sum(wins) >= 12
+
+
+def test_best_varies_its_openings(compiled):
+    assert len({choice("best", played("h8"), Random(seed)) for seed in range(12)}) >= 3
+
+
+@pytest.mark.parametrize(("moves", "colour"), [("h8 a1 i8", "black"), ("a1 h8 o15 i8 a15", "white")])
+def test_in_swap2_the_computer_takes_the_better_colour(kernel, briefly, moves, colour):
+    assert choice("hard", played(moves, opening="swap2")) == colour
+
+
+def test_with_no_time_left_a_move_is_still_sensible(kernel):
+    position, at = game(". a X X X a .", colour=WHITE)
+    assert computer.best(position.options, view(position), 1, Random(0), seconds=0) in at["a"]
