@@ -1,3 +1,4 @@
+import re
 import secrets
 from typing import Any
 
@@ -46,6 +47,7 @@ class Battleship(Kind):
         Level("best", _("Best"), computer.best),
     ]
     has_secrets = True
+    is_rated = True
     stylesheets = ["battleship/board.css", "battleship/placing.css", "battleship/review.css"]
     scripts = ["battleship/placing.js", "battleship/salvo.js", "battleship/fair-play.js"]
 
@@ -86,3 +88,14 @@ class Battleship(Kind):
         for seat in {seat for seat, _move in moves}:
             position = position.salted(seat, fleets[seat].salt)
         return moves, position
+
+    def extras(self, position: Position) -> dict[str, Any]:
+        view = position.view(None, over=True)
+        return {"salts": view.salts, "commitments": view.commitments}
+
+    def store_extras(self, game: Game, extras: dict[str, Any]) -> None:
+        # Commitments follow from the salts. A fleet whose salt is missing keeps the one just drawn.
+        salts = extras.get("salts")
+        for seat, salt in enumerate(salts[:2] if isinstance(salts, list) else ()):
+            if isinstance(salt, str) and re.fullmatch("[0-9a-f]{32,64}", salt):
+                Fleet.objects.filter(game=game, seat=seat).update(salt=salt)
