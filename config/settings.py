@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from csp.constants import NONE, SELF, UNSAFE_INLINE
 from django.core.exceptions import ImproperlyConfigured
 
 from lobby import conf
@@ -15,8 +16,22 @@ from . import data_dir
 
 env = environ.Env()
 HERE = Path(__file__).resolve().parent
+YEAR = 365 * 24 * 3600
 
-PARLOUR = conf.from_environment(os.environ)
+
+def switch(name: str) -> bool:
+    """A mistyped value must not pass for off."""
+    value = os.environ.get(name, "").lower() or "off"
+    if value not in {"on", "1", "true", "yes", "off", "0", "false", "no"}:
+        raise ImproperlyConfigured(f"{name} cannot be {value!r}. It should be on or off.")
+    return value in {"on", "1", "true", "yes"}
+
+
+PARLOUR = {
+    "PARLOUR_ACCOUNTS": True,
+    "PARLOUR_RATE_LIMIT_STORE": os.environ.get("REDIS_URL") or "memory://",
+    **conf.from_environment(os.environ),
+}
 globals().update(PARLOUR)
 
 DEBUG = env.bool("DEBUG", default=False)
@@ -26,11 +41,32 @@ SECRET_KEY = os.environ.get("SECRET_KEY") or data_dir.secret_key()
 GIVEN_HOSTS = [host.strip() for host in env.list("ALLOWED_HOSTS", default=[])]
 ALLOWED_HOSTS = GIVEN_HOSTS or ["localhost", "127.0.0.1", "[::1]"]
 if public_url := PARLOUR.get("PARLOUR_PUBLIC_URL"):
-    public = urlsplit(public_url)
+    public = urlsplit(str(public_url))
     ALLOWED_HOSTS = [*ALLOWED_HOSTS, public.netloc.removesuffix(f":{public.port}")]
     CSRF_TRUSTED_ORIGINS = [f"{public.scheme}://{public.netloc}"]
 if PARLOUR.get("PARLOUR_TRUSTED_PROXIES"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+
+if switch("PARLOUR_HTTPS"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    # Monitors ask each process itself, behind the proxy.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = YEAR
+    # These two would bind every other site under the operator's domain, which is not ours to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [SELF],
+        "object-src": [NONE],
+    }
+}
+# Django's debug pages have inline styles.
+if DEBUG:
+    CONTENT_SECURITY_POLICY["DIRECTIVES"]["style-src"] = [SELF, UNSAFE_INLINE]
 
 INSTALLED_APPS = [
     "daphne",
@@ -50,7 +86,9 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    f"{__package__}.static.StaticMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -92,7 +130,7 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
         # SQLite has no row locks, so a transaction takes the write lock before it reads.
         "transaction_mode": "IMMEDIATE",
         "timeout": PATIENCE,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        "init_command": f"PRAGMA journal_mode=WAL; PRAGMA synchronous={'FULL' if switch('PARLOUR_FSYNC') else 'NORMAL'}",
     }
 elif database.get("ENGINE") == "django.db.backends.postgresql":
     if not find_spec("psycopg_pool"):
@@ -120,7 +158,7 @@ if redis_url := os.environ.get("REDIS_URL"):
 CHANNEL_LAYERS["default"].setdefault("CONFIG", {})["capacity"] = 5000
 
 # A guest is their session.
-SESSION_COOKIE_AGE = 365 * 24 * 3600
+SESSION_COOKIE_AGE = LANGUAGE_COOKIE_AGE = YEAR
 
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -128,12 +166,16 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("ca", "Català"), ("ja", "日本語"), ("sk", "Slovenčina")]
 TIME_ZONE = "UTC"
 
 # Served straight from the apps, so there is no collectstatic step.
 STATIC_URL = "static/"
 SERVESTATIC_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": f"{__package__}.static.HashedStorage"},
+}
 
 LOGGING = {
     "version": 1,

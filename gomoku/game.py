@@ -40,6 +40,8 @@ class Gomoku(Kind):
         Level("best", _("Best"), computer.best, seconds=0.9),
     ]
     formats = FORMATS
+    is_rated = True
+    example_move = "h8"
     stylesheets = ["gomoku/board.css"]
 
     def describe(self, options: Options) -> str:

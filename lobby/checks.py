@@ -15,7 +15,19 @@ from . import conf
 from .games import Kind, kinds
 from .rules import Refusal
 
-RESERVED = {"api", "ws", "me", "healthz"}
+RESERVED = {
+    "account",
+    "api",
+    "games",
+    "healthz",
+    "leaders",
+    "me",
+    "metrics",
+    "play",
+    "players",
+    "records",
+    "ws",
+}
 
 
 def check_site(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -24,7 +36,7 @@ def check_site(**kwargs: Any) -> list[checks.CheckMessage]:
         conf.settings()
     except ImproperlyConfigured as error:
         found.append(checks.Error(str(error), id="lobby.E001"))
-    for app in ("django.contrib.sessions", "django.contrib.staticfiles"):
+    for app in ("django.contrib.auth", "django.contrib.sessions", "django.contrib.staticfiles"):
         if not apps.is_installed(app):
             found.append(checks.Error(f"Add {app!r} to INSTALLED_APPS.", id="lobby.E002"))
     if "default" not in getattr(settings, "CHANNEL_LAYERS", {}):

@@ -1,5 +1,6 @@
 """Parlour's settings: each is the Django setting `PARLOUR_<NAME>`, read when it is needed."""
 
+import os
 from collections.abc import Mapping
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -40,7 +41,13 @@ class Settings(BaseModel, frozen=True):
     CHAT_GRACE: Seconds = 120
     COMPUTER_PAUSE: Seconds = 0.5
     RATE_LIMITS: bool = True
+    RATE_LIMIT_STORE: str = "memory://"
     TRUSTED_PROXIES: Count = 0
+    KEEP_ADDRESSES: Seconds = 2592000
+    MAX_SOCKETS_PER_PLAYER: Count = 30
+    ENGINE_WORKERS: Annotated[int, Field(ge=1, le=64)] = max(1, min(4, (os.cpu_count() or 1) - 1))
+    ACCOUNTS: bool = False
+    METRICS_TOKEN: str = ""
 
 
 NAMES = [f"PARLOUR_{name}" for name in Settings.model_fields]

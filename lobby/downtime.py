@@ -36,7 +36,7 @@ def beat(*, first: bool = False) -> None:
 
 def settle() -> None:
     """Give back any downtime that is owed. Call it before judging a deadline or charging a clock."""
-    if (_last_own_beat and timezone.now() - _last_own_beat <= LONGEST_GAP) or not owed():
+    if not owed():
         return
     with transaction.atomic():
         heartbeat = Heartbeat.objects.select_for_update().get()
@@ -48,6 +48,8 @@ def settle() -> None:
 
 def owed() -> timedelta:
     """The downtime that has not been given back yet."""
+    if _last_own_beat and timezone.now() - _last_own_beat <= LONGEST_GAP:
+        return timedelta()
     heartbeat, now = Heartbeat.objects.first(), timezone.now()
     return now - heartbeat.settled if heartbeat and _is_owed(heartbeat, now) else timedelta()
 

@@ -89,6 +89,9 @@ class GameForm(forms.Form):
     )
     message = forms.CharField(label=_("Invitation message"), required=False)
     watchable = forms.BooleanField(label=_("Let others watch"), required=False)
+    rated = forms.BooleanField(
+        label=_("Rated: it counts for your rating, and has no takebacks"), required=False
+    )
 
     terms: Terms
 
@@ -129,6 +132,7 @@ class GameForm(forms.Form):
                 first=given["first"] or None,
                 time_control=self._time_control(),
                 watchable=given["watchable"],
+                rated=given["rated"] and given["opponent"] != Opponent.COMPUTER and not self.custom.is_bound,
                 message=given["message"] if given["opponent"] != Opponent.COMPUTER else "",
             )
         except Refusal as refusal:

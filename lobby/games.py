@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from .models import Game, GameOptions, Move
 from .records import Format
@@ -44,6 +45,22 @@ class Level:
 
 
 @dataclass(frozen=True)
+class Preference:
+    """Something that a player can tick. While they have, its name is in `<html data-preferences>`."""
+
+    name: str
+    title: "StrOrPromise"
+
+
+class Narration(NamedTuple):
+    """A move, for those who do not see it happen."""
+
+    text: str
+    #: Its sound: move, water, hit or sunk.
+    cue: str = "move"
+
+
+@dataclass(frozen=True)
 class Board:
     """What one viewer's board is drawn from. It holds a view, so a template cannot leak a secret."""
 
@@ -60,6 +77,8 @@ class Board:
     review: Sequence[Judgement] = ()
     #: It came from a file, so this site can vouch for nothing in it.
     imported: bool = False
+    #: The computer's advice for the viewer's move.
+    hint: str | None = None
 
     @property
     def judgement(self) -> Judgement | None:
@@ -86,10 +105,15 @@ class Kind(ABC):
     levels: ClassVar[Sequence[Level]] = ()
     #: A kind with secrets has no takebacks, since what was revealed cannot be unseen.
     has_secrets: ClassVar[bool] = False
+    #: Whether skill decides it, so that it has ratings.
+    is_rated: ClassVar[bool] = False
     #: File formats of the kind's own, beside the JSON that every kind has. They are tried in this order.
     formats: ClassVar[Sequence[Format]] = ()
     rematch_title: ClassVar["StrOrPromise | None"] = None
     swaps_seats_with_computer: ClassVar[bool] = True
+    preferences: ClassVar[Sequence[Preference]] = ()
+    #: Shown in the box for typing a move. Without one there is no box.
+    example_move: ClassVar[str] = ""
     #: Static files for the page of a game. Scripts are ES modules.
     stylesheets: ClassVar[Sequence[str]] = ()
     scripts: ClassVar[Sequence[str]] = ()
@@ -109,6 +133,14 @@ class Kind(ABC):
     def prompt(self, board: Board) -> str | None:
         """What to tell the viewer of a game under way, where "Your turn" is not enough."""
         return None
+
+    def narrate(self, board: Board, seat: int, move: str | None) -> Narration | None:
+        """The last move, in words. A kind with secrets is not given its text, and has only the view."""
+        if move is None:
+            return None
+        if seat == board.you:
+            return Narration(gettext("You played %(move)s.") % {"move": move})
+        return Narration(gettext("%(name)s played %(move)s.") % {"name": board.names[seat], "move": move})
 
     def judge(self) -> Judge | None:
         """The function that reviews a move. A kind that has one also has `<name>/review.html`."""
@@ -134,6 +166,14 @@ class Kind(ABC):
     def restore(self, game: Game, options: Options, moves: list[Played]) -> tuple[list[Played], Position]:
         """The whole moves and their position, from what `save_move` stored."""
         return moves, replay(options, moves)
+
+    def extras(self, position: Any) -> dict[str, Any]:
+        """What a finished game's record holds beside its moves."""
+        return {}
+
+    def store_extras(self, game: Game, extras: dict[str, Any]) -> None:
+        """Take a record's `extras`, which are not to be trusted, once its moves are stored."""
+        return
 
     def level(self, name: str) -> Level | None:
         return next((level for level in self.levels if level.name == name), None)

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Case, Exists, Prefetch, Q, QuerySet, When
 from django.utils import timezone
 
 from .clocks import HOUR
 from .games import kinds
-from .models import PRESENT_FOR, UNFINISHED, Game, Opponent, Seat, Status, is_id
+from .models import PRESENT_FOR, UNFINISHED, Game, Opponent, Seat, Status, Switches, is_id
 from .presence import Presence, has_socket, seating, with_players
 from .rules import Options, Refusal, gettext_noop
 from .snapshots import playable_games
@@ -26,10 +26,7 @@ class Listing:
     options: Options
     seats: dict[int, Seat]
     presence: dict[int, Presence]
-
-    @property
-    def message(self) -> str | None:
-        return self.game.invitation or None if self.game.status == Status.OPEN else None
+    message: str | None
 
 
 @dataclass(frozen=True)
@@ -71,9 +68,10 @@ def listings(games: QuerySet[Game], most: int | None = None) -> list[Listing]:
     now = timezone.now()
     seats = with_players(Seat.objects.all(), now)
     games = games.prefetch_related(Prefetch("seats", seats)).order_by("-created", "-pk")
+    shown = Q(status=Status.OPEN) & ~Exists(Switches.objects.filter(hide_invitations=True))
     return [
-        Listing(game, kinds[game.kind].options_of(game), *seating(game.seats.all(), now))
-        for game in games[:most]
+        Listing(game, kinds[game.kind].options_of(game), *seating(game.seats.all(), now), game.shown or None)
+        for game in games.annotate(shown=Case(When(shown, "invitation")))[:most]
     ]
 
 

@@ -1,6 +1,8 @@
-"""The friendly name that a new player starts with."""
+"""The friendly name that a new player starts with, and the names that nobody may take."""
 
+import re
 import secrets
+import unicodedata
 
 QUALITIES = """
     Amber Bold Brave Bright Brisk Calm Clever Copper Coral Cosy Daring Dapper Eager Gentle Golden Happy Hazel
@@ -12,7 +14,30 @@ ANIMALS = """
     Lynx Magpie Marten Moose Newt Otter Owl Panda Penguin Puffin Quail Rabbit Raven Robin Seal Sparrow Stoat
     Swan Tapir Tiger Turtle Walrus Wombat Wren Yak
 """
+#: Refused anywhere in a name, in each of the site's languages.
+TITLES = """
+    moderator administrator computer parlour moderador administrador ordinador počítač správca
+    モデレータ コンピュータ 管理者 管理人 運営
+"""
+#: Refused only as a word, so that Stafford can play badminton.
+SHORT_TITLES = "admin staff mod system official"
+LOOK_ALIKES = str.maketrans("013457@$!|lаеорсхуіѕмтнкԁοαιερτυν", "oieastasiiiaeopcxyismthkdoaieptuv")
 
 
 def friendly_name() -> str:
     return f"{secrets.choice(QUALITIES.split())} {secrets.choice(ANIMALS.split())}"
+
+
+def poses_as_authority(name: str) -> bool:
+    """Whether a name could be taken for the staff's or the computer's, however it is disguised."""
+    words = [_skeleton(word) for word in re.split(r"[\s_.\-\[\]()]+|(?<=[a-z])(?=[A-Z])", name)]
+    whole, undigited = _skeleton(name), _skeleton(name.rstrip("0123456789"))
+    return any(_skeleton(title) in whole for title in TITLES.split()) or any(
+        _skeleton(title) in {*words, whole, undigited} for title in SHORT_TITLES.split()
+    )
+
+
+def _skeleton(text: str) -> str:
+    """The letters that a reader would see, with look-alikes made one."""
+    plain = unicodedata.normalize("NFKD", text).casefold().translate(LOOK_ALIKES)
+    return "".join(letter for letter in plain if letter.isalpha() and letter != "ー")

@@ -26,10 +26,21 @@ class Refusal(Exception):
         self.params = params
 
 
+LONGEST_MOVE = 400
+#: The endings that do not come from a kind's rules.
+_WON_OUTSIDE = {"resigned", "time", "abandoned", "moderator"}
+_UNDECIDED = {"agreed", "aborted", "imported"}
+
+
 @dataclass(frozen=True)
 class Outcome:
     winner: int | None
     reason: str
+
+    @property
+    def is_the_lobbys(self) -> bool:
+        """Whether a game can end like this in a position that its rules have not ended."""
+        return self.reason in (_UNDECIDED if self.winner is None else _WON_OUTSIDE)
 
 
 class Played(NamedTuple):
@@ -71,6 +82,9 @@ class Options(BaseModel, ABC):
         """These options with whatever was left to chance filled in."""
         return self
 
+    def is_dealt(self) -> bool:
+        return self.dealt(Random(0)) == self
+
     @abstractmethod
     def start(self) -> "Position":
         """The position before any move."""
@@ -105,6 +119,10 @@ class Position(ABC):
 
     def is_safe(self, seat: int) -> bool:
         """Whether this seat can no longer lose, and so cannot resign or be claimed against."""
+        return False
+
+    def is_final(self, index: int) -> bool:
+        """Whether the move with this index can never be taken back."""
         return False
 
 

@@ -1,7 +1,7 @@
 """A game as read from the database, complete enough to show or change without another query."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from . import refusals
 from .games import Kind, kinds
-from .models import Game, Message, Player, Seat, Status, is_id
+from .models import Game, Message, Opponent, Player, Seat, Status, is_id
 from .presence import Presence, has_socket, seating, with_players
 from .rules import Options, Played, Position
 
@@ -52,6 +52,8 @@ class Snapshot:
 
     @property
     def computer_seat(self) -> int | None:
+        if self.game.opponent != Opponent.COMPUTER:
+            return None
         return next((seat.number for seat in self.seats.values() if seat.player_id is None), None)
 
     def seat_of(self, player: Player | None) -> int | None:
@@ -68,6 +70,24 @@ class Snapshot:
 
     def view(self, viewer: int | None) -> object:
         return self.position.view(viewer, over=self.is_over)
+
+    def chat_for(self, viewer: int | None) -> list[Message]:
+        if viewer is None:
+            return []
+        muted = 1 - viewer if self.seats[viewer].mutes_opponent else -1
+        return [message for message in self.chat if message.seat != muted]
+
+    def twin(self) -> "Snapshot":
+        """A copy that can be changed while others still read this one."""
+        seats = {number: seat.twin() for number, seat in self.seats.items()}
+        return replace(
+            self,
+            game=self.game.twin(),
+            seats=seats,
+            moves=[*self.moves],
+            turns=[*self.turns],
+            chat=[*self.chat],
+        )
 
 
 def playable_games() -> QuerySet[Game]:

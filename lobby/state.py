@@ -1,16 +1,18 @@
 """A game as the API and its sockets describe it, always for one viewer."""
 
-from dataclasses import asdict
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from pydantic_core import to_jsonable_python
 from typing_extensions import TypedDict
 
 from . import timing
-from .models import Game, Seat
+from .models import Game, Player, Seat
 from .presence import Presence
+from .refusals import words_of
+from .rules import Refusal
 from .snapshots import Snapshot
 
 
@@ -22,11 +24,19 @@ class TermsJson(TypedDict):
     rated: bool
 
 
+class RatingJson(TypedDict):
+    before: int
+    provisional: bool
+    change: int | None
+
+
 class PlayerJson(TypedDict):
     id: str
     name: str
     type: Literal["person", "computer", "bot"]
     present: bool
+    #: In a rated game.
+    rating: NotRequired[RatingJson]
 
 
 class ClockJson(TypedDict):
@@ -69,11 +79,12 @@ class State(TypedDict):
     rematch: str | None
     outcome: OutcomeJson | None
     chat: list[MessageJson]
+    hint: str | None
+    note: str | None
 
 
 def state_of(live: Snapshot, you: int | None) -> State:
     game = live.game
-    view: Any = live.view(you)
     return {
         "id": game.id,
         "kind": game.kind,
@@ -84,18 +95,23 @@ def state_of(live: Snapshot, you: int | None) -> State:
         "turn": None if you is None else live.seats[you].turn,
         "to_act": game.to_act,
         "terms": terms_of(game),
-        "players": players_of(live.seats, live.presence),
-        "view": asdict(view),
+        "players": players_of(game, live.seats, live.presence),
+        "view": to_jsonable_python(live.view(you)),
         "clock": _clock(live),
         "offer": {"id": game.offer_id, "seat": game.offer_seat, "what": game.offer} if game.offer else None,
         "rematch": game.rematch or None,
-        "outcome": {"winner": game.winner, "reason": game.reason} if live.is_over else None,
+        "outcome": outcome_of(game),
         "chat": [
             {"id": message.id, "seat": message.seat, "text": message.text, "at": timestamp(message.at)}
-            for message in live.chat
-            if you is not None
+            for message in live.chat_for(you)
         ],
+        "hint": game.hint or None if you is not None else None,
+        "note": import_note(game),
     }
+
+
+def outcome_of(game: Game) -> OutcomeJson | None:
+    return {"winner": game.winner, "reason": game.reason} if game.finished else None
 
 
 def terms_of(game: Game) -> TermsJson:
@@ -104,18 +120,42 @@ def terms_of(game: Game) -> TermsJson:
         "level": game.level or None,
         "time_control": game.time_control.as_json() if game.time_control else None,
         "watchable": game.watchable,
-        "rated": False,
+        "rated": game.rated,
     }
 
 
-def players_of(seats: dict[int, Seat], presence: dict[int, Presence]) -> list[PlayerJson | None]:
+def players_of(game: Game, seats: dict[int, Seat], presence: dict[int, Presence]) -> list[PlayerJson | None]:
     def describe(seat: Seat) -> PlayerJson:
-        if seat.player is None:
-            return {"id": "computer", "name": _("Computer"), "type": "computer", "present": True}
+        player, name = seat.player, name_in(game, seat)
+        if player is None and game.imported:
+            return {"id": "imported", "name": name, "type": "person", "present": False}
+        if player is None:
+            return {"id": "computer", "name": name, "type": "computer", "present": True}
         present = presence[seat.number].present
-        return {"id": seat.player.id, "name": seat.player.name, "type": "person", "present": present}
+        described = PlayerJson(id=player.id, name=name, type=type_of(player), present=present)
+        if seat.rating is not None:
+            described["rating"] = RatingJson(
+                before=seat.rating, provisional=seat.provisional, change=seat.rating_change
+            )
+        return described
 
     return [describe(seats[number]) if number in seats else None for number in (0, 1)]
+
+
+def type_of(player: Player) -> Literal["person", "bot"]:
+    return "bot" if player.is_bot else "person"
+
+
+def name_in(game: Game, seat: Seat) -> str:
+    if game.imported:
+        return seat.name or _("Player %(number)s") % {"number": seat.number + 1}
+    return seat.player.name if seat.player else _("Computer")
+
+
+def import_note(game: Game) -> str | None:
+    """Why the last moves of an imported file were left out, if they were."""
+    note = game.import_note
+    return words_of(Refusal("bad_record", note["message"], **note["params"])) if note else None
 
 
 def timestamp(moment: datetime) -> str:

@@ -27,3 +27,8 @@ def cleaned(typed: str, longest: int) -> str:
             limit=longest,
         )
     return text
+
+
+def shortened(given: str, longest: int) -> str:
+    """The same for text that came in a file, where nobody is at hand to correct it."""
+    return _REMOVED.sub("", _NOT_TEXT.sub("", given)).strip()[:longest].strip()

@@ -35,7 +35,7 @@ def charge(live: Snapshot, now: datetime) -> None:
 def schedule(live: Snapshot, now: datetime) -> None:
     """Set who must act, by when, and when the computer replies."""
     game = live.game
-    game.to_act, game.deadline, game.computer_due = [], None, None
+    game.to_act, game.deadline, game.computer_due, game.hint = [], None, None, None
     if live.is_over:
         return
     if game.status == Status.ACTIVE or live.position.in_setup():

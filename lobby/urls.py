@@ -1,15 +1,38 @@
 """Every page and the API, those of the installed kinds included. Include it under any prefix."""
 
-from django.urls import include, path
+from django.urls import include, path, re_path
+from django.views.i18n import set_language
 
-from . import api, views
+from . import api
 from .games import kinds
+from .views import accounts, health, home, installing, me, pairing, players, replay, reporting
+
+KIND = f"(?P<kind_name>{'|'.join(kinds) or '(?!)'})"
+GAME = f"^{KIND}/(?P<game_id>[^/]+)"
 
 app_name = "lobby"
 urlpatterns = [
-    path("", views.HomeView.as_view(), name="home"),
-    path("me/", views.NameView.as_view(), name="name"),
-    path("healthz", views.health, name="health"),
+    path("", home.HomeView.as_view(), name="home"),
+    re_path("^games/(?P<status>open|active)/$", home.GamesView.as_view(), name="games"),
+    re_path(f"^play/{KIND}/$", pairing.PairingView.as_view(), name="pairing"),
+    path("players/<player_id>/", players.ProfileView.as_view(), name="profile"),
+    path("leaders/", players.LeadersView.as_view(), name="leaders"),
+    path("records/", replay.ImportView.as_view(), name="import"),
+    path("me/", me.MeView.as_view(), name="name"),
+    path("me/language/", set_language, name="language"),
+    path("me/data/", me.DataView.as_view(), name="data"),
+    path("me/forget/", me.ForgetView.as_view(), name="forget"),
+    path("account/sign-up/", accounts.SignUpView.as_view(), name="sign_up"),
+    path("account/sign-in/", accounts.SignInView.as_view(), name="sign_in"),
+    path("account/sign-out/", accounts.SignOutView.as_view(), name="sign_out"),
+    path("account/password/", accounts.PasswordView.as_view(), name="password"),
+    path("manifest.webmanifest", installing.manifest, name="manifest"),
+    path("service-worker.js", installing.service_worker, name="service_worker"),
+    path("healthz", health.health, name="health"),
+    path("metrics", health.metrics, name="metrics"),
     path("api/v1/", api.urls),
     *(path(f"{name}/", include(f"{kind.module}.urls", namespace=name)) for name, kind in kinds.items()),
+    re_path(f"{GAME}/replay/$", replay.ReplayView.as_view(), name="replay"),
+    re_path(rf"{GAME}/record\.(?P<suffix>\w+)$", replay.FileView.as_view(), name="file"),
+    re_path(f"{GAME}/report/$", reporting.ReportView.as_view(), name="report"),
 ]

@@ -11,10 +11,8 @@ LARGEST = 64 * 1024
 DEEPEST = 16
 
 
-def too_large() -> Refusal:
-    return Refusal(
-        "too_large", gettext_noop("That is too large. The limit is %(kb)s KB."), kb=LARGEST // 1024
-    )
+def too_large(limit: int = LARGEST) -> Refusal:
+    return Refusal("too_large", gettext_noop("That is too large. The limit is %(kb)s KB."), kb=limit // 1024)
 
 
 def read_json(raw: str | bytes) -> Any:

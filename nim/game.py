@@ -41,6 +41,7 @@ class Nim(Kind):
     ]
     rematch_title = _("Deal again")
     swaps_seats_with_computer = False
+    example_move = "3"
     stylesheets = ["nim/board.css", "nim/review.css"]
 
     def describe(self, options: Options) -> str:

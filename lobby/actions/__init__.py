@@ -4,13 +4,15 @@ Each runs in one transaction, raises `Refusal` without having changed anything, 
 after the commit.
 """
 
-from .chat import hide_message, say
-from .creating import Terms, create_game, join
+from .chat import say
+from .creating import create_game, join, try_again
 from .dispatch import perform
 from .endings import abort, cancel, claim, delete_games, resign
 from .moves import play
 from .offers import answer_offer, make_offer
+from .pairing import pair
 from .players import create_player, rename
+from .terms import Terms
 
 __all__ = [
     "Terms",
@@ -21,12 +23,13 @@ __all__ = [
     "create_game",
     "create_player",
     "delete_games",
-    "hide_message",
     "join",
     "make_offer",
+    "pair",
     "perform",
     "play",
     "rename",
     "resign",
     "say",
+    "try_again",
 ]

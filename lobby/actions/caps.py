@@ -16,8 +16,15 @@ def queue() -> None:
 
 def make_room_for(player: Player, network: str, now: datetime) -> None:
     """Refuse another seat to a player or an address at its cap, unless a computer game can make way."""
+    for game_id in require_room_for(player, network):
+        _abort(game_id, now)
+
+
+def require_room_for(player: Player, network: str) -> list[str]:
+    """The same without a change. It returns the games that would have to make way."""
     settings = conf.settings()
     theirs = Game.objects.filter(seats__player=player, status__in=UNFINISHED)
+    making_way = []
     if (excess := theirs.count() + 1 - settings.MAX_GAMES_PER_PLAYER) > 0:
         oldest = theirs.filter(opponent=Opponent.COMPUTER).order_by("created").values_list("pk", flat=True)
         if len(making_way := list(oldest[:excess])) < excess:
@@ -25,15 +32,14 @@ def make_room_for(player: Player, network: str, now: datetime) -> None:
                 "too_many_games",
                 gettext_noop("You have as many unfinished games as one player may. Finish or cancel one."),
             )
-        for game_id in making_way:
-            _abort(game_id, now)
     if network and settings.RATE_LIMITS:
-        games_there = Seat.objects.filter(network=network).values("game").distinct().count()
-        if games_there >= settings.MAX_GAMES_PER_ADDRESS:
+        there = Seat.objects.filter(network=network).exclude(game__in=making_way)
+        if there.values("game").distinct().count() >= settings.MAX_GAMES_PER_ADDRESS:
             raise Refusal(
                 "too_many_games",
                 gettext_noop("Too many games are being played from your network. Wait for one to end."),
             )
+    return making_way
 
 
 def require_room_on_site() -> None:

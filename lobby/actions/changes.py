@@ -8,9 +8,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from .. import downtime, notices, refusals, snapshots, timing
-from ..models import Game, Offer, Player, Status
+from ..models import Game, Offer, Player, Seat, Status
+from ..notices import Notice
 from ..rules import Outcome
 from ..snapshots import Snapshot
+from . import results
+
+
+class Outdated(Exception):
+    """The game has changed since the snapshot was read."""
 
 
 @contextmanager
@@ -31,6 +37,21 @@ def changing(game_id: str) -> Iterator[tuple[Snapshot, datetime]]:
             # The wait for the lock may itself have been an outage.
             if not downtime.owed():
                 expire(live, now)
+
+
+@contextmanager
+def assuming(known: Snapshot) -> Iterator[tuple[Snapshot, datetime]]:
+    """The same without reading, from a snapshot that may be out of date.
+
+    The change must begin its writes with `save`, which takes the row and raises `Outdated` unless the
+    version is still the same. A refusal proves nothing, since it may rest on old news.
+    """
+    downtime.settle()
+    with transaction.atomic():
+        now = timezone.now()
+        if is_overdue(known.game, now) or downtime.owed():
+            raise Outdated
+        yield known.twin(), now
 
 
 def is_overdue(game: Game, now: datetime) -> bool:
@@ -74,16 +95,28 @@ def finish(live: Snapshot, outcome: Outcome, now: datetime) -> None:
     timing.schedule(live, now)
     for seat in live.seats.values():
         seat.network, seat.offers_refused = "", 0
-        seat.save()
     save(live, lists=True)
+    results.record(live, now)
+    _save_seats(live)
 
 
 def save(live: Snapshot, *, lists: bool = False) -> None:
-    live.game.version += 1
-    live.game.save(force_update=True)
-    notices.announce(live.game.id, lists=lists, computer=live.game.computer_due is not None)
+    """Write what has changed in the game and its seats, as a new version."""
+    game = live.game
+    row = Game.objects.filter(pk=game.pk, version=game.version)
+    game.version += 1
+    if not row.update(**game.take_changes()):
+        raise Outdated
+    _save_seats(live)
+    notices.announce(Notice({game.id: game.version}, lists=lists, computer=game.computer_due is not None))
 
 
 def delete(live: Snapshot) -> None:
-    notices.announce(live.game.id, lists=True)
+    notices.announce_games(live.game.id, lists=True)
     live.game.delete()
+
+
+def _save_seats(live: Snapshot) -> None:
+    for seat in live.seats.values():
+        if changes := seat.take_changes():
+            Seat.objects.filter(pk=seat.pk).update(**changes)

@@ -3,14 +3,16 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import F
 
-from .. import conf, notices, text, timing
-from ..models import Game, Message, Player, Status
+from .. import conf, notices, rates, text, timing
+from ..models import Game, Measure, Message, Player, Status
 from ..rules import Refusal, gettext_noop
+from ..sanctions import Sanctions
 from ..snapshots import Snapshot
 from .changes import changing, save, seat_of
 
 
 def say(game_id: str, player: Player, typed: str, *, address: str | None = None) -> Snapshot:
+    require_voice(player, address)
     with changing(game_id) as (live, now):
         seat = seat_of(live, player)
         if timing.chat_closes_in(live.game, now) == 0:
@@ -20,6 +22,20 @@ def say(game_id: str, player: Player, typed: str, *, address: str | None = None)
             raise Refusal("bad_request", gettext_noop("Type a message first."))
         add_message(live, seat, message, address, now)
         save(live, lists=live.game.status == Status.OPEN)
+        return live
+
+
+def require_voice(player: Player, address: str | None) -> None:
+    """Call it before every chat message."""
+    rates.CHAT.spend(player.pk, address)
+    Sanctions.of(player, address).refuse(Measure.BAN, Measure.MUTE)
+
+
+def mute_opponent(game_id: str, player: Player, *, muted: bool) -> Snapshot:
+    """Keep the opponent's messages from this player, or show them again. The opponent is not told."""
+    with changing(game_id) as (live, _now):
+        live.seats[seat_of(live, player)].mutes_opponent = muted
+        save(live)
         return live
 
 
@@ -44,4 +60,4 @@ def hide_message(message: Message) -> None:
     cleared = {"invitation": ""} if message.is_invitation else {}
     Game.objects.filter(pk=message.game_id).update(version=F("version") + 1, **cleared)
     Message.objects.filter(pk=message.pk).update(hidden=True)
-    notices.announce(message.game_id, lists=message.is_invitation)
+    notices.announce_games(message.game_id, lists=message.is_invitation)

@@ -1,67 +1,28 @@
-"""Starting games: creating one, joining one, and setting up a rematch."""
+"""Starting games: creating one, joining one, and setting up a rematch or another try."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from random import SystemRandom
-from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
-from .. import conf, downtime, notices, refusals, snapshots, text, timing
+from .. import conf, downtime, rates, refusals, snapshots, text, timing
 from ..addresses import network_of
-from ..clocks import TimeControl
 from ..games import Kind, kinds
-from ..models import Game, Opponent, Player, Seat, Status
+from ..models import Block, DailyCount, Game, Opponent, Player, Seat, Status, Switches
 from ..presence import Presence
-from ..rules import Options, Refusal, gettext_noop
+from ..rules import Options, Refusal, gettext_noop, replay
+from ..sanctions import banned
 from ..snapshots import Snapshot
-from . import caps
-from .changes import changing, save
-from .chat import add_message
+from . import caps, results
+from .changes import changing, save, seat_of
+from .chat import add_message, require_voice
 from .moves import make_move
 from .players import hash_of
+from .terms import Terms, chance
 
-FIRST = ("creator", "joiner", "random")
-chance = SystemRandom()
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What a creator asks for. Making one checks it, and raises `bad_option` or `too_long`."""
-
-    kind: str
-    options: dict[str, Any] = field(default_factory=dict)
-    opponent: str = Opponent.ANYONE
-    level: str | None = None
-    first: str | None = None
-    time_control: TimeControl | None = None
-    watchable: bool = False
-    message: str = ""
-
-    def __post_init__(self) -> None:
-        require_one_of("kind", self.kind, list(kinds))
-        kind = kinds[self.kind]
-        opponents = [name for name in Opponent.values if kind.levels or name != Opponent.COMPUTER]
-        require_one_of("opponent", self.opponent, opponents)
-        if self.first is not None:
-            require_one_of("first", self.first, list(FIRST))
-        if self.level is not None:
-            if self.opponent != Opponent.COMPUTER:
-                raise Refusal("bad_option", gettext_noop("Only the computer has a level."))
-            require_one_of("level", self.level, [level.name for level in kind.levels])
-        kind.options.read(self.options)
-        text.cleaned(self.message, conf.settings().CHAT_LENGTH)
-
-    def creator_seat(self) -> int:
-        first = self.first or ("creator" if self.opponent == Opponent.COMPUTER else "joiner")
-        return chance.randrange(2) if first == "random" else FIRST.index(first)
-
-
-def require_one_of(name: str, value: str, allowed: list[str]) -> None:
-    if value not in allowed:
-        message = gettext_noop("“%(name)s” must be one of: %(allowed)s.")
-        raise Refusal("bad_option", message, name=name, allowed=", ".join(allowed))
+KEPT_IN_A_REMATCH = "creator_id asked_options opponent level watchable rated clock_seconds clock_increment"
 
 
 def create_game(
@@ -73,31 +34,23 @@ def create_game(
     key_lasts: timedelta | None = None,
 ) -> Snapshot:
     """A new game. A repeat with the same `key` gives the same game, for `key_lasts` or while it exists."""
-    kind = kinds[terms.kind]
-    against_computer = terms.opponent == Opponent.COMPUTER
+    rates.GAMES.spend(player.pk, address)
+    if message := text.cleaned(terms.message, conf.settings().CHAT_LENGTH):
+        require_voice(player, address)
     downtime.settle()
     with transaction.atomic():
         caps.queue()
         now = timezone.now()
         earlier = _created_with(player, key, now - key_lasts if key_lasts else None)
         if earlier is None:
-            control = terms.time_control
-            game = Game(
-                creator=player,
-                request_key=hash_of(key) if key else "",
-                asked_options=terms.options,
-                opponent=terms.opponent,
-                level=(terms.level or kind.default_level.name) if against_computer else "",
-                watchable=terms.watchable,
-                clock_seconds=control.seconds if control else None,
-                clock_increment=control.increment if control else None,
-            )
             mine = terms.creator_seat()
-            seats = [Seat(number=mine, player=player, network=network_of(address))]
-            if against_computer:
+            seats = [Seat(number=mine, player=player, address=address)]
+            if terms.opponent == Opponent.COMPUTER:
                 seats.append(Seat(number=1 - mine))
-            live = _set_up(kind, game, seats, now)
-            if message := text.cleaned(terms.message, conf.settings().CHAT_LENGTH):
+            game = game_on(terms, player)
+            game.request_key = hash_of(key) if key else ""
+            live = set_up(kinds[terms.kind], game, seats, now)
+            if message:
                 add_message(live, mine, message, address, now)
                 save(live)
             return live
@@ -106,6 +59,7 @@ def create_game(
 
 def join(game_id: str, player: Player, *, address: str | None = None) -> Snapshot:
     """Take the empty seat. For the player who has just taken it, a repeat changes nothing."""
+    rates.JOINS.spend(player.pk, address)
     with changing(game_id) as (live, now):
         if live.game.creator_id == player.pk:
             raise Refusal("own_game", gettext_noop("This is your own game. Wait for someone else to join."))
@@ -114,11 +68,13 @@ def join(game_id: str, player: Player, *, address: str | None = None) -> Snapsho
         if live.game.status != Status.OPEN:
             raise refusals.game_full()
         (taken,) = live.seats
-        seat = Seat(number=1 - taken, player=player, network=network_of(address))
+        seat = Seat(number=1 - taken, player=player, address=address)
+        require_unpaused()
+        require_willing([seat, live.seats[taken]])
         caps.queue()
-        caps.make_room_for(player, seat.network, now)
-        _sit(live, seat)
-        live.game.status, live.game.since = Status.ACTIVE, now
+        caps.make_room_for(player, network_of(address), now)
+        _sit(live, seat, now)
+        _begin(live, now)
         timing.schedule(live, now)
         save(live, lists=True)
         return live
@@ -126,26 +82,109 @@ def join(game_id: str, player: Player, *, address: str | None = None) -> Snapsho
 
 def create_rematch(old: Snapshot, seat: int, address: str | None, now: datetime) -> Snapshot:
     """The next game between the same two, agreed to by `seat`: the same terms, dealt again."""
+    rates.GAMES.spend(old.seats[seat].player_id or "", address)
+    require_willing(old.seats.values())
     swap = old.computer_seat is None or old.kind.swaps_seats_with_computer
-    kept = (
-        "creator_id",
-        "asked_options",
-        "opponent",
-        "level",
-        "watchable",
-        "clock_seconds",
-        "clock_increment",
-    )
     seats = [
         Seat(
             number=1 - number if swap else number,
             player=taken.player,
-            network=network_of(address) if number == seat else taken.network,
+            address=address if number == seat else taken.address,
+            mutes_opponent=taken.mutes_opponent,
         )
         for number, taken in old.seats.items()
     ]
     caps.queue()
-    return _set_up(old.kind, Game(**{name: getattr(old.game, name) for name in kept}), seats, now)
+    game = Game(**{name: getattr(old.game, name) for name in KEPT_IN_A_REMATCH.split()})
+    return set_up(old.kind, game, seats, now)
+
+
+def try_again(
+    game_id: str, player: Player, step: int, *, level: str | None = None, address: str | None = None
+) -> Snapshot:
+    """A game against the computer from the position after `step` moves of a finished game."""
+    old = snapshots.load(game_id)
+    mine, opening = seat_of(old, player), old.moves[:step]
+    if not old.is_over or old.kind.has_secrets or not old.kind.levels:
+        raise refusals.not_allowed(gettext_noop("Only a finished game without secrets can be tried again."))
+    position = replay(old.options, opening)
+    if not 0 <= step <= len(old.moves) or position.outcome():
+        raise Refusal("bad_option", gettext_noop("Choose a position from before the end."))
+    if old.game.imported:
+        mine = position.to_act()[0]
+    terms = Terms(old.kind.name, old.options.model_dump(), Opponent.COMPUTER, level or old.game.level or None)
+    rates.GAMES.spend(player.pk, address)
+    downtime.settle()
+    with transaction.atomic():
+        caps.queue()
+        now = timezone.now()
+        seats = [Seat(number=mine, player=player, address=address), Seat(number=1 - mine)]
+        live = set_up(old.kind, game_on(terms, player), seats, now)
+        for seat, move in opening:
+            make_move(live, seat, move, now)
+        return live
+
+
+def game_on(terms: Terms, creator: Player) -> Game:
+    """An unsaved game, for `set_up`."""
+    control, against_computer = terms.time_control, terms.opponent == Opponent.COMPUTER
+    return Game(
+        creator=creator,
+        asked_options=terms.options,
+        opponent=terms.opponent,
+        level=(terms.level or kinds[terms.kind].default_level.name) if against_computer else "",
+        watchable=terms.watchable,
+        rated=terms.rated,
+        clock_seconds=control.seconds if control else None,
+        clock_increment=control.increment if control else None,
+    )
+
+
+def set_up(kind: Kind, game: Game, seats: list[Seat], now: datetime) -> Snapshot:
+    """Store a new game with its seats. The caller has been through `caps.queue`."""
+    require_unpaused()
+    for seat in seats:
+        if seat.player:
+            caps.make_room_for(seat.player, network_of(seat.address), now)
+    caps.require_room_on_site()
+
+    game.created = now
+    live = store(kind, game, kind.options.read(game.asked_options).dealt(chance), now)
+    for seat in seats:
+        _sit(live, seat, now)
+    if len(seats) == 2:
+        _begin(live, now)
+    timing.schedule(live, now)
+    save(live, lists=True)
+
+    # Preparing takes no thought, so the computer does it here and nobody ever waits for it.
+    computer, level = live.computer_seat, kind.level(game.level)
+    if level and computer is not None and live.position.in_setup() and computer in game.to_act:
+        make_move(live, computer, level.choose(live.options, live.view(computer), computer, chance), now)
+    return live
+
+
+def store(kind: Kind, game: Game, options: Options, now: datetime) -> Snapshot:
+    """Write a game and its options, with no seats yet. Its first `save` makes it version 1."""
+    game.kind, game.since, game.version = kind.name, now, 0
+    game.save(force_insert=True)
+    kind.model(game=game, **options.model_dump()).save(force_insert=True)
+    return Snapshot(game, kind, options, {}, {}, [], [], options.start(), [])
+
+
+def require_unpaused() -> None:
+    if Switches.read().pause_games:
+        raise refusals.not_allowed(gettext_noop("New games are paused for now. Please try again later."))
+
+
+def require_willing(seats: Iterable[Seat]) -> None:
+    """Refuse to seat two people together if one has blocked the other, or has been banned."""
+    ids = [seat.player_id for seat in seats if seat.player_id]
+    if len(ids) == 2 and (
+        Block.objects.filter(player__in=ids, blocked__in=ids).exists()
+        or banned().filter(player__in=ids).exists()
+    ):
+        raise refusals.not_allowed(gettext_noop("You cannot play with this player."))
 
 
 def _created_with(player: Player, key: str, after: datetime | None) -> str | None:
@@ -155,34 +194,18 @@ def _created_with(player: Player, key: str, after: datetime | None) -> str | Non
     return (games.filter(created__gt=after) if after else games).values_list("pk", flat=True).first()
 
 
-def _set_up(kind: Kind, game: Game, seats: list[Seat], now: datetime) -> Snapshot:
-    for seat in seats:
-        if seat.player:
-            caps.make_room_for(seat.player, seat.network, now)
-    caps.require_room_on_site()
-
-    options: Options = kind.options.read(game.asked_options).dealt(chance)
-    game.kind, game.created, game.since = kind.name, now, now
-    game.status = Status.ACTIVE if len(seats) == 2 else Status.OPEN
-    game.save(force_insert=True)
-    kind.model(game=game, **options.model_dump()).save(force_insert=True)
-    live = Snapshot(game, kind, options, {}, {}, [], [], options.start(), [])
-    for seat in seats:
-        _sit(live, seat)
-    timing.schedule(live, now)
-    game.save(force_update=True)
-    notices.announce(game.id, lists=True, computer=game.computer_due is not None)
-
-    # Preparing takes no thought, so the computer does it here and nobody ever waits for it.
-    computer, level = live.computer_seat, kind.level(game.level)
-    if level and computer is not None and live.position.in_setup() and computer in game.to_act:
-        make_move(live, computer, level.choose(options, live.view(computer), computer, chance), now)
-    return live
-
-
-def _sit(live: Snapshot, seat: Seat) -> None:
+def _sit(live: Snapshot, seat: Seat, now: datetime) -> None:
     seat.game, seat.remaining = live.game, live.game.clock_seconds
+    seat.at, seat.network = now, network_of(seat.address)
     seat.save(force_insert=True)
     live.seats[seat.number] = seat
     if seat.player:
         live.presence[seat.number] = Presence(connected=False)
+
+
+def _begin(live: Snapshot, now: datetime) -> None:
+    live.game.status, live.game.since = Status.ACTIVE, now
+    results.open_accounts(live)
+    today = {"day": timezone.localdate(now), "kind": live.game.kind}
+    if not DailyCount.objects.filter(**today).update(games=F("games") + 1):
+        DailyCount.objects.create(**today, games=1)

@@ -1,12 +1,24 @@
 """The action objects that forms, sockets and the API all send, and the function that each one calls."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StrictStr, TypeAdapter
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+    TypeAdapter,
+    ValidationError,
+)
 
+from .. import rates, wire
 from ..models import Offer, Player
 from ..snapshots import Snapshot
-from . import chat, endings, moves, offers
+from . import chat, endings, hints, moves, offers, reports
 
 
 class _Action(BaseModel):
@@ -31,31 +43,71 @@ class AnswerAction(_Action):
     offer: int
 
 
+class ReportAction(_Action):
+    action: Literal["report"]
+    text: str
+    message: int | None = None
+
+
 class PlainAction(_Action):
-    action: Literal["resign", "abort", "cancel", "claim", "offer_draw", "offer_takeback", "offer_rematch"]
+    action: Literal[
+        "resign",
+        "abort",
+        "cancel",
+        "claim",
+        "offer_draw",
+        "offer_takeback",
+        "offer_rematch",
+        "hint",
+        "mute",
+        "unmute",
+        "block",
+    ]
 
 
-Action = Annotated[MoveAction | ChatAction | AnswerAction | PlainAction, Field(discriminator="action")]
-ACTION: TypeAdapter[Action] = TypeAdapter(Action)
+Action = Annotated[
+    MoveAction | ChatAction | AnswerAction | ReportAction | PlainAction, Field(discriminator="action")
+]
+_ACTION: TypeAdapter[Action] = TypeAdapter(Action)
 
-_ENDINGS: dict[str, Any] = {
+_PLAIN: dict[str, Callable[[str, Player], Snapshot | None]] = {
     "resign": endings.resign,
     "abort": endings.abort,
     "cancel": endings.cancel,
     "claim": endings.claim,
+    "hint": hints.ask_for_hint,
+    "mute": partial(chat.mute_opponent, muted=True),
+    "unmute": partial(chat.mute_opponent, muted=False),
+    "block": reports.block_opponent,
 }
 
 
-def perform(game_id: str, player: Player, action: Action, *, address: str | None = None) -> Snapshot | None:
+def read_action(sent: Any) -> Action:
+    """The action in a value that came from JSON or a form, or `bad_request`."""
+    wire.require_text(sent)
+    try:
+        return _ACTION.validate_python(sent)
+    except ValidationError as error:
+        raise wire.wrong_shape(error.errors()) from None
+
+
+def perform(
+    game_id: str, player: Player, action: Action, *, address: str | None = None, known: Snapshot | None = None
+) -> Snapshot | None:
     """Carry out an action, and return the game after it: None if it was cancelled."""
+    # Moves are not counted: a game has only so many, and no player is too fast.
+    if isinstance(action, MoveAction):
+        return moves.play(game_id, player, action.move, action.turn, known=known)
+    # Chat has a stricter limit of its own, and a flood of it must not cost its sender the resign button.
+    if isinstance(action, ChatAction):
+        return chat.say(game_id, player, action.text, address=address)
+    rates.ACTIONS.spend(player.pk)
     match action:
-        case MoveAction():
-            return moves.play(game_id, player, action.move, action.turn)
-        case ChatAction():
-            return chat.say(game_id, player, action.text, address=address)
         case AnswerAction():
             accept = action.action == "accept"
             return offers.answer_offer(game_id, player, action.offer, accept=accept, address=address)
-        case PlainAction() if action.action in _ENDINGS:
-            return _ENDINGS[action.action](game_id, player)  # type: ignore[no-any-return]
+        case ReportAction():
+            return reports.report(game_id, player, action.text, action.message, address=address)
+        case PlainAction() if action.action in _PLAIN:
+            return _PLAIN[action.action](game_id, player)
     return offers.make_offer(game_id, player, Offer(action.action.removeprefix("offer_")), address=address)

@@ -61,5 +61,5 @@ def delete_games(game_ids: Collection[str]) -> int:
     games = Game.objects.filter(pk__in=game_ids).order_by("pk")
     held = list(games.select_for_update().values_list("pk", flat=True))
     Game.objects.filter(pk__in=held).only("pk").delete()
-    notices.announce(*held, lists=True)
+    notices.announce_games(*held, lists=True)
     return len(held)

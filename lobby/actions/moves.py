@@ -1,36 +1,42 @@
 """Moves. A form, a socket, the API and the computer all come through `play`."""
 
+from contextlib import suppress
 from datetime import datetime
 
-from .. import refusals, timing
+from django.db import transaction
+
+from .. import metrics, refusals, timing
 from ..models import Move, Offer, Player, Status
-from ..rules import Played, Refusal, gettext_noop
+from ..rules import LONGEST_MOVE, Played, Refusal, gettext_noop
 from ..snapshots import Snapshot
-from .changes import changing, finish, save, seat_of, set_offer
-
-LONGEST_MOVE = 400
+from .changes import Outdated, assuming, changing, finish, save, seat_of, set_offer
 
 
-def play(game_id: str, player: Player | None, move: str, turn: int | None = None) -> Snapshot:
+def play(
+    game_id: str, player: Player | None, move: str, turn: int | None = None, *, known: Snapshot | None = None
+) -> Snapshot:
     """Make a move for a player or, with None, for the computer.
 
     With `turn`, the move is applied only on that turn, and a repeat of it succeeds without a change. So a
-    caller that heard no answer can always send it again.
+    caller that heard no answer can always send it again. `known`, the game as the caller last saw it, saves
+    the reading if it is still current.
     """
+    if known:
+        with suppress(Outdated, Refusal), assuming(known) as (live, now):
+            make_move(live, _mover(live, player), move, now, turn)
+            return live
     with changing(game_id) as (live, now):
-        seat = live.computer_seat if player is None else seat_of(live, player)
-        if seat is None:
-            raise refusals.not_a_player()
-        if turn is None or turn == live.seats[seat].turn:
-            make_move(live, seat, move, now)
-        elif not _is_repeat(live, seat, move, turn):
-            raise Refusal("stale_turn", gettext_noop("The game had moved on, so that move was not made."))
+        seat = _mover(live, player)
+        if not _is_repeat(live, seat, move, turn):
+            make_move(live, seat, move, now, turn)
         return live
 
 
-def make_move(live: Snapshot, seat: int, typed: str, now: datetime) -> None:
+def make_move(live: Snapshot, seat: int, typed: str, now: datetime, turn: int | None = None) -> None:
     """Apply a move to a game that is held."""
     game, mover = live.game, live.seats[seat]
+    if turn not in (None, mover.turn):
+        raise Refusal("stale_turn", gettext_noop("The game had moved on, so that move was not made."))
     if live.is_over:
         raise refusals.game_over()
     if seat not in game.to_act:
@@ -48,11 +54,10 @@ def make_move(live: Snapshot, seat: int, typed: str, now: datetime) -> None:
         mover.remaining = control.after_move(mover.remaining or 0)
 
     row = Move(game=game, number=len(live.moves), seat=seat, turn=mover.turn, text=move, at=now)
-    live.position = live.kind.save_move(row, position)
+    live.position = position
     live.moves.append(Played(seat, move))
     live.turns.append(mover.turn)
     mover.turn += 1
-    mover.save(update_fields=["turn", "remaining"])
     _settle_offer(live, seat)
 
     if outcome := live.position.outcome():
@@ -60,11 +65,18 @@ def make_move(live: Snapshot, seat: int, typed: str, now: datetime) -> None:
     else:
         timing.schedule(live, now)
         save(live)
+    live.position = live.kind.save_move(row, position)
+    transaction.on_commit(metrics.moves.labels(game.kind).inc)
+
+
+def last_move_of(live: Snapshot, seat: int) -> int | None:
+    """The index of the move to which a takeback for that seat would go back."""
+    return next((index for index in reversed(range(len(live.moves))) if live.moves[index].seat == seat), None)
 
 
 def take_back(live: Snapshot, seat: int, now: datetime) -> None:
     """Undo that seat's last move and all after it, in a game that is held."""
-    keep = max(index for index, played in enumerate(live.moves) if played.seat == seat)
+    keep = last_move_of(live, seat) or 0
     timing.charge(live, now)
     live.game.moves.filter(number__gte=keep).delete()
     live.moves, live.position = live.kind.restore(live.game, live.options, live.moves[:keep])
@@ -74,15 +86,12 @@ def take_back(live: Snapshot, seat: int, now: datetime) -> None:
         taken.turn += 1
         if control and control.is_per_move and number not in timing.running(live):
             taken.remaining = control.seconds
-        taken.save(update_fields=["turn", "remaining"])
     timing.schedule(live, now)
 
 
 def refuse_offer(live: Snapshot) -> None:
     if live.game.offer_seat is not None:
-        asker = live.seats[live.game.offer_seat]
-        asker.offers_refused += 1
-        asker.save(update_fields=["offers_refused"])
+        live.seats[live.game.offer_seat].offers_refused += 1
     set_offer(live.game)
 
 
@@ -92,13 +101,22 @@ def _settle_offer(live: Snapshot, mover: int) -> None:
         refuse_offer(live)
 
 
+def _mover(live: Snapshot, player: Player | None) -> int:
+    seat = live.computer_seat if player is None else seat_of(live, player)
+    if seat is None:
+        raise refusals.not_a_player()
+    return seat
+
+
 def _read(live: Snapshot, typed: str) -> str:
     if len(typed) > LONGEST_MOVE:
         raise Refusal("bad_move", gettext_noop("That is too long to be a move."))
     return live.position.read(typed)
 
 
-def _is_repeat(live: Snapshot, seat: int, typed: str, turn: int) -> bool:
+def _is_repeat(live: Snapshot, seat: int, typed: str, turn: int | None) -> bool:
+    if turn in (None, live.seats[seat].turn):
+        return False
     try:
         return (Played(seat, _read(live, typed)), turn) in zip(live.moves, live.turns, strict=True)
     except Refusal:

@@ -1,28 +1,37 @@
 import hashlib
 import secrets
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
-from .. import notices, text
-from ..models import NAME_LENGTH, UNFINISHED, Game, Player, new_id
-from ..names import friendly_name
+from .. import conf, notices, rates, text
+from ..models import NAME_LENGTH, UNFINISHED, Game, Measure, Player, new_id
+from ..names import friendly_name, poses_as_authority
 from ..rules import Refusal, gettext_noop
+from ..sanctions import Sanctions
 
 
-def create_player(name: str = "") -> tuple[Player, str]:
+def create_player(name: str = "", *, is_bot: bool = False, address: str | None = None) -> tuple[Player, str]:
     """A new player, and the API token that is theirs. Only its hash is stored."""
+    admit_newcomer(address)
     token = secrets.token_urlsafe(32)
     player = blank_player(new_id(), name)
-    player.token_hash = hash_of(token)
+    player.token_hash, player.is_bot = hash_of(token), is_bot
     player.save(force_insert=True)
     return player, token
 
 
+def admit_newcomer(address: str | None) -> None:
+    """Call it before making any player."""
+    rates.GUESTS.spend(address=address)
+    Sanctions.of(None, address).refuse(Measure.BAN)
+
+
 def blank_player(player_id: str, name: str = "") -> Player:
     now = timezone.now()
-    name = text.cleaned(name, NAME_LENGTH) or friendly_name()
+    name = valid_name(name) if text.cleaned(name, NAME_LENGTH) else friendly_name()
     return Player(id=player_id, name=name, created=now, last_request=now, last_seen=now)
 
 
@@ -34,15 +43,32 @@ def valid_name(typed: str) -> str:
     name = text.cleaned(typed, NAME_LENGTH)
     if not name:
         raise Refusal("bad_request", gettext_noop("Type a name first."))
+    if poses_as_authority(name):
+        raise Refusal(
+            "bad_name", gettext_noop("That name could be taken for staff or the computer. Choose another.")
+        )
     return name
 
 
 def rename(player: Player, name: str) -> None:
-    player.name = valid_name(name)
-    with transaction.atomic():
-        game_ids = list(
-            Game.objects.filter(seats__player=player, status__in=UNFINISHED).values_list("pk", flat=True)
-        )
-        Game.objects.filter(pk__in=game_ids).update(version=F("version") + 1)
-        player.save(update_fields=["name"])
-        notices.announce(*game_ids, lists=True)
+    rates.NAMES.spend(player.pk)
+    # A name is a way to speak.
+    Sanctions.of(player).refuse(Measure.BAN, Measure.MUTE)
+    update_player(player, name=valid_name(name))
+
+
+def mark_as_bot(player: Player) -> None:
+    """For good: a bot that could shed its label would not have one."""
+    update_player(player, is_bot=True)
+
+
+@transaction.atomic
+def update_player(player: Player, **fields: object) -> None:
+    """Change what others see of a player, on every page that shows it."""
+    recent = timezone.now() - timedelta(seconds=conf.settings().CHAT_GRACE)
+    shown = Game.objects.filter(Q(status__in=UNFINISHED) | Q(finished__gt=recent), seats__player=player)
+    game_ids = list(shown.values_list("pk", flat=True))
+    Game.objects.filter(pk__in=game_ids).update(version=F("version") + 1)
+    Player.objects.filter(pk=player.pk).update(**fields)
+    vars(player).update(fields)
+    notices.announce_games(*game_ids, lists=True)

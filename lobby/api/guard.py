@@ -14,10 +14,15 @@ from ninja.errors import ValidationError
 from ninja.security import HttpBearer
 
 from .. import guests, presence, refusals, wire
-from ..models import Player
+from ..actions import records
+from ..addresses import address_of
+from ..models import Measure, Player
 from ..rules import Refusal, gettext_noop
+from ..sanctions import Sanctions
 
 View = Callable[..., HttpResponse]
+#: The name of the one call whose body is a file.
+UPLOAD = "import_record"
 
 
 class Bearer(HttpBearer):
@@ -26,12 +31,12 @@ class Bearer(HttpBearer):
 
     def authenticate(self, request: HttpRequest, token: str) -> Player:
         player = guests.of_bearer(token)
+        Sanctions.of(player, address_of(request)).refuse(Measure.BAN)
         presence.note_request(player, reading=request.method == "GET")
         return player
 
 
-def not_found() -> Refusal:
-    return Refusal("not_found", gettext_noop("There is nothing at this address."))
+bearer = Bearer()
 
 
 def guarded(api: NinjaAPI) -> Any:
@@ -61,8 +66,9 @@ def _guard(view: View) -> View:
 
 
 def _answer(view: View, request: HttpRequest, kwargs: dict[str, Any]) -> HttpResponse:
+    is_upload = request.resolver_match and request.resolver_match.url_name == UPLOAD
     try:
-        if request.body:
+        if not is_upload and request.body:
             body = wire.read_json(request.body)
             wire.require_text(body)
             if not isinstance(body, dict):
@@ -70,7 +76,7 @@ def _answer(view: View, request: HttpRequest, kwargs: dict[str, Any]) -> HttpRes
         wire.require_text(dict(request.GET.lists()))
         response = view(request, **kwargs)
     except (RequestDataTooBig, TooManyFieldsSent):
-        raise wire.too_large() from None
+        raise wire.too_large(records.LARGEST if is_upload else wire.LARGEST) from None
     except ValidationError as error:
         raise wire.wrong_shape(error.errors) from None
     if response.status_code == 405:
@@ -86,7 +92,7 @@ def _refused(refusal: Refusal) -> HttpResponse:
 
 
 def _nothing(request: HttpRequest) -> HttpResponse:
-    raise not_found()
+    raise refusals.not_found()
 
 
 def _let_through(request: HttpRequest, error: Any) -> HttpResponse:

@@ -1,14 +1,13 @@
 """The bodies of calls and of their answers. A game's state is in `lobby.state`."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from ..actions import Terms
 from ..clocks import TimeControl
-from ..rules import Refusal, gettext_noop
-from ..state import PlayerJson, TermsJson
+from ..state import OutcomeJson, PlayerJson, TermsJson
 
 
 class Strict(BaseModel):
@@ -17,6 +16,21 @@ class Strict(BaseModel):
 
 class NewPlayer(Strict):
     name: str | None = Field(None, description="Without one, the player gets a friendly name.")
+    bot: bool = Field(False, description="Label the player as a bot, for good.")
+
+
+class PlayerChange(Strict):
+    name: str | None = None
+    bot: Literal[True] | None = Field(None, description="Label the player as a bot, for good.")
+
+
+class Pairing(Strict):
+    kind: str
+
+
+class Retry(Strict):
+    moves: int = Field(description="How many of the game's moves to keep.")
+    level: str | None = None
 
 
 class Bank(Strict):
@@ -40,8 +54,6 @@ class NewGame(Strict):
     message: str | None = Field(None, description="The first chat message.")
 
     def terms(self) -> Terms:
-        if self.rated:
-            raise Refusal("bad_option", gettext_noop("This site has no rated games."))
         control = None
         match self.time_control:
             case Bank(initial=initial, increment=increment):
@@ -56,6 +68,7 @@ class NewGame(Strict):
             first=self.first,
             time_control=control,
             watchable=self.watchable,
+            rated=self.rated,
             message=self.message or "",
         )
 
@@ -71,10 +84,54 @@ class TokenJson(TypedDict):
     token: str
 
 
+class StrengthJson(TypedDict):
+    rating: int
+    games: int
+    provisional: bool
+
+
+class TotalsJson(TypedDict):
+    won: int
+    drawn: int
+    lost: int
+
+
 class ProfileJson(TypedDict):
     id: str
     name: str
-    ratings: dict[str, Any]
+    type: Literal["person", "bot"]
+    ratings: dict[str, StrengthJson]
+    results: dict[str, TotalsJson]
+
+
+class LeaderJson(StrengthJson):
+    id: str
+    name: str
+
+
+class LeadersJson(TypedDict):
+    players: list[LeaderJson]
+
+
+class WaitingJson(TypedDict):
+    status: Literal["waiting"]
+
+
+class ProgressJson(TypedDict):
+    done: int
+    total: int
+
+
+class VerdictJson(TypedDict):
+    seat: int
+    move: str
+    verdict: Literal["best", "good", "mistake", "blunder"]
+    best: str
+    standing: float
+
+
+class ReviewJson(TypedDict):
+    moves: list[VerdictJson]
 
 
 class KindJson(TypedDict):
@@ -95,6 +152,7 @@ class ListingJson(TypedDict):
     created: str
     message: str | None
     players: list[PlayerJson | None]
+    outcome: OutcomeJson | None
 
 
 class ListJson(TypedDict):

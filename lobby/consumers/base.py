@@ -1,62 +1,88 @@
-"""What every socket does: know its caller, count as their presence, and speak JSON."""
+"""What every socket does: know its caller, count as their presence, obey the moderators, and speak JSON."""
 
-import json
 import logging
+from contextlib import suppress
 from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.utils import translation
+from pydantic_core import to_json
 
+from .. import refusals
 from ..live import threads
 from ..live.loops import surviving
 from ..live.runtime import Runtime
-from ..models import Player
-from ..refusals import refusing_outages
+from ..models import Measure, Player, Switches
 from ..rules import Refusal
+from ..sanctions import Sanctions
+from .allowance import Allowance
 from .callers import Caller, identify
+from .frames import PING, SYNC, Frame, Frames, PageFrames, StateFrames
 
 logger = logging.getLogger(__name__)
 
 
 class Socket(AsyncWebsocketConsumer):
-    # No channel of its own: the process subscribes once, and hands each change to the sockets concerned.
-    channel_layer_alias = ""
-
     runtime: Runtime
     caller: Caller
+    frames: Frames
     player: Player | None = None
+    address: str | None = None
     is_open = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self.runtime = scope["parlour"]
+        """Channels' own loop, without two things that would cost more than the move does.
+
+        There is no channel of the socket's own: the process subscribes once, and hands each change to the
+        sockets concerned. And there is no visit to Channels' one database thread before each handler.
+        """
+        self.scope, self.base_send, self.runtime = scope, send, scope["parlour"]
+        self.allowance = Allowance()
         try:
-            await super().__call__(scope, receive, send)
+            with suppress(StopConsumer):
+                while message := await receive():
+                    await getattr(self, get_handler_name(message))(message)
         finally:
             self.is_open = False
             self.leave()
+            self.runtime.door.release(self)
             if self.player:
                 self.runtime.roll.leave(self.player.pk)
-                self.runtime.tasks.start(self.note_presence())
-
-    async def dispatch(self, message: Any) -> None:
-        # Channels would first visit its one database thread, and wait there behind everyone else.
-        await getattr(self, get_handler_name(message))(message)
+                self.runtime.tasks.start(self.note_departure())
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
     async def connect(self) -> None:
         try:
-            with refusing_outages():
-                self.caller = await threads.run(identify, self.scope)
-                if self.caller.player:
-                    self.player = self.caller.player
-                    self.runtime.roll.arrive(self.player.pk)
-                    await self.note_presence()
-                await self.enter()
+            with refusals.refusing_outages():
+                self.caller = caller = await threads.run(identify, self.scope)
+                self.frames = PageFrames(caller.origin) if caller.origin else StateFrames()
+                await self.check_in()
         except Refusal:
             await self.close()
+
+    async def check_in(self) -> None:
+        caller = self.caller
+        self.player, self.address = caller.player, caller.address
+        if self.player:
+            self.runtime.roll.arrive(self.player.pk)
+        self.runtime.door.admit(self)
+        await self.note_presence()
+        try:
+            caller.against.refuse(Measure.BAN)
+            await self.enter()
+        except Refusal as refusal:
+            if not caller.origin:
+                raise
+            # A browser cannot learn why a handshake failed, so a page is let in to be told.
+            await self.accept()
+            await self.turn_away(refusal)
+            return
+        await self.heed(caller.switches, caller.against)
+        self.runtime.door.knows(caller.switches)
 
     async def enter(self) -> None:
         """Accept the socket and subscribe it, or raise `Refusal`."""
@@ -66,9 +92,50 @@ class Socket(AsyncWebsocketConsumer):
         """Undo `enter`, however far that got."""
         raise NotImplementedError
 
+    async def hear(self, text: str | None) -> None:
+        """Take a frame from the caller. None stands for a binary one."""
+
+    def resync(self) -> None:
+        """Show everything again soon."""
+        raise NotImplementedError
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not self.is_open:
+            return
+        self.allowance.spend()
+        if self.allowance.is_abused:
+            await self.close(1008)
+        elif not (self.caller.origin and text_data in {PING, SYNC}):
+            await self.hear(text_data)
+        elif not self.allowance.wait:
+            await self.tell({"type": "pong"})
+            if text_data == SYNC:
+                self.frames.forget()
+                self.resync()
+
+    async def heed(self, switches: Switches, against: Sanctions) -> None:
+        for ban in against.refusals(Measure.BAN):
+            await self.turn_away(ban)
+        with self.language():
+            frame = self.frames.noticing(switches, against)
+        await self.tell(frame)
+
+    async def turn_away(self, refusal: Refusal, kind_name: str | None = None) -> None:
+        if self.is_open:
+            with self.language():
+                frame = self.frames.closing(refusal, kind_name)
+            await self.tell(frame)
+            await self.close()
+
     async def note_presence(self) -> None:
         with surviving("Recording presence"):
             await self.runtime.roll.store()
+
+    async def note_departure(self) -> None:
+        await self.note_presence()
+
+    def language(self) -> translation.override:
+        return translation.override(self.caller.language)
 
     async def accept(self, *args: Any, **kwargs: Any) -> None:
         await super().accept(*args, **kwargs)
@@ -78,10 +145,10 @@ class Socket(AsyncWebsocketConsumer):
         self.is_open = False
         await super().close(*args, **kwargs)
 
-    async def tell(self, frame: dict[str, Any]) -> None:
-        if self.is_open:
+    async def tell(self, frame: Frame | None) -> None:
+        if frame and self.is_open:
             try:
-                await self.send(json.dumps(frame, ensure_ascii=False, separators=(",", ":")))
+                await self.send(to_json(frame).decode())
             except Exception as error:
                 # The caller has just gone. Each server reports that with an exception of its own.
                 logger.debug("A frame was not sent: %r", error)

@@ -6,14 +6,16 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from django.conf import settings
+from django.http import HttpRequest
 from django.http.cookie import parse_cookie
 from django.http.request import split_domain_port, validate_host
-from django.utils.translation import get_supported_language_variant
+from django.utils.translation import get_language_from_request
 
 from .. import conf, guests
 from ..addresses import client_address
-from ..models import Player
+from ..models import Player, Switches
 from ..rules import Refusal, gettext_noop
+from ..sanctions import Sanctions
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Caller:
     language: str
     #: The origin of one of the site's pages. None for a program with a token.
     origin: str | None
+    against: Sanctions
+    switches: Switches
 
 
 def identify(scope: Any) -> Caller:
@@ -35,16 +39,24 @@ def identify(scope: Any) -> Caller:
             f"{headers[name]}{';' if name == 'cookie' else ','}{value}" if name in headers else value
         )
     address = client_address((scope.get("client") or [None])[0], headers.get("x-forwarded-for", ""))
-    language = _language(scope.get("query_string", b""))
+    language = _language(scope.get("query_string", b""), headers.get("accept-language", ""))
+    player: Player | None
 
     # A site behind a password gets `Basic` from its own pages.
     if headers.get("authorization", "").lower().startswith("bearer"):
-        return Caller(guests.of_bearer(headers["authorization"]), address, language, None)
-    origin = headers.get("origin", "")
-    if not _is_own(origin, headers.get("host", "")):
-        raise Refusal("unauthenticated", gettext_noop("A socket needs a token, or one of this site's pages."))
-    session_key = parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
-    return Caller(guests.of_session_key(session_key), address, language, origin)
+        player, origin = guests.of_bearer(headers["authorization"]), None
+    else:
+        origin = headers.get("origin", "")
+        if not _is_own(origin, headers.get("host", "")):
+            raise Refusal(
+                "unauthenticated", gettext_noop("A socket needs a token, or one of this site's pages.")
+            )
+        player = guests.of_session_key(
+            parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
+        )
+    # The switches first: their version then cannot be newer than the sanctions.
+    switches = Switches.read()
+    return Caller(player, address, language, origin, Sanctions.of(player, address), switches)
 
 
 def _is_own(origin: str, host: str) -> bool:
@@ -58,7 +70,10 @@ def _is_own(origin: str, host: str) -> bool:
     return origin in {f"http://{host}", f"https://{host}"} and bool(domain) and validate_host(domain, allowed)
 
 
-def _language(query: bytes) -> str:
+def _language(query: bytes, accepted: str) -> str:
+    """A page names its own language. A program may send the usual header."""
+    request = HttpRequest()
     with suppress(LookupError, ValueError):
-        return get_supported_language_variant(parse_qs(query.decode("latin-1"))["lang"][0])
-    return settings.LANGUAGE_CODE
+        accepted = parse_qs(query.decode("latin-1"))["lang"][0]
+    request.META["HTTP_ACCEPT_LANGUAGE"] = accepted
+    return get_language_from_request(request)

@@ -1,11 +1,15 @@
-"""What a game's socket is sent: the API's state for a program, or the changed parts of a page."""
+"""What a socket is sent: the API's state for a program, or the changed parts of a page."""
 
 from typing import Any, Protocol
 
-from ..pages import table
+from ..models import Switches
+from ..pages import banner, table
+from ..refusals import as_json
 from ..rules import Refusal
+from ..sanctions import Sanctions
 from ..snapshots import Snapshot
 from ..state import state_of
+from .edits import SentParts
 
 Frame = dict[str, Any]
 #: What a page sends to learn that its socket still works, and after sleeping, to be sent everything again.
@@ -16,7 +20,13 @@ class Frames(Protocol):
     def showing(self, live: Snapshot, you: int | None) -> Frame | None:
         """What brings the viewer up to date. None if they are."""
 
-    def closing(self, refusal: Refusal) -> Frame | None:
+    def patching(self, parts: dict[str, str]) -> Frame | None:
+        """The same for parts of a page."""
+
+    def noticing(self, switches: Switches, against: Sanctions) -> Frame | None:
+        """The same for what the moderators have to say."""
+
+    def closing(self, refusal: Refusal, kind_name: str | None) -> Frame | None:
         """What tells the viewer that the game is gone, or no longer theirs to see."""
 
     def forget(self) -> None:
@@ -26,6 +36,7 @@ class Frames(Protocol):
 class StateFrames:
     def __init__(self) -> None:
         self._shown: object = None
+        self._notices: list[str] = []
 
     def showing(self, live: Snapshot, you: int | None) -> Frame | None:
         news = live.game.version, {seat: there.present for seat, there in live.presence.items()}
@@ -34,27 +45,24 @@ class StateFrames:
         self._shown = news
         return {"type": "state", **state_of(live, you)}
 
-    def closing(self, refusal: Refusal) -> Frame | None:
+    def patching(self, parts: dict[str, str]) -> Frame | None:
+        return None
+
+    def noticing(self, switches: Switches, against: Sanctions) -> Frame | None:
+        before, self._notices = self._notices, banner.notices(switches, against)
+        return {"type": "notices", "notices": self._notices} if self._notices != before else None
+
+    def closing(self, refusal: Refusal, kind_name: str | None) -> Frame | None:
+        if refusal.code == "banned":
+            return {"type": "error", **as_json(refusal)}
         return {"type": "gone"} if refusal.code == "game_gone" else None
 
     def forget(self) -> None:
         self._shown = None
 
 
-class SentParts:
-    """Remembers what a page holds, so that only what changed is sent."""
-
-    def __init__(self) -> None:
-        self._hashes: dict[str, int] = {}
-
-    def changed(self, parts: dict[str, str]) -> dict[str, str]:
-        before, self._hashes = self._hashes, {name: hash(html) for name, html in parts.items()}
-        return {name: html for name, html in parts.items() if before.get(name) != self._hashes[name]}
-
-
 class PageFrames:
-    def __init__(self, kind_name: str, origin: str) -> None:
-        self._kind_name = kind_name
+    def __init__(self, origin: str) -> None:
         self._origin = origin
         self._shown: object = None
         self._sent = SentParts()
@@ -66,8 +74,15 @@ class PageFrames:
         page = table.render(live, you, self._origin)
         return {"type": "parts", "parts": self._sent.changed(page.parts), "title": page.title}
 
-    def closing(self, refusal: Refusal) -> Frame | None:
-        page = table.render_closed(self._kind_name, refusal)
+    def patching(self, parts: dict[str, str]) -> Frame | None:
+        changed = self._sent.changed(parts)
+        return {"type": "parts", "parts": changed} if changed else None
+
+    def noticing(self, switches: Switches, against: Sanctions) -> Frame | None:
+        return self.patching({"banner": banner.render(switches, against)})
+
+    def closing(self, refusal: Refusal, kind_name: str | None) -> Frame | None:
+        page = table.render_closed(kind_name, refusal)
         return {"type": "closed", "parts": page.parts, "title": page.title}
 
     def forget(self) -> None:

@@ -1,28 +1,22 @@
-from django.utils import translation
-
 from ..pages.lists import Lists
 from .base import Socket
-from .frames import PING, SYNC, SentParts
 
 
 class LobbyConsumer(Socket):
     """The front page's socket, which keeps its lists current."""
 
     async def enter(self) -> None:
-        self.sent = SentParts()
         await self.accept()
         self.runtime.feed.readers.add(self)
-        self.runtime.feed.changed.set()
+        self.resync()
 
     def leave(self) -> None:
         self.runtime.feed.readers.discard(self)
 
-    async def show(self, lists: Lists) -> None:
-        with translation.override(self.caller.language):
-            parts = self.sent.changed(lists.render(self.player))
-        if parts:
-            await self.tell({"type": "parts", "parts": parts})
+    def resync(self) -> None:
+        self.runtime.feed.changed.set()
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if text_data in {PING, SYNC}:
-            await self.tell({"type": "pong"})
+    async def show(self, lists: Lists) -> None:
+        with self.language():
+            parts = lists.render(self.player)
+        await self.tell(self.frames.patching(parts))

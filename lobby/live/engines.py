@@ -2,42 +2,111 @@
 
 import asyncio
 import multiprocessing
-import os
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from enum import IntEnum
+from itertools import count
+from typing import Any, TypeVar
 
-from .. import worker
-from ..games import Chooser
+from .. import metrics, worker
+from .loops import Tasks
 
-#: One core is left to the server.
-WORKERS = max(1, min(4, (os.cpu_count() or 1) - 1))
+T = TypeVar("T")
+#: Far beyond any thought, since a worker gives way to everything else on a busy machine.
+OVERRUN = 20
+
+
+class Priority(IntEnum):
+    MOVE = 0
+    REVIEW = 1
+
+
+class EngineError(Exception):
+    """A job raised, or its worker died or overran."""
+
+
+class Worker:
+    """One process, which starts when it is first needed and again after it has been lost."""
+
+    def __init__(self) -> None:
+        self._process: Any = None
+        self._listener = ThreadPoolExecutor(1, "parlour-engine")
+
+    async def do(self, job: Callable[[], T], within: float | None) -> T:
+        if not (self._process and self._process.is_alive()):
+            self._start()
+        try:
+            async with asyncio.timeout(within):
+                succeeded, result = await asyncio.wrap_future(self._listener.submit(_ask, self._pipe, job))
+        except BaseException as error:
+            self.stop()
+            if isinstance(error, (EOFError, OSError)):
+                raise EngineError(f"A worker was lost: {error!r}") from None
+            raise
+        if not succeeded:
+            raise EngineError(result)
+        return result  # type: ignore[no-any-return]
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process = None
+
+    def _start(self) -> None:
+        # Not fork: a copy of the server would hold its sockets and database connections.
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=worker.serve, args=(theirs,), daemon=True)
+        self._process.start()
+        theirs.close()
+
+
+@dataclass(order=True)
+class _Waiting:
+    place: tuple[Priority, int]
+    job: Callable[[], Any] = field(compare=False)
+    answer: asyncio.Future[Any] = field(compare=False)
 
 
 class Engines:
-    """A worker starts when it is first needed."""
+    """A bounded pool. Of the jobs that wait, moves go first."""
 
-    def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
+    def __init__(self, workers: int) -> None:
+        self._queue: asyncio.PriorityQueue[_Waiting] = asyncio.PriorityQueue()
+        self._tickets = count()
+        self._tasks = Tasks()
+        for _number in range(workers):
+            self._tasks.start(self._work())
 
-    async def choose(self, chooser: Chooser, options: Any, view: Any, seat: int) -> str:
-        pool = self._pool or self._start()
-        try:
-            return await asyncio.wrap_future(pool.submit(worker.think, chooser, options, view, seat))
-        except BrokenExecutor:
-            if self._pool is pool:
-                self.stop()
-            raise
+    async def do(self, job: Callable[[], T], priority: Priority) -> T:
+        """The result of a job that can be pickled, or `EngineError`."""
+        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._queue.put_nowait(_Waiting((priority, next(self._tickets)), job, answer))
+        metrics.engine_queue.set(self._queue.qsize())
+        return await answer
 
-    def stop(self) -> None:
+    async def stop(self) -> None:
         """End the workers now, even in the middle of a thought."""
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            self._lifeline.close()
-            self._pool = None
+        await self._tasks.cancel()
 
-    def _start(self) -> ProcessPoolExecutor:
-        # Not fork: a copy of the server would hold its sockets and database connections.
-        context = multiprocessing.get_context("spawn")
-        their_end, self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(WORKERS, context, worker.start, (their_end,))
-        return self._pool
+    async def _work(self) -> None:
+        own = Worker()
+        try:
+            while waiting := await self._queue.get():
+                metrics.engine_queue.set(self._queue.qsize())
+                try:
+                    result = await own.do(waiting.job, OVERRUN)
+                except Exception as error:
+                    if not waiting.answer.done():
+                        waiting.answer.set_exception(error)
+                else:
+                    if not waiting.answer.done():
+                        waiting.answer.set_result(result)
+        finally:
+            own.stop()
+
+
+def _ask(pipe: Any, job: Callable[[], Any]) -> Any:
+    pipe.send(job)
+    return pipe.recv()

@@ -1,12 +1,13 @@
 """Keeping this process's viewers of each game up to date. A change is read once, however many they are."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Protocol
 
 from .. import snapshots
+from ..notices import ANY
 from ..rules import Refusal
-from ..snapshots import Snapshot, Stamp
+from ..snapshots import Snapshot
 from . import threads
 from .loops import Tasks, surviving
 
@@ -22,8 +23,8 @@ class Viewer(Protocol):
 @dataclass
 class Room:
     viewers: set[Viewer] = field(default_factory=set)
-    #: Of what they were last shown.
-    stamp: Stamp | None = None
+    #: What they were last shown. Nobody changes it, so any thread may read it.
+    live: Snapshot | None = None
     stale: bool = False
     reading: bool = False
 
@@ -42,9 +43,24 @@ class Hub:
             if not room.viewers:
                 del self._rooms[game_id]
 
-    def refresh(self, game_id: str) -> None:
-        """Show a game to its viewers soon. Changes that come during one reading share the next."""
-        if room := self._rooms.get(game_id):
+    def known(self, game_id: str) -> Snapshot | None:
+        """The game as this process last saw it."""
+        room = self._rooms.get(game_id)
+        return room.live if room else None
+
+    async def publish(self, live: Snapshot) -> None:
+        """Show a game that this process has just read or changed, unless a later version has been shown."""
+        room = self._rooms.get(live.game.id)
+        if room and not (room.live and live.game.version < room.live.game.version):
+            room.live = live
+            for viewer in list(room.viewers):
+                with surviving("Showing a game"):
+                    await viewer.show(live)
+
+    def refresh(self, game_id: str, version: int = ANY) -> None:
+        """Show a game soon, unless that version has been. Changes during one reading share the next."""
+        room = self._rooms.get(game_id)
+        if room and not (room.live and version != ANY and version <= room.live.game.version):
             room.stale = True
             if not room.reading:
                 room.reading = True
@@ -56,8 +72,9 @@ class Hub:
         while batch := list(islice(game_ids, STAMPS_A_QUERY)):
             stamps = await threads.run(snapshots.stamps, batch)
             for game_id in batch:
-                room = self._rooms.get(game_id)
-                if room and (game_id not in stamps or stamps[game_id] != room.stamp):
+                known, stamp = self.known(game_id), stamps.get(game_id)
+                # A stamp that is behind was read before a move that has been shown since.
+                if not (known and stamp) or (stamp != known.stamp and stamp[0] >= known.game.version):
                     self.refresh(game_id)
 
     async def _read(self, game_id: str, room: Room) -> None:
@@ -67,9 +84,11 @@ class Hub:
                 try:
                     live = await threads.run(snapshots.load, game_id)
                 except Refusal:
-                    live = None
-                for viewer in list(room.viewers):
-                    with surviving(f"Showing game {game_id}"):
-                        await (viewer.show(live) if live else viewer.show_gone())
-                room.stamp = live.stamp if live else None
+                    for viewer in list(room.viewers):
+                        await viewer.show_gone()
+                    continue
+                if room.live and live.game.version < room.live.game.version:
+                    # A move overtook this reading, and carried the old presence along.
+                    live = replace(room.live, presence={**room.live.presence, **live.presence})
+                await self.publish(live)
         room.reading = False

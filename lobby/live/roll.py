@@ -33,7 +33,9 @@ class Roll:
                 self._leased = True
             here = set(self._sockets)
             if here != self._stored:
-                await threads.run(presence.note_sockets, self._id, here - self._stored, self._stored - here)
+                await threads.run_write(
+                    presence.note_sockets, self._id, here - self._stored, self._stored - here
+                )
                 self._stored = here
 
     async def retire(self) -> None:

@@ -1,26 +1,22 @@
-"""One process's live parts, and its one subscription to the channel layer."""
+"""One process's live parts."""
 
 import asyncio
-import logging
 from contextlib import suppress
 from contextvars import Context
 from functools import partial
 
-from channels.layers import get_channel_layer
-
 from .. import notices, presence
+from ..notices import Notice
+from .door import Door
 from .feed import Feed
 from .hub import Hub
 from .loops import Tasks, repeat, surviving
+from .post import Post
 from .roll import Roll
 from .scheduler import Scheduler
 
-logger = logging.getLogger(__name__)
-
 #: The longest that a change can go unshown when its notice is lost.
 REPAIR_EVERY = 2
-#: Membership of a group lapses, and Redis forgets it in a restart.
-RESUBSCRIBE_EVERY = 10
 STOP_WITHIN = 1
 
 
@@ -28,14 +24,17 @@ class Runtime:
     """Make one on the event loop that it is to run on."""
 
     def __init__(self, *, scheduler: bool) -> None:
-        self.loop = notices.loop = asyncio.get_running_loop()
+        self.loop = asyncio.get_running_loop()
         self.tasks = Tasks()
+        self.post = Post(self._hear)
         self.hub = Hub(self.tasks)
         self.feed = Feed()
         self.roll = Roll()
-        self.scheduler = Scheduler() if scheduler else None
+        self.door = Door()
+        self.scheduler: Scheduler | None = None
+        notices.courier = self._carry
         # A context of its own, so that nothing is inherited from a request that happened to come first.
-        Context().run(self._start)
+        Context().run(self._start, scheduler)
 
     async def ready(self) -> None:
         """Wait until no clock would be shown with the downtime charged to it."""
@@ -43,47 +42,39 @@ class Runtime:
             await self.scheduler.ready.wait()
 
     async def stop(self) -> None:
+        notices.courier = None
         await self.tasks.cancel()
         if self.scheduler:
             await self.scheduler.stop()
         # If the database is too slow for this, the process's lease runs out instead.
         with surviving("Signing off"), suppress(TimeoutError):
             await asyncio.wait_for(self.roll.retire(), STOP_WITHIN)
-        notices.loop = None
 
-    def _start(self) -> None:
+    def _start(self, scheduler: bool) -> None:
         renew = partial(self.roll.store, renew=True)
-        self.tasks.start(repeat("Listening for notices", self._listen, REPAIR_EVERY))
+        self.tasks.start(repeat("Listening for notices", self.post.listen, REPAIR_EVERY))
+        self.tasks.start(repeat("Sending notices", self.post.send, REPAIR_EVERY))
         self.tasks.start(repeat("Looking for changes", self.hub.repair, REPAIR_EVERY))
+        self.tasks.start(repeat("Looking for sanctions", self.door.check, REPAIR_EVERY, self.door.changed))
         self.tasks.start(repeat("Updating the lobby", self.feed.send, REPAIR_EVERY, self.feed.changed))
         self.tasks.start(repeat("Recording presence", renew, presence.LEASE.total_seconds() / 3))
-        if self.scheduler:
+        if scheduler:
+            self.scheduler = Scheduler()
             self.scheduler.start()
 
-    async def _listen(self) -> None:
-        layer = get_channel_layer()
-        if layer is None:
-            return
-        channel = await layer.new_channel()
+    def _carry(self, notice: Notice) -> None:
+        # A loop that a test has closed has nobody left to tell.
+        with suppress(RuntimeError):
+            self.loop.call_soon_threadsafe(self.post.add, notice, context=Context())
 
-        async def stay_subscribed() -> None:
-            while True:
-                await layer.group_add(notices.GROUP, channel)
-                await asyncio.sleep(RESUBSCRIBE_EVERY)
-
-        try:
-            async with asyncio.TaskGroup() as group:
-                group.create_task(stay_subscribed())
-                while True:
-                    notice = await layer.receive(channel)
-                    self._hear(notice["ids"], lists=notice["lists"], computer=notice["computer"])
-        except* Exception as failure:
-            logger.warning("The channel layer is away, so pages update late: %r", failure.exceptions[0])
-
-    def _hear(self, game_ids: list[str], *, lists: bool, computer: bool) -> None:
-        for game_id in game_ids:
-            self.hub.refresh(game_id)
-        if lists:
+    def _hear(self, notice: Notice) -> None:
+        for game_id, version in notice.games.items():
+            self.hub.refresh(game_id, version)
+        if notice.lists:
             self.feed.changed.set()
-        if computer and self.scheduler:
-            self.scheduler.expect_computer_move()
+        if notice.moderation:
+            self.door.changed.set()
+        if notice.leavers:
+            self.tasks.start(self.door.show_out(notice.leavers))
+        if notice.computer and self.scheduler:
+            self.scheduler.thinker.expect_work()

@@ -6,20 +6,29 @@ Channels would run all of it on one shared thread, where one slow query stalls e
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import ParamSpec, TypeVar
 
+from django.conf import settings
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection, reset_queries
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _for_sockets = ThreadPoolExecutor(4, "parlour-db")
+# SQLite has one writer at a time, and the others sleep and try again. A queue is fairer and quicker.
+_for_sqlite_writes = ThreadPoolExecutor(1, "parlour-write")
 # Apart, so that a queue of moves cannot delay the heartbeat and pass for downtime.
 _for_upkeep = ThreadPoolExecutor(2, "parlour-upkeep")
 
 
 async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     return await asyncio.wrap_future(_for_sockets.submit(_tidily, lambda: work(*args, **kwargs)))
+
+
+async def run_write(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    pool = _for_sqlite_writes if _is_sqlite() else _for_sockets
+    return await asyncio.wrap_future(pool.submit(_tidily, lambda: work(*args, **kwargs)))
 
 
 async def run_upkeep(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -33,7 +42,13 @@ def _tidily(work: Callable[[], T]) -> T:
         connection.close()
         raise
     finally:
-        reset_queries()
+        if settings.DEBUG:
+            reset_queries()
         # Opening SQLite costs more than a move does. Other databases have a pool, or CONN_MAX_AGE.
-        if connection.vendor != "sqlite":
+        if not _is_sqlite():
             close_old_connections()
+
+
+@cache
+def _is_sqlite() -> bool:
+    return connection.vendor == "sqlite"

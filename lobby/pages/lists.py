@@ -9,12 +9,12 @@ from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
 from ..games import kinds
-from ..listings import Listing, listed, listings, unfinished_of
+from ..listings import Listing, Page, listed, listings, page, unfinished_of
 from ..models import Player, Status
 from . import words
 
-OPEN_SHOWN = 50
-ACTIVE_SHOWN = 20
+OPEN_SHOWN = 30
+ACTIVE_SHOWN = 10
 PLAYERS_A_QUERY = 500
 
 
@@ -22,8 +22,8 @@ PLAYERS_A_QUERY = 500
 class Lists:
     """One reading, which serves any number of visitors."""
 
-    open: list[Listing]
-    active: list[Listing]
+    open: Page
+    active: Page
     own: dict[str, list[Listing]]
     _rendered: dict[object, str] = field(default_factory=dict)
 
@@ -36,41 +36,47 @@ class Lists:
             for row in listings(unfinished_of(some)):
                 for player_id in some & {seat.player_id for seat in row.seats.values()}:
                     own[player_id].append(row)
-        waiting = listings(listed(Status.OPEN), OPEN_SHOWN)
-        return cls(waiting, listings(listed(Status.ACTIVE), ACTIVE_SHOWN), own)
+        return cls(page(listed(Status.OPEN), OPEN_SHOWN), page(listed(Status.ACTIVE), ACTIVE_SHOWN), own)
 
     def render(self, player: Player | None) -> dict[str, str]:
         own = self.own.get(player.pk, []) if player else []
         return {
-            "own_games": self._part("own_games", own, player),
+            "own_games": self._part("own_games", Page(own, None), player),
             "open_games": self._part("open_games", self.open, player),
             "active_games": self._part("active_games", self.active, player),
         }
 
-    def _part(self, name: str, rows: list[Listing], player: Player | None) -> str:
-        seats = [_seat_in(row, player) for row in rows]
+    def _part(self, name: str, shown: Page, player: Player | None) -> str:
         # Visitors who have no game in a list all see it alike.
-        key = (name, get_language(), player.pk if player and any(s is not None for s in seats) else None)
+        is_in_it = player and any(_seat_in(row, player) is not None for row in shown.listings)
+        key = (name, get_language(), player.pk if player and is_in_it else None)
         if key not in self._rendered:
-            context = {"rows": [_row(row, you) for row, you in zip(rows, seats, strict=True)]}
-            self._rendered[key] = render_to_string(f"lobby/parts/{name}.html", context)
+            self._rendered[key] = render(name, shown, player)
         return self._rendered[key]
+
+
+def render(name: str, shown: Page, player: Player | None) -> str:
+    rows = [row_of(row, player) for row in shown.listings]
+    return render_to_string(f"lobby/parts/{name}.html", {"rows": rows, "cursor": shown.cursor})
+
+
+def row_of(row: Listing, player: Player | None) -> dict[str, Any]:
+    game, you = row.game, _seat_in(row, player)
+    names = words.names_of(game, row.seats)
+    people = [{"name": names[n], "is_bot": words.is_bot(game, row.seats.get(n))} for n in (0, 1)]
+    return {
+        "game": game,
+        "url": game.get_absolute_url(),
+        "kind": kinds[game.kind],
+        "terms": words.terms(game, row.options),
+        "people": [people[number] for number in sorted(row.seats)],
+        "opponent": people[1 - you] if you is not None else None,
+        "message": row.message,
+        "you": you,
+        "is_yours": you is not None,
+        "your_turn": game.status == Status.ACTIVE and you in game.to_act,
+    }
 
 
 def _seat_in(row: Listing, player: Player | None) -> int | None:
     return next((n for n, seat in row.seats.items() if player and seat.player_id == player.pk), None)
-
-
-def _row(row: Listing, you: int | None) -> dict[str, Any]:
-    names = words.names_of(row.seats)
-    return {
-        "game": row.game,
-        "url": row.game.get_absolute_url(),
-        "kind": kinds[row.game.kind],
-        "terms": words.terms(row.game, row.options),
-        "names": [names[number] for number in sorted(row.seats)],
-        "opponent": names[1 - you] if you is not None else None,
-        "message": row.message,
-        "is_yours": you is not None,
-        "your_turn": row.game.status == Status.ACTIVE and you in row.game.to_act,
-    }

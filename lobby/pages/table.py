@@ -1,23 +1,24 @@
 """A game's page, as one viewer sees it."""
 
-import math
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 
-from .. import conf, timing
+from .. import timing
+from ..actions.hints import can_ask_for_hint
 from ..actions.offers import check_offer
 from ..games import Board, kinds
 from ..models import Offer, Status
 from ..refusals import words_of
 from ..rules import Refusal
 from ..snapshots import Snapshot
-from . import links, words
-
-PARTS = ("status", "players", "controls", "chat")
+from . import links, players, remembered, words
+from .words import Headline
 
 
 @dataclass(frozen=True)
@@ -27,95 +28,162 @@ class Page:
     parts: dict[str, str]
 
 
+class Countdown(NamedTuple):
+    seconds: str
+    face: str
+    over: bool
+
+
+class Said(NamedTuple):
+    id: str
+    #: None for staff.
+    name: str | None
+    text: str
+    is_yours: bool
+
+
 def board_of(live: Snapshot, you: int | None) -> Board:
-    names = words.names_of(live.seats)
-    return Board(live.options, live.view(you), you, names, live.game.to_act, live.is_over)
+    game, hint = live.game, None if you is None else live.game.hint
+    names = words.names_of(game, live.seats)
+    return Board(
+        live.options, live.view(you), you, names, game.to_act, live.is_over, imported=game.imported, hint=hint
+    )
 
 
 def render_board(live: Snapshot, board: Board) -> str:
-    context = {"board": board, "game_url": live.game.get_absolute_url(), **live.kind.board_context(board)}
+    context = {"board": board, "game_url": live.game.get_absolute_url, **live.kind.board_context(board)}
     return render_to_string(f"{live.kind.name}/board.html", context)
 
 
 def render(live: Snapshot, you: int | None, origin: str) -> Page:
-    game, now, board = live.game, timezone.now(), board_of(live, you)
+    now, board = timezone.now(), board_of(live, you)
     headline = words.headline(live, board)
-    context = {
-        "game": game,
-        "kind": live.kind,
-        "you": you,
-        "headline": headline,
-        "seats": [_seat(live, number, board, now) for number in ((1, 0) if you == 1 else (0, 1))],
+    parts = {
+        "status": _status(live, you, headline, origin, now),
+        "announcer": _announcement(live, board, headline),
+        "board": render_board(live, board),
+        "score": _score(live, you),
+        **players.render(live, you, list(board.names), now),
     }
     if you is not None:
-        context |= _for_player(live, you, board, origin, now)
-    parts = {name: render_to_string(f"lobby/parts/{name}.html", context) for name in PARTS}
+        parts |= {
+            "turn": _turn(live, you),
+            "controls": _controls(live, you, board, now),
+            "chat": _chat(live, you, board, now),
+        }
     mark = "● " if headline.mood == "yours" else ""
-    return Page(f"{mark}{headline.text} · {live.kind.title}", {**parts, "board": render_board(live, board)})
+    return Page(f"{mark}{headline.text} · {live.kind.title}", parts)
 
 
-def render_closed(kind_name: str, refusal: Refusal) -> Page:
-    """What stands in for a game that is gone, or that the viewer may not enter."""
-    context = {"kind": kinds[kind_name], "code": refusal.code, "message": words_of(refusal)}
+def render_closed(kind_name: str | None, refusal: Refusal) -> Page:
+    """What stands in for a game that is gone, or for a page that the viewer may not enter."""
+    context = {"kind": kinds.get(kind_name or ""), "code": refusal.code, "message": words_of(refusal)}
     return Page(words_of(refusal), {"main": render_to_string("lobby/parts/closed.html", context)})
 
 
-def clock_face(seconds: float) -> str:
-    """For a page without JavaScript. `clocks.js` takes over where there is some."""
-    hours, rest = divmod(math.ceil(seconds), 3600)
-    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
-
-
-def _seat(live: Snapshot, number: int, board: Board, now: datetime) -> dict[str, Any]:
-    level = live.kind.level(live.game.level) if number == live.computer_seat else None
-    seat = {
-        "number": number,
-        "name": board.names[number],
-        "is_empty": number not in live.seats,
-        "is_you": number == board.you,
-        "to_act": live.game.status == Status.ACTIVE and number in board.to_act,
-        "level": level and level.title,
-        "connected": number in live.presence and live.presence[number].connected,
-    }
-    if control := live.game.time_control:
-        seconds = timing.remaining(live, now)[number]
-        seat["clock"] = {
-            "seconds": f"{seconds:.2f}",
-            "face": clock_face(seconds),
-            "running": number in timing.running(live),
-            "low": str(min(max(control.seconds // 5, 5), 3600 if control.is_leisurely else 30)),
-        }
-    return seat
-
-
-def _for_player(live: Snapshot, you: int, board: Board, origin: str, now: datetime) -> dict[str, Any]:
+def _status(live: Snapshot, you: int | None, headline: Headline, origin: str, now: datetime) -> str:
     game = live.game
-    active = game.status == Status.ACTIVE
-    context: dict[str, Any] = {
-        "turn": str(live.seats[you].turn),
-        "opponent": board.names[1 - you],
-        "against_computer": live.computer_seat is not None,
-        "can_abort": active and not live.both_have_moved,
-        "can_resign": active and live.both_have_moved and not live.position.is_safe(you),
-        "can_offer": {what.value: _can_offer(live, you, what) for what in Offer},
-        "rematch_declined": live.is_over and live.seats[you].offers_refused and not game.offer,
-        "chat": [(message, board.names[message.seat or 0]) for message in live.chat],
-        "chat_length": conf.settings().CHAT_LENGTH,
-        "chat_closes": _countdown(timing.chat_closes_in(game, now)),
-        "claim": _countdown(timing.claim_in(live, you, now)),
-    }
-    if active and game.time_control and game.deadline and live.position.in_setup():
-        context["setup"] = _countdown(max(0, (game.deadline - now).total_seconds()))
+    if game.status == Status.ACTIVE:
+        setup = game.deadline if game.time_control and live.position.in_setup() else None
+        left = _countdown(setup and max(0, (setup - now).total_seconds()))
+        return remembered.render("lobby/parts/status.html", headline=headline, setup=left)
     if game.status == Status.OPEN:
         link = links.invitation(game, origin)
-        context |= {"link": link, "link_is_local": links.is_local(link), "qr_code": links.qr_code(link)}
-    return context
+        context = {
+            "link": link,
+            "link_is_local": links.is_local(link),
+            "qr_code": lambda: links.qr_code(link),
+        }
+        return render_to_string(
+            "lobby/parts/status_open.html", {"headline": headline, "game": game, "you": you, **context}
+        )
+    return remembered.render(
+        "lobby/parts/status_over.html",
+        headline=headline,
+        kind=live.kind,
+        is_seated=you is not None,
+        has_moves=bool(live.moves),
+        rematch=game.rematch,
+        can_rematch=you is not None and _can_offer(live, you, Offer.REMATCH),
+        rematch_declined=you is not None and bool(live.seats[you].offers_refused) and not game.offer,
+    )
 
 
-def _countdown(seconds: float | None) -> dict[str, Any] | None:
-    if seconds is None:
-        return None
-    return {"seconds": f"{seconds:.2f}", "face": clock_face(seconds), "over": not seconds}
+def _announcement(live: Snapshot, board: Board, headline: Headline) -> str:
+    """The page's one live region for play, so that each move and the result are read out once."""
+    narration = None
+    if live.moves:
+        seat, move = live.moves[-1]
+        narration = live.kind.narrate(board, seat, None if live.kind.has_secrets else move)
+    text, cue = narration or ("", "start")
+    if live.is_over:
+        # An ending that no move brought about has no move to tell of again.
+        text = text if live.position.outcome() else ""
+        cue, rest = headline.mood, f"{headline.text} {headline.detail}"
+    else:
+        rest = headline.text
+    return mark_safe(
+        f'<p id="news-{len(live.moves)}-{live.game.status}" data-cue="{escape(cue)}">'
+        f"<span data-last-move>{escape(text)}</span> {escape(rest)}</p>"
+    )
+
+
+def _score(live: Snapshot, you: int | None) -> str:
+    """The running score between these two, with this game once it is over. Only they see it."""
+    game = live.game
+    if you is None or len(live.seats) < 2 or not (live.seats[0].score or live.seats[1].score):
+        return ""
+    points = [live.seats[seat].score for seat in (you, 1 - you)]
+    if live.is_over and game.reason != "aborted":
+        mine = 0.5 if game.winner is None else float(game.winner == you)
+        points = [points[0] + mine, points[1] + 1 - mine]
+    yours, theirs = (f"{int(it) or ''}½" if it % 1 else f"{it:.0f}" for it in points)
+    return remembered.render("lobby/parts/score.html", yours=yours, theirs=theirs)
+
+
+def _turn(live: Snapshot, you: int) -> str:
+    field = '<input type="hidden" form="{}" name="turn" value="{}">'
+    return mark_safe(
+        "".join(field.format(form, live.seats[you].turn) for form in ("move", "typed", "typing"))
+    )
+
+
+def _controls(live: Snapshot, you: int, board: Board, now: datetime) -> str:
+    game, active = live.game, live.game.status == Status.ACTIVE
+    both_have_moved, claim = live.both_have_moved, _countdown(timing.claim_in(live, you, now))
+    return remembered.render(
+        "lobby/parts/controls.html",
+        active=active,
+        offer=game.offer and (str(game.offer), str(game.offer_id), game.offer_seat == you),
+        opponent=(game.offer or claim) and board.names[1 - you],
+        claim=claim,
+        hint=game.hint,
+        has_hints=live.computer_seat is not None and not live.position.in_setup(),
+        can_hint=can_ask_for_hint(live, you),
+        can_abort=not both_have_moved,
+        can_resign=both_have_moved and not live.position.is_safe(you),
+        can_take_back=active and _can_offer(live, you, Offer.TAKEBACK),
+        can_draw=active and both_have_moved and _can_offer(live, you, Offer.DRAW),
+    )
+
+
+def _chat(live: Snapshot, you: int, board: Board, now: datetime) -> str:
+    said = tuple(
+        Said(str(it.id), None if it.seat is None else board.names[it.seat], it.text, it.seat == you)
+        for it in live.chat_for(you)
+    )
+    closes = timing.chat_closes_in(live.game, now)
+    return remembered.render(
+        "lobby/parts/chat.html",
+        chat=said,
+        closes=_countdown(closes and round(closes)),
+        has_opponent=1 - you in live.presence,
+        muted=live.seats[you].mutes_opponent,
+    )
+
+
+def _countdown(seconds: float | None) -> Countdown | None:
+    return None if seconds is None else Countdown(f"{seconds:.2f}", players.clock_face(seconds), not seconds)
 
 
 def _can_offer(live: Snapshot, seat: int, what: Offer) -> bool:

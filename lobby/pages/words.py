@@ -1,6 +1,6 @@
 """A game's terms, turn and result, in words for one viewer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -10,6 +10,7 @@ from ..games import Board, Kind, kinds
 from ..models import Game, Seat, Status
 from ..rules import Options, Outcome
 from ..snapshots import Snapshot
+from ..state import import_note, name_in
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,12 @@ class Headline:
     detail: str = ""
 
 
-def names_of(seats: dict[int, Seat]) -> list[str]:
-    players = {number: seat.player.name if seat.player else _("Computer") for number, seat in seats.items()}
-    return [players.get(number, _("Empty seat")) for number in (0, 1)]
+def names_of(game: Game, seats: dict[int, Seat]) -> list[str]:
+    return [name_in(game, seats[number]) if number in seats else _("Empty seat") for number in (0, 1)]
+
+
+def is_bot(game: Game, seat: Seat | None) -> bool:
+    return bool(seat and seat.player and seat.player.is_bot and not game.imported)
 
 
 def duration(seconds: int) -> str:
@@ -42,15 +46,22 @@ def clock_terms(control: TimeControl | None) -> str:
         return _("%(time)s a move") % {"time": duration(control.seconds)}
     if not control.increment:
         return duration(control.seconds)
-    return f"{duration(control.seconds)} + {duration(control.increment)}"
+    return f"{duration(control.seconds)} + {duration(control.increment)}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def terms(game: Game, options: Options) -> list[str]:
-    return [kinds[game.kind].describe(options), clock_terms(game.time_control)]
+    manner = _("Imported") if game.imported else clock_terms(game.time_control)
+    return [kinds[game.kind].describe(options), manner, *([_("Rated")] if game.rated else [])]
 
 
 def headline(live: Snapshot, board: Board) -> Headline:
     game, kind = live.game, live.kind
+    if game.reason == "imported":
+        return Headline("over", _("Imported game"), import_note(game) or _("The record gives no result."))
+    if game.outcome and game.imported:
+        # The importer has a seat, but may never have played.
+        told = _result(kind, replace(board, you=None), game.outcome)
+        return replace(told, detail=import_note(game) or told.detail)
     if game.outcome:
         return _result(kind, board, game.outcome)
     prompt = kind.prompt(board) or ""
@@ -88,5 +99,6 @@ def _lobby_reason(board: Board, outcome: Outcome) -> str | None:
         "resigned": (_("You resigned."), _("%(name)s resigned.")),
         "time": (_("Your time ran out."), _("%(name)s ran out of time.")),
         "abandoned": (_("You were away for too long."), _("%(name)s left the game.")),
+        "moderator": (_("A moderator decided the game."),) * 2,
     }.get(outcome.reason, ("", ""))
     return (yours if board.you == loser else theirs) % {"name": board.names[loser]} or None

@@ -5,9 +5,6 @@ from ..models import Status
 from ..rules import Refusal
 from ..snapshots import Snapshot, UnplayableGame
 
-#: The endings that do not come from a kind's rules, and whether each has a winner.
-LOBBY_REASONS = {"resigned": True, "time": True, "abandoned": True, "agreed": False, "aborted": False}
-
 
 def fault_in(game_id: str) -> str | None:
     """What is wrong with a game, or None if nothing is."""
@@ -33,10 +30,7 @@ def _fault_in_order(live: Snapshot) -> str | None:
 
 def _fault_in_result(live: Snapshot) -> str | None:
     stored, replayed = live.game.outcome, live.position.outcome()
-    if stored and not replayed and stored.reason in LOBBY_REASONS:
-        agrees = LOBBY_REASONS[stored.reason] == (stored.winner is not None)
-    else:
-        agrees = stored == replayed
+    agrees = stored.is_the_lobbys if stored and not replayed else stored == replayed
     if not agrees:
         return f"its stored result is {stored}, but its moves give {replayed}"
     if live.game.status == Status.ACTIVE and live.game.to_act != list(live.position.to_act()):

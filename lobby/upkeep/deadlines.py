@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from .. import snapshots
+from .. import metrics, snapshots
 from ..actions.changes import expire, is_overdue
 from ..games import kinds
 from ..models import Game, Status
@@ -48,13 +48,13 @@ def expire_batch(moment: datetime, most: int, skip: Collection[str] = ()) -> Ite
             yield Expiry(game_id, "failed")
 
 
-def claim_computer_moves(most: int) -> list[str]:
+def claim_computer_moves(most: int, skip: Collection[str] = ()) -> list[str]:
     """The games in which this process, and no other, is now to move for the computer."""
     now = timezone.now()
     due = Game.objects.filter(computer_due__lte=now, kind__in=list(kinds)).order_by("computer_due")
     return [
         game_id
-        for game_id in list(due.values_list("pk", flat=True)[:most])
+        for game_id in list(due.exclude(pk__in=skip).values_list("pk", flat=True)[:most])
         if due.filter(pk=game_id).update(computer_due=now + THINKING_LEASE)
     ]
 
@@ -65,5 +65,6 @@ def _expire(game_id: str, moment: datetime) -> Expiry:
     if not is_overdue(live.game, moment):
         return Expiry(game_id, "missed")
     was_open = live.game.status == Status.OPEN
+    metrics.scheduler_lag.observe((timezone.now() - (live.game.deadline or moment)).total_seconds())
     expire(live, moment)
     return Expiry(game_id, "deleted" if was_open else "ended")

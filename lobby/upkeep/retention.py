@@ -3,10 +3,12 @@
 Each `purge_` function does one batch, in one short transaction, and returns how many rows it took.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings as django_settings
 from django.db import transaction
@@ -16,15 +18,23 @@ from django.utils import timezone
 from .. import conf
 from ..actions import delete_games
 from ..games import kinds
-from ..models import Game, Message, Player, Seat
+from ..models import Game, Message, Player, Report, Sanction, Seat, Seek
 from ..presence import has_socket
 from ..refusals import OUTAGES
+from ..sanctions import in_force
 from ..snapshots import Snapshot
 
 BATCH = 200
 #: As long as a session lasts: after that nobody can come back as that guest.
 KEEP_GUESTS = timedelta(days=365)
-KEEP_ADDRESSES = timedelta(days=30)
+KEEP_IMPORTS = timedelta(days=30)
+KEEP_SEEKS = timedelta(hours=1)
+
+
+class Chore(NamedTuple):
+    what: str
+    rows: QuerySet[Any]
+    purge: Callable[[QuerySet[Any]], int]
 
 
 def old_games(older_than: timedelta | None = None) -> QuerySet[Game]:
@@ -33,12 +43,19 @@ def old_games(older_than: timedelta | None = None) -> QuerySet[Game]:
     games = Game.objects.filter(kind__in=list(kinds)).order_by("finished")
     if older_than is not None:
         return games.filter(finished__lte=now - older_than)
+    games = games.filter(imported=False)
     if settings.KEEP_FINISHED:
         return games.filter(finished__lte=now - timedelta(seconds=settings.KEEP_FINISHED))
     unaware = Seat.objects.filter(game=OuterRef("pk"), player__isnull=False, saw_result=False)
     return games.filter(
         ~Exists(unaware) | Q(finished__lte=now - timedelta(seconds=settings.IDLE_TIMEOUT)),
         finished__lte=now - timedelta(seconds=settings.CHAT_GRACE),
+    )
+
+
+def old_imports() -> QuerySet[Game]:
+    return Game.objects.filter(
+        imported=True, finished__lte=timezone.now() - KEEP_IMPORTS, kind__in=list(kinds)
     )
 
 
@@ -56,11 +73,44 @@ def note_shown(live: Snapshot, seat: int | None) -> None:
             Seat.objects.filter(pk=live.seats[seat].pk).update(saw_result=True)
 
 
+def chores(idle_for: timedelta | None = None) -> list[Chore]:
+    """All that is forgotten about players."""
+    now = timezone.now()
+    long_ago = now - timedelta(seconds=conf.settings().KEEP_ADDRESSES)
+    erase = partial(purge_field, address=None)
+    known = Q(address__isnull=False)
+    return [
+        Chore("Idle guests", idle_guests(idle_for), purge_rows),
+        Chore("Expired sessions", expired_sessions(), purge_rows),
+        Chore("Old requests for a pairing", Seek.objects.filter(renewed__lte=now - KEEP_SEEKS), purge_rows),
+        Chore("Old addresses of messages", Message.objects.filter(known, at__lte=long_ago), erase),
+        Chore(
+            "Old addresses of seats", Seat.objects.filter(known, at__lte=long_ago), partial(erase, network="")
+        ),
+        Chore(
+            "Old addresses in closed reports",
+            Report.objects.filter(known, created__lte=long_ago, closed__isnull=False),
+            erase,
+        ),
+        Chore(
+            "Old addresses in bans that have ended",
+            Sanction.objects.filter(
+                ~Q(network=""), Q(lifted=True) | Q(until__lte=now), created__lte=long_ago
+            ),
+            partial(purge_field, network=""),
+        ),
+    ]
+
+
 def idle_guests(older_than: timedelta | None = None) -> QuerySet[Player]:
     now = timezone.now()
     return Player.objects.filter(
         ~Exists(Seat.objects.filter(player=OuterRef("pk"))),
+        ~Exists(Game.objects.filter(creator=OuterRef("pk"))),
+        ~Exists(Report.objects.filter(player=OuterRef("pk"), closed=None)),
+        ~Exists(in_force().filter(player=OuterRef("pk"))),
         ~has_socket("pk", now),
+        user=None,
         last_seen__lte=now - (KEEP_GUESTS if older_than is None else older_than),
     )
 
@@ -72,10 +122,6 @@ def expired_sessions() -> QuerySet[Any]:
         return Player.objects.none()
     sessions: QuerySet[Any] = store.get_model_class().objects.filter(expire_date__lt=timezone.now())
     return sessions
-
-
-def old_addresses() -> QuerySet[Message]:
-    return Message.objects.filter(address__isnull=False, at__lte=timezone.now() - KEEP_ADDRESSES)
 
 
 def purge_games(games: QuerySet[Game]) -> int:
@@ -94,9 +140,9 @@ def purge_rows(rows: QuerySet[Any]) -> int:
     return len(held)
 
 
-def purge_addresses(messages: QuerySet[Message]) -> int:
-    batch = _batch(messages)
-    return messages.filter(pk__in=batch).update(address=None) if batch else 0
+def purge_field(rows: QuerySet[Any], **emptied: object) -> int:
+    batch = _batch(rows)
+    return rows.filter(pk__in=batch).update(**emptied) if batch else 0
 
 
 def _batch(rows: QuerySet[Any]) -> list[Any]:

@@ -1,6 +1,5 @@
+from .accounts import limiting_sign_ins
 from .creating import KindView
 from .game import GameView
-from .health import health
-from .home import HomeView, NameView
 
-__all__ = ["GameView", "HomeView", "KindView", "NameView", "health"]
+__all__ = ["GameView", "KindView", "limiting_sign_ins"]

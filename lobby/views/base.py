@@ -1,26 +1,31 @@
-from typing import Any
+from typing import Any, ClassVar
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
+from django.utils.functional import cached_property
 from django.views import View
 
-from .. import guests, refusals
+from .. import conf, guests, preferences, profiles, refusals
+from ..addresses import address_of
 from ..games import kinds
-from ..models import Player
+from ..models import Measure, Player, Switches
+from ..pages import banner, table
 from ..rules import Refusal
+from ..sanctions import Sanctions
 
 
 class Page(View):
-    """A page that knows its visitor, and says so when the database is away."""
+    """A page that knows its visitor, turns away a banned one, and says so when the database is away."""
 
+    #: For what even a banned visitor has a right to.
+    open_to_banned: ClassVar[bool] = False
     player: Player | None = None
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
-            self.player = guests.visitor(request)
-            response = super().dispatch(request, *args, **kwargs)
+            response = self._answer(request, *args, **kwargs)
         except refusals.OUTAGES as outage:
             refusal = refusals.unavailable(outage)
             # Without the request: a host's context processors may need the database too.
@@ -28,6 +33,28 @@ class Page(View):
             response = HttpResponse(html, status=503, headers=refusals.headers_of(refusal))
         add_never_cache_headers(response)
         return response
+
+    def _answer(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        self.player = guests.visitor(request)
+        try:
+            if not self.open_to_banned:
+                self.against.refuse(Measure.BAN)
+            return super().dispatch(request, *args, **kwargs)
+        except Refusal as refusal:
+            return self.closed(refusal)
+
+    @cached_property
+    def address(self) -> str | None:
+        return address_of(self.request)
+
+    @cached_property
+    def against(self) -> Sanctions:
+        return Sanctions.of(self.player, self.address)
+
+    @property
+    def wants_json(self) -> bool:
+        """Whether it is one of the page's own scripts that asks."""
+        return self.request.headers.get("Accept") == "application/json"
 
     def writer(self) -> Player:
         """The visitor, who becomes a guest now if they were not one."""
@@ -37,7 +64,18 @@ class Page(View):
 
     def page(self, template: str, context: dict[str, Any], refusal: Refusal | None = None) -> HttpResponse:
         """Render a page, with the refusal's words and status if something was refused."""
-        context = {"player": self.player, "kinds": list(kinds.values()), **context}
+        context = {
+            "player": self.player,
+            "kinds": list(kinds.values()),
+            "banner": banner.render(Switches.read(), self.against),
+            "ticked": preferences.ticked(self.request),
+            "has_accounts": conf.settings().ACCOUNTS,
+            "has_ratings": bool(profiles.rated_kinds()),
+            **context,
+        }
+        # A form that offers only some preferences must not clear the others.
+        offered = [preference.name for preference in context.get("preferences", ())]
+        context["unoffered"] = [name for name in context["ticked"] if name not in offered]
         if refusal is None:
             return render(self.request, template, context)
         context = {"refusal": refusals.words_of(refusal), **context}
@@ -45,3 +83,12 @@ class Page(View):
         for name, value in refusals.headers_of(refusal).items():
             response[name] = value
         return response
+
+    def closed(self, refusal: Refusal) -> HttpResponse:
+        """A whole page that gives the refusal, and a way on."""
+        page = table.render_closed(getattr(self, "kind_name", self.kwargs.get("kind_name")), refusal)
+        return self.page("lobby/closed.html", {"page": page, "refusal": None}, refusal)
+
+
+def whole_number(text: str | None) -> int | None:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else None

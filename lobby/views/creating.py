@@ -4,7 +4,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from .. import actions, conf
-from ..addresses import address_of
 from ..forms import LISTED_CLOCK, GameForm
 from ..games import kinds
 from ..guests import DOUBLE_CLICK
@@ -31,7 +30,7 @@ class KindView(Page):
             # The CSRF token is drawn afresh for each page, so only a double click sends the same form twice.
             key = request.path + request.POST.urlencode() if "csrfmiddlewaretoken" in request.POST else ""
             live = actions.create_game(
-                self.writer(), form.terms, address=address_of(request), key=key, key_lasts=DOUBLE_CLICK
+                self.writer(), form.terms, address=self.address, key=key, key_lasts=DOUBLE_CLICK
             )
         except Refusal as refusal:
             return self.show(form, refusal)

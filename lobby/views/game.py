@@ -2,12 +2,10 @@ from typing import Any, ClassVar
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from pydantic import ValidationError
 
-from .. import actions, refusals, snapshots, wire
-from ..actions.dispatch import ACTION, Action
-from ..addresses import address_of
-from ..pages import table, words
+from .. import actions, preferences, refusals, snapshots
+from ..actions.dispatch import Action, read_action
+from ..pages import players, table, words
 from ..routing import socket_path
 from ..rules import Refusal
 from ..snapshots import Snapshot
@@ -49,12 +47,11 @@ class GameView(Page):
 
     def act(self, live: Snapshot) -> Snapshot | None:
         """Carry out what was posted. None if that deleted the game."""
-        address = address_of(self.request)
         if self.request.POST.get("action") == "join":
-            return actions.join(live.game.id, self.writer(), address=address)
+            return actions.join(live.game.id, self.writer(), address=self.address)
         if self.player is None:
             raise refusals.not_a_player()
-        return actions.perform(live.game.id, self.player, self.posted_action(), address=address)
+        return actions.perform(live.game.id, self.player, self.posted_action(), address=self.address)
 
     def posted_action(self) -> Action:
         posted = self.request.POST
@@ -65,29 +62,28 @@ class GameView(Page):
                     sent[name] = read(posted[name])
                 except ValueError:
                     sent[name] = posted[name]
-        wire.require_text(sent)
-        try:
-            return ACTION.validate_python(sent)
-        except ValidationError as error:
-            raise wire.wrong_shape(error.errors()) from None
+        return read_action(sent)
 
     def show(self, game_id: str, refusal: Refusal | None = None) -> HttpResponse:
         try:
             live = snapshots.load(game_id, self.kind_name)
             you = live.admit(self.player)
         except Refusal as closed:
-            reason = refusal if refusal and refusal.code == "game_full" else closed
-            page = table.render_closed(self.kind_name, reason)
-            return self.page("lobby/closed.html", {"page": page, "refusal": None}, reason)
+            return self.closed(refusal if refusal and refusal.code == "game_full" else closed)
+        if live.game.imported:
+            return redirect("lobby:replay", self.kind_name, game_id)
         retention.note_shown(live, you)
         draft = self.request.POST.get("text", "")
         is_writing = bool(draft) or "write" in self.request.GET
+        page = table.render(live, you, f"{self.request.scheme}://{self.request.get_host()}")
         context = {
             "kind": live.kind,
             "game": live.game,
             "you": you,
             "terms": words.terms(live.game, live.options),
-            "page": table.render(live, you, f"{self.request.scheme}://{self.request.get_host()}"),
+            "page": page,
+            "seats": players.in_order(page.parts, you),
+            "preferences": preferences.offered(live.kind),
             "socket": socket_path(self.kind_name, game_id),
             "has_chat": you is not None,
             "draft": draft,

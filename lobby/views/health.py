@@ -1,8 +1,11 @@
 from django.db import DatabaseError, InterfaceError, transaction
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from .. import downtime
+from .. import conf, downtime
+from ..metrics import registry
 from ..models import Lock
 from ..refusals import RETRY_AFTER
 
@@ -22,3 +25,14 @@ def health(request: HttpRequest) -> JsonResponse:
     if set(found.values()) == {"ok"}:
         return JsonResponse(found)
     return JsonResponse(found, status=503, headers={"Retry-After": str(RETRY_AFTER)})
+
+
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    """This process's figures, for whoever has PARLOUR_METRICS_TOKEN. Without that setting there are none."""
+    token = conf.settings().METRICS_TOKEN
+    if not token:
+        return HttpResponse(status=404)
+    if not constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {token}"):
+        return HttpResponse(status=401, headers={"WWW-Authenticate": "Bearer"})
+    return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)

@@ -1,16 +1,21 @@
+import gc
 import socket
+import sys
 import time
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from channels.routing import get_default_application
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
+from lobby import conf
+
 from ... import network
+from ...server import Server
 
 MIGRATION_LOCK = int.from_bytes(b"parlour")
 
@@ -23,6 +28,10 @@ class Command(BaseCommand):
         parser.add_argument("--port", default=8000, type=int, help="0 takes any free port.")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if settings.SECURE_SSL_REDIRECT and not conf.settings().TRUSTED_PROXIES:
+            raise CommandError(
+                "PARLOUR_HTTPS needs a TLS proxy in front. Count it in PARLOUR_TRUSTED_PROXIES."
+            )
         port = self.free_port(host, port)
         try:
             self.migrate()
@@ -44,17 +53,25 @@ class Command(BaseCommand):
             self.stdout.write("Press Ctrl-C to stop.")
             self.stdout.flush()
 
-        Server(
-            get_default_application(),
-            endpoints=[
-                f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host, port)
-            ],
-            ready_callable=announce,
-            # A socket may stay for as long as it answers pings, and one that stops is soon seen as gone.
-            websocket_timeout=-1,
-            ping_interval=10,
-            ping_timeout=15,
-        ).run()
+        endpoints = [
+            f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host, port)
+        ]
+        server = Server(get_default_application(), endpoints, announce)
+        self.make_room()
+        server.run()
+
+    def make_room(self) -> None:
+        """Ready the process for thousands of sockets."""
+        if sys.platform != "win32":
+            import resource
+
+            _allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        # What is loaded by now stays for good, so the collector need not keep walking through it.
+        gc.collect()
+        gc.freeze()
+        gc.set_threshold(10_000)
 
     def free_port(self, host: str, port: int) -> int:
         """Try the address before anything else, so that a port in use is one clear line."""

@@ -15,3 +15,4 @@ class Command(UpkeepCommand):
 
     def handle(self, *args: Any, older_than: timedelta | None, **options: Any) -> None:
         self.purge("Finished games", retention.old_games(older_than), retention.purge_games)
+        self.purge("Imported games", retention.old_imports(), retention.purge_games)

@@ -4,6 +4,7 @@
 const TICK = 100;
 const TENTHS_UNDER = 10;
 const arrived = new WeakMap();
+const wasLow = new WeakMap();
 
 function face(seconds, withTenths) {
   const two = (number) => String(number).padStart(2, "0");
@@ -27,6 +28,8 @@ function tick() {
     const isLow = left < Number(clock.dataset.lowAt);
     const text = face(left, isLow);
     if (clock.textContent !== text) clock.textContent = text;
+    if (isLow && wasLow.get(clock) === false) clock.dispatchEvent(new Event("parlour:low", { bubbles: true }));
+    wasLow.set(clock, isLow);
     clock.toggleAttribute("data-low", isLow);
     clock.toggleAttribute("data-zero", left === 0);
   }

@@ -1,7 +1,10 @@
 // A game's page: its forms go over the socket, and what comes back is patched in. It knows no rules.
 
+import "./aim.js";
+import "./alerts.js";
 import "./clocks.js";
-import "./keys.js";
+import "./reading.js";
+import "./sharing.js";
 import { Outbox } from "./outbox.js";
 import { patchParts } from "./patch.js";
 import { Socket } from "./socket.js";
@@ -23,7 +26,8 @@ function onFrame(frame) {
   const log = table.querySelector(".log");
   const wasAtEnd = log && log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   patchParts(frame.parts);
-  document.title = frame.title;
+  document.title = frame.title ?? document.title;
+  markHint();
   if (wasAtEnd) showLatestChat();
   const rematch = table.querySelector("[data-rematch]");
   if (rematch && !hadRematch) {
@@ -34,6 +38,7 @@ function onFrame(frame) {
 
 table.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
+  if (form.matches(".preferences")) return;
   const { action, move, turn, text, offer } = Object.fromEntries(new FormData(form));
   const chosen = submitter?.name ? { [submitter.name]: submitter.value } : {};
   // Joining may have to set a cookie, and cancelling leaves the page, so both are real posts.
@@ -54,6 +59,11 @@ table.addEventListener("submit", (event) => {
   }
 });
 
+function markHint() {
+  const advised = table.querySelector("#hint")?.dataset.hint?.split(" ") ?? [];
+  for (const cell of table.querySelectorAll("#board [name=move]")) cell.toggleAttribute("data-advised", advised.includes(cell.value));
+}
+
 function showLatestChat() {
   const log = table.querySelector(".log");
   if (log) log.scrollTop = log.scrollHeight;
@@ -69,24 +79,10 @@ table.addEventListener("click", (event) => {
   // A double click is one action, even if the first click has been answered before the second.
   if (event.detail > 1 && event.target.closest("button[form]") === lastClicked) event.preventDefault();
   lastClicked = event.target.closest("button[form]") ?? undefined;
-  const copy = event.target.closest("[data-copy]");
-  if (copy) copyLink(copy);
 });
 
-async function copyLink(button) {
-  const field = document.getElementById(button.dataset.copy);
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-  } catch {
-    // There is no clipboard API on plain HTTP, which is how a family first tries the site.
-    if (!document.execCommand("copy")) return;
-  }
-  button.textContent = button.dataset.done;
-}
-
 // Enter that confirms an input method's conversion must not send. Safari reports it only by this key code.
-box?.addEventListener("keydown", (event) => {
+table.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
 });
 

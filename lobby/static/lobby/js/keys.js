@@ -1,4 +1,6 @@
-// The keyboard. A grid is one tab stop with arrow keys inside, and a button with data-key has a shortcut.
+// The keyboard. A grid is one tab stop with arrow keys inside, and a control with data-key has a shortcut.
+
+import { isTicked } from "./preferences.js";
 
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -27,14 +29,35 @@ const gridOf = (element) => (element.matches?.(".row > button") ? element.closes
 
 document.addEventListener("focusin", ({ target }) => gridOf(target) && makeTabStop(gridOf(target), target));
 
+const shortcuts = new Map();
+export const onKey = (key, action) => shortcuts.set(key, action);
+
+function focusBoard() {
+  const board = document.getElementById("board");
+  (board.querySelector("[data-grid] [tabindex='0']") ?? board.querySelector("select, button"))?.focus();
+}
+
+function activate(control) {
+  if (control.matches("input")) control.closest("details")?.setAttribute("open", "");
+  else control.click();
+  if (control.matches("input, summary")) control.focus();
+}
+
+onKey("b", focusBoard);
+
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("input, textarea, select")) return;
-  if (gridOf(target) && key in ARROWS) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented || !key) return;
+  if (target.matches("input[type=text], textarea")) {
+    if (key === "Escape") focusBoard();
+  } else if (gridOf(target) && key in ARROWS) {
     event.preventDefault();
     step(gridOf(target), target, ARROWS[key]);
-  } else if (key && !event.repeat) {
-    document.querySelector(`[data-key="${CSS.escape(key.toLowerCase())}"]`)?.click();
+  } else if (!event.repeat && !isTicked("no-shortcuts")) {
+    const control = document.querySelector(`[data-key="${CSS.escape(key.toLowerCase())}"]`);
+    const action = control ? () => activate(control) : shortcuts.get(key.toLowerCase());
+    if (action) event.preventDefault();
+    action?.();
   }
 });
 

@@ -3,6 +3,7 @@
 import { dismiss, refuse, showOffline } from "./notice.js";
 
 const RETRY_AFTER = 2000;
+const isMove = (entry) => entry?.action.action === "move";
 
 export class Outbox {
   #socket;
@@ -19,7 +20,7 @@ export class Outbox {
     if ([...this.#waiting.values()].some((entry) => entry.action.action === action.action)) return;
     const entry = { action: { ...action, ref: ++this.#count }, pending, done };
     dismiss();
-    if (!this.#socket.send(entry.action) && !pending) {
+    if (!this.#socket.send(entry.action) && !isMove(entry)) {
       showOffline(true);
       return;
     }
@@ -30,7 +31,7 @@ export class Outbox {
   /** On a new connection. Only a move is sure not to happen twice, so anything else is let go. */
   resend() {
     for (const [ref, entry] of this.#waiting) {
-      if (entry.pending) this.#socket.send(entry.action);
+      if (isMove(entry)) this.#socket.send(entry.action);
       else this.#waiting.delete(ref);
     }
   }
@@ -39,7 +40,7 @@ export class Outbox {
   answer({ type, ref, code, message }) {
     const entry = this.#waiting.get(ref);
     if (type === "error") refuse(message);
-    if (code === "unavailable" && entry?.pending) {
+    if (code === "unavailable" && isMove(entry)) {
       setTimeout(() => this.#waiting.has(ref) && this.#socket.send(entry.action), RETRY_AFTER);
       return;
     }

@@ -9,6 +9,7 @@ const BLIP = 700;
 
 export class Socket {
   #url; #onFrame; #onOpen; #socket; #retry; #silence; #blip;
+  #lines = {};
   #failures = 0;
   #ended = false;
 
@@ -50,8 +51,19 @@ export class Socket {
     socket.onclose = () => this.#lost();
     socket.onmessage = ({ data }) => {
       this.#mended();
-      this.#onFrame(JSON.parse(data));
+      const frame = JSON.parse(data);
+      if (frame.parts) frame.parts = this.#whole(frame.parts);
+      this.#onFrame(frame);
     };
+  }
+
+  /** A part comes as its HTML, or as edits to the lines that it last had. */
+  #whole(parts) {
+    for (const [id, sent] of Object.entries(parts)) {
+      if (typeof sent === "string") this.#lines[id] = sent.split("\n");
+      else for (const [start, count, lines] of sent) this.#lines[id].splice(start, count, ...lines);
+    }
+    return Object.fromEntries(Object.keys(parts).map((id) => [id, this.#lines[id].join("\n")]));
   }
 
   #drop() {

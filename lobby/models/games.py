@@ -1,49 +1,13 @@
-"""What is stored. Only `lobby.actions` writes to a game."""
-
-import secrets
-from datetime import timedelta
-
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from .clocks import TimeControl
-from .rules import Outcome
-
-# Without look-alikes, for a link that is read aloud. 16 of these are 79 bits.
-ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
-ID_LENGTH = 16
-NAME_LENGTH = 24
-#: A request counts as being there for this long.
-PRESENT_FOR = timedelta(minutes=1)
-
-
-def new_id() -> str:
-    return "".join(secrets.choice(ID_ALPHABET) for _place in range(ID_LENGTH))
-
-
-def is_id(text: str) -> bool:
-    return len(text) <= ID_LENGTH and text.isascii() and text.isalnum()
-
-
-class Player(models.Model):
-    """A guest, known by a session, or an API caller, known by a token."""
-
-    id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
-    name = models.CharField(_("name"), max_length=NAME_LENGTH)
-    token_hash = models.CharField(max_length=64, null=True, unique=True, editable=False)  # noqa: DJ001
-    created = models.DateTimeField(_("created"))
-    last_request = models.DateTimeField(_("last request"))
-    #: The last request or closed socket, moved on by any downtime since.
-    last_seen = models.DateTimeField(_("last seen"), db_index=True)
-
-    class Meta:
-        verbose_name = _("player")
-        verbose_name_plural = _("players")
-
-    def __str__(self) -> str:
-        return self.name
+from ..clocks import TimeControl
+from ..rules import Outcome
+from .ids import ID_LENGTH, new_id
+from .players import NAME_LENGTH, Player
+from .tracking import Tracked
 
 
 class Status(models.TextChoices):
@@ -67,7 +31,7 @@ class Offer(models.TextChoices):
     REMATCH = "rematch", _("rematch")
 
 
-class Game(models.Model):
+class Game(Tracked):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     kind = models.CharField(_("kind"), max_length=40)
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.OPEN)
@@ -82,6 +46,11 @@ class Game(models.Model):
     opponent = models.CharField(_("opponent"), max_length=8, choices=Opponent)
     level = models.CharField(_("level"), max_length=20, blank=True)
     watchable = models.BooleanField(_("watchable"), default=False)
+    rated = models.BooleanField(_("rated"), default=False)
+    #: It came from a file. `created` is then when it was played, if the file said.
+    imported = models.BooleanField(_("imported"), default=False)
+    #: Why the last moves of that file were left out: a message and its parameters.
+    import_note = models.JSONField(null=True)
     clock_seconds = models.PositiveIntegerField(null=True)
     clock_increment = models.PositiveIntegerField(null=True)
     #: A copy of the creator's first message, which outlives the trimming of the chat.
@@ -93,6 +62,8 @@ class Game(models.Model):
     since = models.DateTimeField()
     deadline = models.DateTimeField(null=True)
     computer_due = models.DateTimeField(null=True)
+    #: The computer's advice for the move at hand. Empty while it is being worked out, None unless asked for.
+    hint = models.TextField(null=True)  # noqa: DJ001
 
     offer = models.CharField(max_length=8, choices=Offer, blank=True)
     offer_id = models.PositiveIntegerField(null=True)
@@ -107,10 +78,13 @@ class Game(models.Model):
     class Meta:
         verbose_name = _("game")
         verbose_name_plural = _("games")
+        default_permissions = ["view", "delete"]
+        permissions = [("decide_game", "Can abort and award games, and void their ratings")]
         indexes = [
             models.Index(name="game_lists", fields=["status", "opponent", "-created"]),
             models.Index(name="game_created", fields=["created"]),
             models.Index(name="game_finished", fields=["finished"], condition=Q(finished__isnull=False)),
+            models.Index(name="game_imports", fields=["finished"], condition=Q(imported=True)),
             models.Index(name="game_deadline", fields=["deadline"], condition=Q(deadline__isnull=False)),
             models.Index(
                 name="game_computer_due", fields=["computer_due"], condition=Q(computer_due__isnull=False)
@@ -144,14 +118,25 @@ class GameOptions(models.Model):
         return str(self.pk)
 
 
-class Seat(models.Model):
-    """A seat that is taken. An empty seat has no row, and the computer's has no player."""
+class Seat(Tracked):
+    """A seat that is taken. An empty seat has no row, and the computer's, or a stranger's in a file, no player."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField(_("seat"))
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
     #: The network that it was taken from, for the cap on games. Cleared when the game ends.
     network = models.CharField(max_length=43, blank=True, db_index=True)
+    address = models.GenericIPAddressField(_("address"), null=True, blank=True)
+    at = models.DateTimeField()
+    #: In an imported game, the name that the file gave.
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    #: In a rated game: the rating at the start, whether it was provisional, and what the game did to it.
+    rating = models.IntegerField(null=True)
+    provisional = models.BooleanField(default=False)
+    rating_change = models.IntegerField(null=True)
+    #: Points against this opponent in the earlier games of this kind that are still stored.
+    score = models.FloatField(default=0)
+    mutes_opponent = models.BooleanField(default=False)
     turn = models.PositiveIntegerField(default=0)
     #: Seconds on the clock at the game's `since`.
     remaining = models.FloatField(null=True)
@@ -159,6 +144,8 @@ class Seat(models.Model):
     saw_result = models.BooleanField(default=False)
 
     class Meta:
+        default_permissions = ()
+        indexes = [models.Index(name="seat_address", fields=["at"], condition=Q(address__isnull=False))]
         constraints = [
             models.UniqueConstraint(name="one_player_a_seat", fields=["game", "number"]),
             models.CheckConstraint(name="two_seats", condition=Q(number__lte=1)),
@@ -178,6 +165,7 @@ class Move(models.Model):
     at = models.DateTimeField()
 
     class Meta:
+        default_permissions = ()
         constraints = [models.UniqueConstraint(name="one_move_at_a_time", fields=["game", "number"])]
 
     def __str__(self) -> str:
@@ -197,55 +185,25 @@ class Message(models.Model):
     class Meta:
         verbose_name = _("chat message")
         verbose_name_plural = _("chat messages")
+        default_permissions = ["view"]
+        permissions = [("hide_message", "Can hide chat messages")]
         indexes = [models.Index(name="message_address", fields=["at"], condition=Q(address__isnull=False))]
 
     def __str__(self) -> str:
         return self.text
 
 
-class Process(models.Model):
-    """A server process that holds sockets. It is taken for dead when it stops renewing `seen`."""
+class Review(models.Model):
+    """The computer's opinion of a finished game, which grows a move at a time."""
 
-    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
-    seen = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.id
-
-
-class Attendance(models.Model):
-    """A player has at least one socket open on a process."""
-
-    process = models.ForeignKey(Process, models.CASCADE, db_index=False)
-    player = models.ForeignKey(Player, models.CASCADE)
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
+    judgements = models.JSONField(default=list)
+    #: When a scheduler may next take it up. None once it is complete.
+    due = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="one_attendance", fields=["process", "player"])]
+        default_permissions = ()
+        indexes = [models.Index(name="review_due", fields=["due"], condition=Q(due__isnull=False))]
 
     def __str__(self) -> str:
-        return f"{self.player_id} on {self.process_id}"
-
-
-class Heartbeat(models.Model):
-    """One row, which every scheduler renews. A gap in it is downtime."""
-
-    beat = models.DateTimeField()
-    #: Any downtime before this has been given back to the games.
-    settled = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return str(self.beat)
-
-
-class Lock(models.Model):
-    """A row to queue on, for a rule that spans games and so has no row of its own."""
-
-    name = models.CharField(primary_key=True, max_length=40)
-
-    def __str__(self) -> str:
-        return self.name
-
-    @classmethod
-    def take(cls, name: str) -> None:
-        """Hold the lock until the end of the transaction."""
-        cls.objects.select_for_update().get_or_create(name=name)
+        return self.game_id

@@ -1,0 +1,75 @@
+"""Players with a user of Django's: giving a guest's games to an account, and forgetting a player."""
+
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from .. import notices
+from ..models import UNFINISHED, Block, Game, Message, Player, RatingChange, Report, Sanction, Seat, Standing
+from ..notices import Notice
+from ..rules import Refusal
+from . import caps
+from .changes import changing, delete
+from .moderation import withdraw
+from .players import update_player
+
+#: What stands in opponents' games for a player who asked to be forgotten.
+NOBODY = "(deleted)"
+
+
+@transaction.atomic
+def merge(guest: Player, account: Player) -> None:
+    """Move a guest's games, totals, blocks and record to an account. A game between the two stays behind."""
+    shared = Seat.objects.filter(player=account).values("game")
+    seats = Seat.objects.filter(player=guest).exclude(game__in=shared)
+    games = Game.objects.filter(pk__in=seats.values("game"))
+    unfinished = list(games.filter(status__in=UNFINISHED).values_list("pk", flat=True))
+    games.update(version=F("version") + 1)
+    caps.queue()
+    games.filter(creator=guest).update(creator=account)
+    seats.update(player=account)
+    for standing in Standing.objects.filter(player=guest):
+        _merge_standing(standing, account)
+    for block in Block.objects.filter(Q(player=guest) | Q(blocked=guest)):
+        one, other = (account.pk if it == guest.pk else it for it in (block.player_id, block.blocked_id))
+        if one != other:
+            Block.objects.get_or_create(player_id=one, blocked_id=other)
+    Report.objects.filter(player=guest).update(player=account)
+    Report.objects.filter(reporter=guest).update(reporter=account)
+    Sanction.objects.filter(player=guest).update(player=account)
+    notices.announce(Notice(dict.fromkeys(unfinished, notices.ANY), lists=True, leavers=[guest.pk]))
+
+
+def forget(player: Player) -> None:
+    """Erase what is known of a player. Their opponents keep the moves, and moderators their reports."""
+    withdraw(player, "resigned")
+    company = Seat.objects.filter(~Q(player=player), player__isnull=False).values("game")
+    alone = Game.objects.filter(seats__player=player).exclude(pk__in=company)
+    for game_id in list(alone.values_list("pk", flat=True)):
+        with suppress(Refusal), changing(game_id) as (live, _now):
+            delete(live)
+    with transaction.atomic():
+        update_player(player, name=NOBODY, user_id=None, token_hash=None)
+        for number in (0, 1):
+            seated = Seat.objects.filter(player=player, number=number).values("game")
+            Message.objects.filter(game__in=seated, seat=number).delete()
+        Game.objects.filter(creator=player).exclude(invitation="").update(invitation="")
+        Seat.objects.filter(player=player).update(address=None)
+        RatingChange.objects.filter(standing__player=player).delete()
+        # A game that they could no longer lose is still under way, and will look for its row.
+        unfinished = Game.objects.filter(seats__player=player, status__in=UNFINISHED).values("kind")
+        Standing.objects.filter(player=player).exclude(kind__in=unfinished).delete()
+        Block.objects.filter(player=player).delete()
+        Report.objects.filter(reporter=player).update(reporter=None, reporter_name=NOBODY)
+        notices.announce(Notice(leavers=[player.pk]))
+
+
+def _merge_standing(guests: Standing, account: Player) -> None:
+    """Totals add up. An account keeps its own rating if it has one, or a guest could be made to raise it."""
+    own, _is_new = Standing.objects.select_for_update().get_or_create(player=account, kind=guests.kind)
+    own.won, own.drawn, own.lost = own.won + guests.won, own.drawn + guests.drawn, own.lost + guests.lost
+    if not own.rated_games:
+        own.mu, own.sigma, own.rated_games = guests.mu, guests.sigma, guests.rated_games
+        guests.changes.update(standing=own)
+    own.save()

@@ -1,0 +1,150 @@
+"""What staff can do. Each act goes through the same steps as a player's, and leaves a line in the log."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from .. import notices
+from ..addresses import network_of
+from ..models import (
+    UNFINISHED,
+    Decision,
+    Game,
+    Measure,
+    Message,
+    Player,
+    Report,
+    Sanction,
+    Seat,
+    Seek,
+    Status,
+    Switches,
+)
+from ..names import friendly_name
+from ..notices import Notice
+from ..refusals import not_allowed
+from ..rules import Outcome, Refusal, gettext_noop
+from . import chat, endings, results
+from .changes import changing, delete, finish, require_active, save
+from .players import update_player
+
+
+@dataclass(frozen=True)
+class Moderator:
+    """A member of staff, acting for one reason."""
+
+    name: str
+    reason: str
+
+    def end_game(self, game_id: str, winner: int | None) -> None:
+        """Award a game that is under way or, with None, abort it."""
+        with changing(game_id) as (live, now):
+            require_active(live)
+            finish(live, Outcome(winner, "aborted" if winner is None else "moderator"), now)
+            self._log("abort" if winner is None else "award", live.game)
+
+    @transaction.atomic
+    def delete_game(self, game: Game) -> None:
+        if endings.delete_games([game.pk]):
+            self._log("delete", game)
+
+    def void_ratings(self, game_id: str) -> None:
+        with changing(game_id) as (live, _now):
+            if not results.void(game_id):
+                raise not_allowed(gettext_noop("This game has changed no rating."))
+            for seat in live.seats.values():
+                seat.rating_change = None
+            save(live)
+            self._log("void", live.game)
+
+    @transaction.atomic
+    def hide_message(self, message: Message) -> None:
+        chat.hide_message(message)
+        self._log("hide", f"{message.pk} in {message.game_id}")
+
+    @transaction.atomic
+    def reset_name(self, player: Player) -> None:
+        self._log("rename", _named(player))
+        update_player(player, name=friendly_name())
+
+    def sanction(self, player: Player, measure: Measure, duration: timedelta) -> None:
+        """A banned player's open games are deleted, and those under way are lost."""
+        with transaction.atomic():
+            self._impose(Sanction(measure=measure, player=player), duration)
+            self._log(measure.value, _named(player))
+        if measure == Measure.BAN:
+            withdraw(player, "moderator")
+
+    @transaction.atomic
+    def ban_address(self, address: str | None, duration: timedelta, cause: Player | None = None) -> None:
+        if not address:
+            raise not_allowed(gettext_noop("No address is known, or it has been erased."))
+        ban = Sanction(measure=Measure.BAN, player=cause, on_network=True, network=network_of(address))
+        self._impose(ban, duration)
+        # Not the address itself, which the log would keep for too long and show to too many.
+        self._log("ban_address", _named(cause) if cause else f"#{ban.pk}")
+
+    @transaction.atomic
+    def lift(self, sanction: Sanction) -> None:
+        if not Sanction.objects.filter(pk=sanction.pk, lifted=False).update(lifted=True):
+            raise not_allowed(gettext_noop("This sanction has been lifted already."))
+        _tell_every_process()
+        self._log("lift", f"#{sanction.pk}")
+
+    @transaction.atomic
+    def close_report(self, report: Report) -> None:
+        if Report.objects.filter(pk=report.pk, closed=None).update(closed=timezone.now()):
+            self._log("close", report)
+
+    @transaction.atomic
+    def set_switches(self, **switches: object) -> None:
+        _tell_every_process(**switches)
+        self._log("switch", ", ".join(f"{name}={value}" for name, value in switches.items()))
+
+    def _impose(self, sanction: Sanction, duration: timedelta) -> None:
+        sanction.created, sanction.reason = timezone.now(), self.reason
+        sanction.until = sanction.created + duration
+        sanction.save()
+        _tell_every_process()
+
+    def _log(self, action: str, target: object) -> None:
+        Decision.objects.create(
+            at=timezone.now(),
+            staff=self.name[:200],
+            action=action,
+            target=str(target)[:200],
+            reason=self.reason,
+        )
+
+
+def withdraw(player: Player, reason: str) -> None:
+    """Take a player out of every unfinished game, so that nobody waits for them."""
+    Seek.objects.filter(player=player).delete()
+    seats = Seat.objects.filter(player=player, game__status__in=UNFINISHED)
+    for game_id, seat in list(seats.values_list("game", "number")):
+        with suppress(Refusal), changing(game_id) as (live, now):
+            if live.game.status == Status.OPEN:
+                delete(live)
+            elif not (live.is_over or live.position.is_safe(seat)):
+                finish(
+                    live, Outcome(1 - seat, reason) if live.both_have_moved else Outcome(None, "aborted"), now
+                )
+
+
+def last_address_of(player: Player) -> str | None:
+    seats = Seat.objects.filter(player=player, address__isnull=False).order_by("-at")
+    return seats.values_list("address", flat=True).first()
+
+
+def _named(player: Player) -> str:
+    return f"{player.name} ({player.pk})"
+
+
+def _tell_every_process(**switches: object) -> None:
+    Switches.objects.get_or_create(pk=1)
+    Switches.objects.update(version=F("version") + 1, **switches)
+    notices.announce(Notice(lists=True, moderation=True))

@@ -1,0 +1,106 @@
+"""Quick pairing: whoever asks is seated with the waiting player who is nearest in rating."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F, Q, Value
+from django.db.models.functions import Abs
+from django.utils import timezone
+
+from .. import downtime, rates, ratings, snapshots
+from ..addresses import network_of
+from ..clocks import TimeControl
+from ..games import kinds
+from ..models import Block, Player, Seat, Seek, Standing, Status
+from ..rules import Refusal
+from ..snapshots import Snapshot
+from . import caps
+from .creating import game_on, require_unpaused, set_up
+from .terms import Terms, require_one_of
+
+#: A player who has not asked again within this has left the queue.
+PATIENCE = timedelta(seconds=10)
+CLOCK = TimeControl(600, 5)
+CANDIDATES = 5
+
+
+def pair(player: Player, kind_name: str, *, address: str | None = None) -> Snapshot | None:
+    """The player's new game, or None while they wait.
+
+    Until they have moved in it, asking again gives the same game, so an answer that was lost costs nothing.
+    """
+    require_one_of("kind", kind_name, list(kinds))
+    rates.PAIRINGS.spend(player.pk)
+    downtime.settle()
+    with transaction.atomic():
+        caps.queue()
+        now = timezone.now()
+        mine = Seek.objects.filter(player=player, kind=kind_name).first()
+        if mine is None or not _awaits_them(mine):
+            mine = _enqueue(mine, player, kind_name, address, now)
+            return _match(mine, now)
+    return snapshots.load(mine.game_id)
+
+
+def stop_seeking(player: Player, kind_name: str) -> None:
+    with transaction.atomic():
+        caps.queue()
+        Seek.objects.filter(player=player, kind=kind_name, game_id="").delete()
+
+
+def standing_seek(player: Player, kind_name: str) -> Seek | None:
+    """The player's place in the queue, or the pairing that they have yet to move in."""
+    seek = Seek.objects.filter(player=player, kind=kind_name).first()
+    is_queued = seek and not seek.game_id and seek.renewed >= timezone.now() - PATIENCE
+    return seek if seek and (is_queued or _awaits_them(seek)) else None
+
+
+def _awaits_them(seek: Seek) -> bool:
+    unplayed = Seat.objects.filter(player=seek.player_id, turn=0, game__status=Status.ACTIVE)
+    return bool(seek.game_id) and unplayed.filter(game=seek.game_id).exists()
+
+
+def _enqueue(seek: Seek | None, player: Player, kind_name: str, address: str | None, now: datetime) -> Seek:
+    require_unpaused()
+    if seek is None or seek.game_id or seek.renewed < now - PATIENCE:
+        rates.GAMES.spend(player.pk, address)
+        caps.require_room_for(player, network_of(address))
+        caps.require_room_on_site()
+        standing = Standing.objects.filter(player=player, kind=kind_name).first()
+        mu = standing.mu if standing else ratings.MU
+        seek = Seek(pk=seek.pk if seek else None, player=player, kind=kind_name, mu=mu, created=now)
+    seek.renewed, seek.address = now, address
+    seek.save()
+    return seek
+
+
+def _match(mine: Seek, now: datetime) -> Snapshot | None:
+    player, kind = mine.player, kinds[mine.kind]
+    waiting = Seek.objects.filter(
+        ~Q(player=player),
+        ~Q(player__in=Block.objects.filter(player=player).values("blocked")),
+        ~Q(player__in=Block.objects.filter(blocked=player).values("player")),
+        kind=kind.name,
+        game_id="",
+        renewed__gte=now - PATIENCE,
+        player__is_bot=player.is_bot,
+    )
+    terms = Terms(kind.name, kind.presets[0].options, first="random", time_control=CLOCK, rated=kind.is_rated)
+    for other in waiting.select_related("player").order_by(Abs(F("mu") - Value(mine.mu)), "created")[
+        :CANDIDATES
+    ]:
+        try:
+            caps.require_room_for(other.player, network_of(other.address))
+        except Refusal:
+            # They have sat down elsewhere since. They will be told when they next ask.
+            other.delete()
+            continue
+        first = terms.creator_seat()
+        seats = [
+            Seat(number=first, player=other.player, address=other.address),
+            Seat(number=1 - first, player=player, address=mine.address),
+        ]
+        live = set_up(kind, game_on(terms, other.player), seats, now)
+        Seek.objects.filter(pk__in=[mine.pk, other.pk]).update(game_id=live.game.id, address=None)
+        return live
+    return None

@@ -1,0 +1,87 @@
+"""Finished games out to files, and in from them."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from .. import rates, text
+from ..games import Kind, kinds
+from ..models import NAME_LENGTH, Game, Move, Opponent, Player, Seat, Status
+from ..records import Format, Record, bad_record
+from ..records.decoding import decode
+from ..records.native import json_format
+from ..refusals import not_allowed
+from ..rules import Outcome, gettext_noop
+from ..snapshots import Snapshot, load
+from ..wire import too_large
+from .changes import save
+from .creating import store
+
+LARGEST = 1024 * 1024
+JSON = json_format(lambda: {name: kind.options for name, kind in kinds.items()})
+
+
+def writable_formats(kind: Kind) -> dict[str, Format]:
+    return {it.name: it for it in (JSON, *kind.formats) if it.write}
+
+
+def require_finished(live: Snapshot) -> None:
+    if not live.is_over:
+        raise not_allowed(gettext_noop("That has to wait until the game is over."))
+
+
+def record_of(live: Snapshot, names: list[str]) -> Record:
+    game = live.game
+    return Record(
+        kind=game.kind,
+        options=live.options,
+        moves=live.moves,
+        names=(names[0], names[1]),
+        outcome=None if game.reason == "imported" else game.outcome,
+        finished=game.created if game.imported else game.finished,
+        extras=live.kind.extras(live.position),
+    )
+
+
+def read_record(raw: bytes) -> Record:
+    """The game in a file of any format that the site knows, or `bad_record` or `too_large`."""
+    if len(raw) > LARGEST:
+        raise too_large(LARGEST)
+    decoded = decode(raw)
+    for each in (JSON, *(it for kind in kinds.values() for it in kind.formats)):
+        if record := each.read(decoded):
+            return record
+    raise bad_record(1, gettext_noop("Line %(line)s: this is not a game record in a format that we read."))
+
+
+def import_record(player: Player, record: Record) -> Snapshot:
+    """An unlisted, finished game in which the importer has seat 0. It counts for nothing."""
+    kind, now, note = kinds[record.kind], timezone.now(), record.cut_short
+    with transaction.atomic():
+        game = Game(
+            creator=player,
+            created=record.finished or now,
+            asked_options=record.options.model_dump(),
+            opponent=Opponent.INVITE,
+            imported=True,
+            import_note=note and {"message": note.message, "params": note.params},
+        )
+        live = store(kind, game, record.options, now)
+        for number, (seat, move) in enumerate(record.moves):
+            turn = sum(earlier.seat == seat for earlier in record.moves[:number])
+            row = Move(game=game, number=number, seat=seat, turn=turn, text=move, at=now)
+            live.position = kind.save_move(row, live.position.apply(seat, move))
+        kind.store_extras(game, record.extras)
+        for number, name in enumerate(record.names):
+            seat_row = Seat(game=game, number=number, at=now, name=text.shortened(name, NAME_LENGTH))
+            seat_row.player = None if number else player
+            seat_row.save()
+        outcome = live.position.outcome() or record.outcome or Outcome(None, "imported")
+        game.status, game.finished = Status.FINISHED, now
+        game.winner, game.reason = outcome.winner, outcome.reason
+        save(live)
+    return load(game.id)
+
+
+def allow_import(player: Player | None, address: str | None) -> None:
+    """Call it before reading a file, since the reading is the work."""
+    rates.IMPORTS.spend(player.pk if player else "", address)

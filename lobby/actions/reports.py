@@ -1,0 +1,102 @@
+"""What a player can do about another: report them, and block them."""
+
+from django.utils import timezone
+
+from .. import rates, refusals, snapshots, text
+from ..models import Block, Message, Move, Player, Report, Seat, Status
+from ..models.moderation import REASON_LENGTH
+from ..refusals import not_allowed
+from ..rules import Refusal, gettext_noop
+from ..snapshots import Snapshot
+from .changes import changing, save, seat_of, set_offer
+
+
+def report(
+    game_id: str, player: Player, reason: str, message_id: int | None = None, *, address: str | None = None
+) -> Snapshot:
+    """Report the opponent, or one of their messages. Anyone may report an open game's invitation."""
+    live = snapshots.load(game_id)
+    accused = accused_by(live, player)
+    reason = text.cleaned(reason, REASON_LENGTH)
+    if not reason:
+        raise Refusal("bad_request", gettext_noop("Say what is wrong, in a few words."))
+    theirs = [message for message in live.chat if message.seat == accused.number]
+    if live.seat_of(player) is None:
+        theirs = [message for message in theirs if message.is_invitation]
+        message_id = message_id or next((message.id for message in theirs), None)
+    if message_id is not None and message_id not in [message.id for message in theirs]:
+        raise Refusal("not_found", gettext_noop("Your opponent has no such message in this chat."))
+    # A double click is one report.
+    same = Report.objects.filter(reporter=player, game_id=game_id, message_id=message_id, closed=None)
+    if not same.filter(text=reason).exists():
+        rates.REPORTS.spend(player.pk, address)
+        _file(live, player, accused, reason, message_id)
+    return live
+
+
+def accused_by(live: Snapshot, player: Player | None) -> Seat:
+    """The seat that this visitor's report would be about."""
+    seat = live.seat_of(player)
+    if seat is None and live.game.status != Status.OPEN:
+        raise refusals.not_a_player()
+    for other in live.seats.values():
+        if other.number != seat and other.player_id:
+            return other
+    raise not_allowed(gettext_noop("There is no other person in this game."))
+
+
+def block_opponent(game_id: str, player: Player) -> Snapshot:
+    """Mute the opponent, and never be seated with them again. The game at hand goes on."""
+    with changing(game_id) as (live, _now):
+        seat = seat_of(live, player)
+        Block.objects.get_or_create(player=player, blocked_id=accused_by(live, player).player_id)
+        live.seats[seat].mutes_opponent = True
+        if live.is_over:
+            set_offer(live.game)
+        save(live, lists=True)
+        return live
+
+
+def block(player: Player, other: Player) -> None:
+    if other.pk == player.pk:
+        raise not_allowed(gettext_noop("You cannot block yourself."))
+    rates.ACTIONS.spend(player.pk)
+    Block.objects.get_or_create(player=player, blocked=other)
+
+
+def unblock(player: Player, other: Player) -> None:
+    Block.objects.filter(player=player, blocked=other).delete()
+
+
+def _file(live: Snapshot, reporter: Player, accused: Seat, reason: str, message_id: int | None) -> None:
+    game, names = live.game, {number: str(seat.player or "") for number, seat in live.seats.items()}
+    chat = [
+        {
+            "id": message.id,
+            "name": names.get(-1 if message.seat is None else message.seat, ""),
+            "text": message.text,
+            "at": message.at.isoformat(),
+            "accused": message.seat == accused.number,
+        }
+        for message in Message.objects.filter(game=game).order_by("id")
+    ]
+    if game.invitation and game.status == Status.OPEN and not any(it.is_invitation for it in live.chat):
+        # The lobby still shows it, though the chat has been trimmed.
+        shown = {"text": game.invitation, "at": game.created.isoformat(), "accused": True}
+        chat.insert(0, {"id": None, "name": names[accused.number], **shown})
+    Report.objects.create(
+        created=timezone.now(),
+        reporter=reporter,
+        reporter_name=reporter.name,
+        player_id=accused.player_id,
+        player_name=names[accused.number],
+        address=accused.address,
+        text=reason,
+        kind=game.kind,
+        game_id=game.id,
+        message_id=message_id,
+        chat=chat,
+        moves=list(
+            Move.objects.filter(game=game).exclude(text="").order_by("number").values_list("text", flat=True)
+        ),
+    )

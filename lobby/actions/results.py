@@ -1,0 +1,76 @@
+"""What a game does to its players' totals and ratings, in the transaction that ends it."""
+
+from datetime import datetime
+
+from django.db.models import Count, F, Q, QuerySet
+
+from .. import ratings
+from ..models import Game, RatingChange, Seat, Standing, Status
+from ..snapshots import Snapshot
+
+
+def open_accounts(live: Snapshot) -> None:
+    """At the start of a game: note on each seat how its player stands. The caller saves the seats."""
+    game, people = live.game, [seat for seat in live.seats.values() if seat.player_id]
+    for seat in people:
+        standing, _is_new = Standing.objects.get_or_create(player_id=seat.player_id, kind=game.kind)
+        if game.rated:
+            seat.rating, seat.provisional = standing.rating, standing.is_provisional
+    if len(people) == 2:
+        _note_scores(game, *people)
+
+
+def record(live: Snapshot, now: datetime) -> None:
+    game = live.game
+    if game.reason == "aborted":
+        return
+    # Always in the same order, so that two games that end together cannot wait for each other.
+    people = sorted(
+        (seat for seat in live.seats.values() if seat.player_id), key=lambda it: it.player_id or ""
+    )
+    for seat in people:
+        total = "drawn" if game.winner is None else "won" if game.winner == seat.number else "lost"
+        _standing_of(seat, game).update(**{total: F(total) + 1})
+    if game.rated:
+        _rate(live, now)
+
+
+def void(game_id: str) -> bool:
+    """Take back what a game did to its players' ratings. False if it did nothing."""
+    changes = list(RatingChange.objects.filter(game_id=game_id).order_by("standing__player"))
+    for change in changes:
+        Standing.objects.filter(pk=change.standing_id).update(
+            mu=F("mu") - change.mu, sigma=F("sigma") - change.sigma, rated_games=F("rated_games") - 1
+        )
+        change.delete()
+    return bool(changes)
+
+
+def _rate(live: Snapshot, now: datetime) -> None:
+    seats = [live.seats[0], live.seats[1]]
+    standings = [_standing_of(seat, live.game).get() for seat in seats]
+    skills = ratings.after([ratings.Skill(it.mu, it.sigma) for it in standings], live.game.winner)
+    for seat, standing, (mu, sigma) in zip(seats, standings, skills, strict=True):
+        standing.changes.create(
+            game_id=live.game.id, at=now, mu=mu - standing.mu, sigma=sigma - standing.sigma
+        )
+        seat.rating_change = ratings.shown(mu) - standing.rating
+        _standing_of(seat, live.game).update(mu=mu, sigma=sigma, rated_games=F("rated_games") + 1)
+
+
+def _standing_of(seat: Seat, game: Game) -> QuerySet[Standing]:
+    return Standing.objects.filter(player=seat.player_id, kind=game.kind)
+
+
+def _note_scores(game: Game, one: Seat, other: Seat) -> None:
+    others = Seat.objects.filter(player=other.player_id).values("game")
+    earlier = Seat.objects.filter(
+        player=one.player_id, game__in=others, game__kind=game.kind, game__status=Status.FINISHED
+    )
+    count = earlier.exclude(game__reason="aborted").aggregate(
+        games=Count("pk"),
+        won=Count("pk", filter=Q(game__winner=F("number"))),
+        drawn=Count("pk", filter=Q(game__winner=None)),
+    )
+    one.score = count["won"] + count["drawn"] / 2
+    other.score = count["games"] - one.score

@@ -1,0 +1,65 @@
+"""Reviews. One is begun when a player first asks for it, and a scheduler then adds to it move by move."""
+
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from django.db import IntegrityError
+from django.utils import timezone
+
+from .. import notices, rates, refusals
+from ..models import Player, Review
+from ..notices import Notice
+from ..rules import Judgement, gettext_noop
+from ..snapshots import Snapshot
+from .changes import seat_of
+from .records import require_finished
+
+#: A process that takes up a review has this long for each move. Then any process may go on with it.
+LEASE = timedelta(seconds=60)
+
+
+@dataclass(frozen=True)
+class Progress:
+    judgements: list[Judgement]
+    total: int
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.judgements) == self.total
+
+
+def progress_of(live: Snapshot) -> Progress | None:
+    """None if nobody has asked for the review."""
+    review = Review.objects.filter(game=live.game).first()
+    return Progress([Judgement(**it) for it in review.judgements], len(live.moves)) if review else None
+
+
+def ask_for_review(live: Snapshot, player: Player, *, address: str | None = None) -> Progress:
+    seat_of(live, player)
+    require_finished(live)
+    if live.kind.judge() is None:
+        raise refusals.not_allowed(gettext_noop("This game has no review."))
+    if progress := progress_of(live):
+        return progress
+    rates.REVIEWS.spend(player.pk, address)
+    try:
+        Review.objects.get_or_create(game=live.game, defaults={"due": timezone.now() if live.moves else None})
+    except IntegrityError:
+        raise refusals.game_gone() from None
+    notices.announce(Notice(computer=True))
+    return Progress([], len(live.moves))
+
+
+def claim_review(kind_names: list[str]) -> str | None:
+    """The game whose review this process, and no other, is now to work on. The longest wait goes first."""
+    now = timezone.now()
+    due = Review.objects.filter(due__lte=now).order_by("due")
+    game_id = due.filter(game__kind__in=kind_names).values_list("pk", flat=True).first()
+    return game_id if game_id and due.filter(pk=game_id).update(due=now + LEASE) else None
+
+
+def store_review(game_id: str, progress: Progress, *, release: bool) -> bool:
+    """False if the game has been deleted. With `release`, the review goes to the back of the queue."""
+    due = None if progress.is_complete else timezone.now() + (timedelta() if release else LEASE)
+    judgements = [asdict(judgement) for judgement in progress.judgements]
+    return bool(Review.objects.filter(pk=game_id, due__isnull=False).update(judgements=judgements, due=due))

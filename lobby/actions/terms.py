@@ -1,0 +1,61 @@
+from dataclasses import dataclass, field
+from random import SystemRandom
+from typing import Any
+
+from .. import conf, text
+from ..clocks import TimeControl
+from ..games import Kind, kinds
+from ..models import Opponent
+from ..rules import Options, Refusal, gettext_noop
+
+FIRST = ("creator", "joiner", "random")
+chance = SystemRandom()
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a creator asks for. Making one checks it, and raises `bad_option` or `too_long`."""
+
+    kind: str
+    options: dict[str, Any] = field(default_factory=dict)
+    opponent: str = Opponent.ANYONE
+    level: str | None = None
+    first: str | None = None
+    time_control: TimeControl | None = None
+    watchable: bool = False
+    rated: bool = False
+    message: str = ""
+
+    def __post_init__(self) -> None:
+        require_one_of("kind", self.kind, list(kinds))
+        kind = kinds[self.kind]
+        opponents = [name for name in Opponent.values if kind.levels or name != Opponent.COMPUTER]
+        require_one_of("opponent", self.opponent, opponents)
+        if self.first is not None:
+            require_one_of("first", self.first, list(FIRST))
+        if self.level is not None:
+            if self.opponent != Opponent.COMPUTER:
+                raise Refusal("bad_option", gettext_noop("Only the computer has a level."))
+            require_one_of("level", self.level, [level.name for level in kind.levels])
+        options = kind.options.read(self.options)
+        if self.rated:
+            self._require_ratable(kind, options)
+        text.cleaned(self.message, conf.settings().CHAT_LENGTH)
+
+    def creator_seat(self) -> int:
+        first = self.first or ("creator" if self.opponent == Opponent.COMPUTER else "joiner")
+        return chance.randrange(2) if first == "random" else FIRST.index(first)
+
+    def _require_ratable(self, kind: Kind, options: Options) -> None:
+        if not kind.is_rated:
+            raise Refusal("bad_option", gettext_noop("This game has no ratings."))
+        if self.opponent == Opponent.COMPUTER:
+            raise Refusal("bad_option", gettext_noop("A game against the computer cannot be rated."))
+        if all(options != kind.options.read(preset.options) for preset in kind.presets):
+            raise Refusal("bad_option", gettext_noop("A game with house rules cannot be rated."))
+
+
+def require_one_of(name: str, value: str, allowed: list[str]) -> None:
+    if value not in allowed:
+        message = gettext_noop("“%(name)s” must be one of: %(allowed)s.")
+        raise Refusal("bad_option", message, name=name, allowed=", ".join(allowed))

@@ -1,0 +1,183 @@
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import path, reverse
+from django.utils import timezone
+from django.utils.html import format_html_join
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.clickjacking import xframe_options_sameorigin
+
+from .. import snapshots
+from ..games import kinds
+from ..models import Game, Message, Seat, Status
+from ..pages import players, replay, table, words
+from ..rules import Refusal
+from ..text import is_text
+from ..views.base import whole_number
+from . import options
+from .acts import Act, AwardForm
+from .desk import Desk, KindFilter, link, sees_addresses
+
+DECIDE = "lobby.decide_game"
+
+
+class ResultFilter(admin.SimpleListFilter):
+    title = _("result")
+    parameter_name = "result"
+    RESULTS = {
+        "first": (_("First player won"), Q(winner=0)),
+        "second": (_("Second player won"), Q(winner=1)),
+        "draw": (_("Draw"), Q(status=Status.FINISHED, winner=None) & ~Q(reason__in=["aborted", "imported"])),
+        "aborted": (_("Aborted"), Q(reason="aborted")),
+        "left": (_("Lost on time or abandoned"), Q(reason__in=["time", "abandoned"])),
+        "moderator": (_("Awarded by a moderator"), Q(reason="moderator")),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [(name, title) for name, (title, _rows) in self.RESULTS.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
+        chosen = self.RESULTS.get(self.value() or "")
+        return queryset.filter(chosen[1]) if chosen else queryset
+
+
+def _is_active(game: Game) -> bool:
+    return game.status == Status.ACTIVE
+
+
+@admin.register(Game)
+class GameAdmin(Desk):
+    list_display = ["id", "kind", "status", "players", "result", "rated", "created"]
+    list_filter = [KindFilter, "status", ResultFilter, "created"]
+    search_fields = ["id"]
+    search_help_text = _("A game’s id, a player’s name or id, or words from the chat.")
+    ordering = ["-created"]
+    sortable_by = ["created"]
+    fields = [
+        "kind",
+        "status",
+        "players",
+        "result",
+        "opponent",
+        "level",
+        "rated",
+        "watchable",
+        "created",
+        "finished",
+    ]
+    change_form_template = "lobby/desk/game.html"
+    acts = [
+        Act(
+            "abort",
+            _("Abort the game"),
+            DECIDE,
+            lambda staff, game, _given: staff.end_game(game.pk, None),
+            suits=_is_active,
+        ),
+        Act(
+            "award",
+            _("Award the game"),
+            DECIDE,
+            lambda staff, game, given: staff.end_game(game.pk, given["winner"]),
+            AwardForm,
+            _is_active,
+        ),
+        Act(
+            "void",
+            _("Void the ratings"),
+            DECIDE,
+            lambda staff, game, _given: staff.void_ratings(game.pk),
+            suits=lambda game: game.rated and game.finished,
+        ),
+        Act(
+            "delete",
+            _("Delete the game"),
+            "lobby.delete_game",
+            lambda staff, game, _given: staff.delete_game(game),
+        ),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        return Game.objects.prefetch_related("seats__player")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Game], search_term: str) -> Any:
+        term = search_term.strip()
+        if not term or not is_text(term):
+            return queryset.none() if term else queryset, False
+        seated = Seat.objects.filter(Q(player__name__icontains=term) | Q(player=term)).values("game")
+        said = Message.objects.filter(text__icontains=term).values("game")
+        return queryset.filter(Q(pk=term) | Q(pk__in=seated) | Q(pk__in=said)), False
+
+    def get_inlines(self, request: HttpRequest, obj: Game | None) -> Any:
+        return [options.inlines[obj.kind]] if obj and obj.kind in options.inlines else []
+
+    def get_urls(self) -> list[Any]:
+        watch = self.admin_site.admin_view(xframe_options_sameorigin(self.watch))
+        return [path("<game_id>/watch/", watch, name="lobby_game_watch"), *super().get_urls()]
+
+    def get_view_on_site_url(self, obj: Any = None) -> None:
+        return None
+
+    def more_about(self, request: HttpRequest, row: Game) -> dict[str, Any]:
+        return {"can_watch": row.kind in kinds, "seats": row.seats.all() if sees_addresses(request) else []}
+
+    def describe(self, row: Game) -> str:
+        return f"{row}: {' – '.join(_names_in(row))}"
+
+    def after_acting_on(self, row: Game, act: Act) -> str:
+        return (
+            reverse("admin:lobby_game_changelist")
+            if act.name == "delete"
+            else super().after_acting_on(row, act)
+        )
+
+    @admin.display(description=_("players"))
+    def players(self, game: Game) -> str:
+        ids = {seat.number: seat.player_id for seat in game.seats.all()}
+        named = enumerate(_names_in(game))
+        return format_html_join(
+            " – ", "{}", ([link("player", ids.get(number), name)] for number, name in named)
+        )
+
+    @admin.display(description=_("result"))
+    def result(self, game: Game) -> str:
+        score = {0: "1 – 0 ", 1: "0 – 1 "}.get(-1 if game.winner is None else game.winner, "")
+        return f"{score}{game.reason}"
+
+    def watch(self, request: HttpRequest, game_id: str) -> HttpResponse:
+        """The real board as a watcher sees it, so without secrets, in a frame that has the site's styles."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        try:
+            live = snapshots.load(game_id)
+        except Refusal:
+            raise Http404 from None
+        asked = whole_number(request.GET.get("move"))
+        step = len(live.moves) if asked is None else min(asked, len(live.moves))
+        board = table.board_of(live, None)
+        said = live.game.messages.order_by("id") if request.user.has_perm("lobby.view_message") else []
+        chat = {
+            "said": [
+                (message, None if message.seat is None else board.names[message.seat]) for message in said
+            ],
+            "sees_addresses": sees_addresses(request),
+        }
+        parts = {
+            **replay.render(live, None, step, None),
+            **players.render(live, None, list(board.names), timezone.now()),
+            "status": render_to_string("lobby/parts/status.html", {"headline": words.headline(live, board)}),
+            "chat": render_to_string("lobby/desk/chat.html", {**chat, "is_live": not live.is_over}),
+        }
+        if request.headers.get("Accept") == "application/json":
+            return JsonResponse({"parts": parts, "step": step})
+        context = {"kind": live.kind, "parts": parts, "seats": players.in_order(parts, None)}
+        return render(request, "lobby/desk/watch.html", context)
+
+
+def _names_in(game: Game) -> list[str]:
+    return words.names_of(game, {seat.number: seat for seat in game.seats.all()})

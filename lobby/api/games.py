@@ -1,0 +1,91 @@
+from typing import Annotated, Literal
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import Body, Header, Router
+
+from .. import actions, listings, snapshots
+from ..actions.dispatch import Action
+from ..actions.pairing import stop_seeking
+from ..actions.terms import require_one_of
+from ..addresses import address_of
+from ..games import kinds
+from ..models import Status
+from ..state import State
+from . import shapes
+from .answers import REFUSALS, Call, page_of, state
+from .guard import bearer
+
+router = Router()
+
+
+@router.get("kinds", auth=None, response={200: shapes.KindsJson, **REFUSALS})
+def list_kinds(request: HttpRequest) -> HttpResponse:
+    """The kinds of game here, with their options as JSON Schema and the computer's levels."""
+    described = [
+        {"kind": name, "options": kind.options.model_json_schema(), "levels": [it.name for it in kind.levels]}
+        for name, kind in kinds.items()
+    ]
+    return JsonResponse({"kinds": described})
+
+
+@router.get("games", auth=None, response={200: shapes.ListJson, **REFUSALS})
+def list_games(
+    request: HttpRequest,
+    status: Literal["open", "active"] | None = None,
+    kind: str | None = None,
+    mine: bool = False,
+    cursor: str | None = None,
+) -> HttpResponse:
+    """Listed games, newest first. With `mine`, which needs a token, the caller's own unfinished ones."""
+    # A token is not needed for the public lists, but polling them with one counts as being present.
+    player = (
+        bearer(request) if mine or request.headers.get("Authorization", "")[:6].lower() == "bearer" else None
+    )
+    if player and mine:
+        games = listings.unfinished_of([player.pk]).filter(**({"status": status} if status else {}))
+    else:
+        games = listings.listed(status or Status.OPEN)
+    if kind:
+        require_one_of("kind", kind, list(kinds))
+        games = games.filter(kind=kind)
+    return page_of(request, games, cursor)
+
+
+@router.post("games", response={201: State, **REFUSALS})
+def create_game(
+    request: Call, body: shapes.NewGame, key: Annotated[str, Header(alias="Idempotency-Key")] = ""
+) -> HttpResponse:
+    """Create a game. A repeat with the same `Idempotency-Key` gives the same one."""
+    live = actions.create_game(request.auth, body.terms(), address=address_of(request), key=key)
+    return state(live, request.auth, status=201)
+
+
+@router.get("games/{game_id}", response={200: State, **REFUSALS})
+def get_game(request: Call, game_id: str) -> HttpResponse:
+    return state(snapshots.load(game_id), request.auth)
+
+
+@router.post("games/{game_id}/join", response={200: State, **REFUSALS})
+def join_game(request: Call, game_id: str) -> HttpResponse:
+    return state(actions.join(game_id, request.auth, address=address_of(request)), request.auth)
+
+
+@router.post("games/{game_id}/actions", response={200: State, 204: None, **REFUSALS})
+def act(request: Call, game_id: str, body: Body[Action]) -> HttpResponse:
+    """Move, chat, offer, answer or end. `cancel` deletes an open game, and answers 204."""
+    live = actions.perform(game_id, request.auth, body, address=address_of(request))
+    return state(live, request.auth) if live else HttpResponse(status=204)
+
+
+@router.post("pairings", response={200: State, 202: shapes.WaitingJson, **REFUSALS})
+def pair(request: Call, body: shapes.Pairing) -> HttpResponse:
+    """Wait for an opponent. Ask again within 10 seconds to stay in the queue."""
+    live = actions.pair(request.auth, body.kind, address=address_of(request))
+    return state(live, request.auth) if live else JsonResponse({"status": "waiting"}, status=202)
+
+
+@router.delete("pairings/{kind}", response={204: None, **REFUSALS})
+def leave_queue(request: Call, kind: str) -> HttpResponse:
+    require_one_of("kind", kind, list(kinds))
+    stop_seeking(request.auth, kind)
+    return HttpResponse(status=204)

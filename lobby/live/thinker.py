@@ -1,0 +1,121 @@
+"""The computer's work: its moves, hints and reviews. It is found in the database, so a restart loses none."""
+
+import asyncio
+import logging
+from functools import partial
+
+from .. import actions, conf, snapshots, worker
+from ..actions import hints, reviews
+from ..games import Level, kinds
+from ..rules import Refusal
+from ..snapshots import Snapshot
+from ..upkeep import deadlines
+from . import threads
+from .engines import EngineError, Engines, Priority, Worker
+from .loops import Tasks, repeat, surviving
+
+logger = logging.getLogger(__name__)
+
+THOUGHTS_A_WORKER = 24
+#: So many moves may wait for a worker before each gets less time.
+UNHURRIED = 2
+#: A review gives way to the next one after so many moves.
+REVIEW_STINT = 20
+PREPARE_AFTER = 1
+
+
+class Thinker:
+    def __init__(self) -> None:
+        self._workers = conf.settings().ENGINE_WORKERS
+        self._engines = Engines(self._workers)
+        self._move_due, self._review_due = asyncio.Event(), asyncio.Event()
+        self._thinking: set[str] = set()
+        self._prepared = [name for name, kind in kinds.items() if kind.preparation() is None]
+        self._tasks = Tasks()
+
+    def start(self) -> None:
+        self._tasks.start(repeat("The computer", self._start_thinking, 1, self._move_due))
+        self._tasks.start(repeat("Reviewing", self._review, 2, self._review_due))
+        self._tasks.start(self._prepare())
+
+    async def stop(self) -> None:
+        await self._tasks.cancel()
+        await self._engines.stop()
+
+    def expect_work(self) -> None:
+        """Look now, and again just when the pause before a reply is over."""
+        self._move_due.set()
+        self._review_due.set()
+        asyncio.get_running_loop().call_later(conf.settings().COMPUTER_PAUSE, self._move_due.set)
+
+    async def _prepare(self) -> None:
+        """In a process beside the pool, so that moves are answered meanwhile."""
+        await asyncio.sleep(PREPARE_AFTER)
+        for name, kind in kinds.items():
+            if preparation := kind.preparation():
+                own = Worker()
+                with surviving(f"Preparing the engine of {name}"):
+                    await own.do(preparation, None)
+                own.stop()
+                self._prepared.append(name)
+                self._review_due.set()
+
+    async def _start_thinking(self) -> None:
+        room = THOUGHTS_A_WORKER * self._workers - len(self._thinking)
+        for game_id in await threads.run(deadlines.claim_computer_moves, room, list(self._thinking)):
+            self._thinking.add(game_id)
+            self._tasks.start(self._attend(game_id))
+
+    async def _attend(self, game_id: str) -> None:
+        # On any failure the claim runs out, and the move is tried again.
+        with surviving(f"The computer's move in game {game_id}"):
+            try:
+                await self._move_or_hint(await threads.run(snapshots.load, game_id))
+            except Refusal as refusal:
+                if refusal.code not in {"game_gone", "game_over", "stale_turn"}:
+                    raise
+        self._thinking.discard(game_id)
+        self._move_due.set()
+
+    async def _move_or_hint(self, live: Snapshot) -> None:
+        game, seat = live.game, live.computer_seat
+        if seat is not None and seat in game.to_act:
+            move = await self._choose(live, seat, live.kind.level(game.level) or live.kind.default_level)
+            await threads.run_write(actions.play, game.id, None, move, live.seats[seat].turn, known=live)
+        elif seat is not None and game.hint == "":
+            move = await self._choose(live, 1 - seat, live.kind.levels[-1])
+            await threads.run_write(hints.give_hint, game.id, 1 - seat, live.seats[1 - seat].turn, move)
+
+    async def _choose(self, live: Snapshot, seat: int, level: Level) -> str:
+        """If the level fails twice, the weakest one stands in for it, so that the game goes on."""
+        hurry = max(1, len(self._thinking) / (UNHURRIED * self._workers))
+
+        async def ask(asked: Level) -> str:
+            seconds = asked.seconds and asked.seconds / hurry
+            job = partial(worker.think, asked.choose, live.options, live.view(seat), seat, seconds)
+            return await self._engines.do(job, Priority.MOVE)
+
+        for _attempt in range(2):
+            try:
+                return await ask(level)
+            except EngineError as error:
+                logger.warning("The level %s failed in game %s. %s", level.name, live.game.id, error)
+        return await ask(live.kind.levels[0])
+
+    async def _review(self) -> None:
+        while game_id := await threads.run(reviews.claim_review, list(self._prepared)):
+            try:
+                live = await threads.run(snapshots.load, game_id)
+            except Refusal:
+                continue
+            judge, progress = live.kind.judge(), await threads.run(reviews.progress_of, live)
+            if judge is None or progress is None:
+                continue
+            stint = range(len(progress.judgements), progress.total)[:REVIEW_STINT]
+            for index in stint:
+                job = partial(judge, live.options, live.moves, index)
+                progress.judgements.append(await self._engines.do(job, Priority.REVIEW))
+                if not await threads.run_write(
+                    reviews.store_review, game_id, progress, release=index == stint[-1]
+                ):
+                    break

@@ -1,0 +1,41 @@
+"""What is stored. Only `lobby.actions` writes to a game."""
+
+from .games import UNFINISHED, Game, GameOptions, Message, Move, Offer, Opponent, Review, Seat, Status
+from .ids import ID_ALPHABET, ID_LENGTH, is_id, new_id
+from .moderation import Decision, Measure, Report, Sanction, Switches
+from .players import NAME_LENGTH, PRESENT_FOR, Block, Player, RatingChange, Seek, Standing
+from .site import Attendance, DailyCount, Heartbeat, Lock, Process
+
+__all__ = [
+    "ID_ALPHABET",
+    "ID_LENGTH",
+    "NAME_LENGTH",
+    "PRESENT_FOR",
+    "UNFINISHED",
+    "Attendance",
+    "Block",
+    "DailyCount",
+    "Decision",
+    "Game",
+    "GameOptions",
+    "Heartbeat",
+    "Lock",
+    "Measure",
+    "Message",
+    "Move",
+    "Offer",
+    "Opponent",
+    "Player",
+    "Process",
+    "RatingChange",
+    "Report",
+    "Review",
+    "Sanction",
+    "Seat",
+    "Seek",
+    "Standing",
+    "Status",
+    "Switches",
+    "is_id",
+    "new_id",
+]

@@ -1,0 +1,115 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from .ids import ID_LENGTH
+from .players import NAME_LENGTH, Player
+
+REASON_LENGTH = 300
+
+
+class Report(models.Model):
+    """A player's complaint. It holds copies, so that it outlives the chat, the game and the players."""
+
+    created = models.DateTimeField(_("created"))
+    reporter = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="reports_made")
+    reporter_name = models.CharField(_("reported by"), max_length=NAME_LENGTH)
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="reports", verbose_name=_("player")
+    )
+    player_name = models.CharField(_("player"), max_length=NAME_LENGTH)
+    address = models.GenericIPAddressField(_("address"), null=True, blank=True)
+    text = models.TextField(_("reason"))
+    kind = models.CharField(_("kind"), max_length=40)
+    game_id = models.CharField(_("game"), max_length=ID_LENGTH, db_index=True)
+    message_id = models.BigIntegerField(null=True)
+    #: Each line is {"id", "name", "text", "at", "accused"}.
+    chat = models.JSONField(default=list)
+    #: The moves that were no secret.
+    moves = models.JSONField(default=list)
+    closed = models.DateTimeField(_("closed"), null=True)
+
+    class Meta:
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+        default_permissions = ["view"]
+        permissions = [("close_report", "Can close reports")]
+        indexes = [
+            models.Index(name="report_queue", fields=["closed", "created"]),
+            models.Index(name="report_address", fields=["created"], condition=Q(address__isnull=False)),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.pk}: {self.player_name}"
+
+
+class Measure(models.TextChoices):
+    WARNING = "warning", _("warning")
+    MUTE = "mute", _("mute")
+    BAN = "ban", _("ban")
+
+
+class Sanction(models.Model):
+    """Against a player or, with a `network`, against everyone there. The player is then only its cause."""
+
+    measure = models.CharField(_("measure"), max_length=8, choices=Measure)
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="sanctions", verbose_name=_("player")
+    )
+    on_network = models.BooleanField(_("on the address"), default=False)
+    network = models.CharField(_("address"), max_length=43, blank=True, db_index=True)
+    reason = models.TextField(_("reason"))
+    created = models.DateTimeField(_("created"))
+    until = models.DateTimeField(_("until"), db_index=True)
+    lifted = models.BooleanField(_("lifted"), default=False)
+
+    class Meta:
+        verbose_name = _("sanction")
+        verbose_name_plural = _("sanctions")
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"{self.pk}: {self.get_measure_display()}"
+
+
+class Decision(models.Model):
+    """One line of the moderators' log. It is only ever added to."""
+
+    at = models.DateTimeField(_("when"), db_index=True)
+    staff = models.CharField(_("who"), max_length=200)
+    action = models.CharField(_("what"), max_length=20)
+    target = models.CharField(_("on"), max_length=200)
+    reason = models.TextField(_("why"))
+
+    class Meta:
+        verbose_name = _("decision")
+        verbose_name_plural = _("decisions")
+        default_permissions = ["view"]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.target}"
+
+
+class Switches(models.Model):
+    """One row, for a bad day. There is none until a moderator first acts."""
+
+    pause_games = models.BooleanField(
+        _("pause new games"), default=False, help_text=_("Games that have begun go on.")
+    )
+    hide_invitations = models.BooleanField(_("hide invitation messages from the lobby"), default=False)
+    notice = models.CharField(_("notice on every page"), max_length=REASON_LENGTH, blank=True)
+    #: It grows with every switch and sanction, so a process can tell in one query that it missed none.
+    version = models.PositiveIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("switches")
+        default_permissions = ["view", "change"]
+
+    def __str__(self) -> str:
+        return str(_("switches"))
+
+    @classmethod
+    def read(cls) -> Self:
+        return cls._default_manager.filter(pk=1).first() or cls(pk=1)

@@ -1,0 +1,127 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from .. import ratings
+from .ids import ID_LENGTH, new_id
+
+NAME_LENGTH = 24
+#: A request counts as being there for this long.
+PRESENT_FOR = timedelta(minutes=1)
+
+
+class Player(models.Model):
+    """A guest, known by a session; an account, known by its user; or an API caller, known by a token."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="parlour_player"
+    )
+    token_hash = models.CharField(max_length=64, null=True, unique=True, editable=False)
+    is_bot = models.BooleanField(_("bot"), default=False)
+    created = models.DateTimeField(_("created"))
+    last_request = models.DateTimeField(_("last request"), db_index=True)
+    #: The last request or closed socket, moved on by any downtime since.
+    last_seen = models.DateTimeField(_("last seen"), db_index=True)
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+        default_permissions = ["view"]
+        permissions = [
+            ("sanction_player", "Can rename, warn, mute and ban players, and lift sanctions"),
+            ("view_address", "Can see players' network addresses"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("lobby:profile", args=[self.id])
+
+
+class Block(models.Model):
+    """Two players who are never seated together, at the first one's wish."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(Player, models.CASCADE, related_name="blocked_by")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_block", fields=["player", "blocked"])]
+
+    def __str__(self) -> str:
+        return f"{self.player_id} blocks {self.blocked_id}"
+
+
+class Standing(models.Model):
+    """A player's totals and rating in one kind. They outlive the games."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="standings", db_index=False)
+    kind = models.CharField(max_length=40)
+    won = models.PositiveIntegerField(default=0)
+    drawn = models.PositiveIntegerField(default=0)
+    lost = models.PositiveIntegerField(default=0)
+    mu = models.FloatField(default=ratings.MU)
+    sigma = models.FloatField(default=ratings.SIGMA)
+    rated_games = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_standing", fields=["player", "kind"])]
+        indexes = [
+            models.Index(name="leaders", fields=["kind", "-mu"], condition=models.Q(rated_games__gt=0))
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player_id} in {self.kind}"
+
+    @property
+    def rating(self) -> int:
+        return ratings.shown(self.mu)
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.rated_games < ratings.SETTLED_AFTER
+
+
+class RatingChange(models.Model):
+    """What one game did to one rating, kept for the chart and so that it can be undone."""
+
+    standing = models.ForeignKey(Standing, models.CASCADE, related_name="changes")
+    #: No foreign key, since this outlives the game.
+    game_id = models.CharField(max_length=ID_LENGTH)
+    at = models.DateTimeField()
+    mu = models.FloatField()
+    sigma = models.FloatField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="rated_once", fields=["game_id", "standing"])]
+
+    def __str__(self) -> str:
+        return f"{self.standing_id} in {self.game_id}"
+
+
+class Seek(models.Model):
+    """A player who is waiting to be paired."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    kind = models.CharField(max_length=40)
+    mu = models.FloatField()
+    address = models.GenericIPAddressField(null=True)
+    created = models.DateTimeField()
+    renewed = models.DateTimeField(db_index=True)
+    #: The game that they were given, once there is one.
+    game_id = models.CharField(max_length=ID_LENGTH, blank=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_seek", fields=["player", "kind"])]
+
+    def __str__(self) -> str:
+        return f"{self.player_id} for {self.kind}"

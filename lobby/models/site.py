@@ -1,0 +1,79 @@
+"""What the site's processes keep about themselves."""
+
+from django.db import models
+
+from .ids import ID_LENGTH
+from .players import Player
+
+
+class Process(models.Model):
+    """A server process that holds sockets. It is taken for dead when it stops renewing `seen`."""
+
+    id = models.CharField(primary_key=True, max_length=ID_LENGTH)
+    seen = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Attendance(models.Model):
+    """A player has at least one socket open on a process."""
+
+    process = models.ForeignKey(Process, models.CASCADE, db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_attendance", fields=["process", "player"])]
+
+    def __str__(self) -> str:
+        return f"{self.player_id} on {self.process_id}"
+
+
+class Heartbeat(models.Model):
+    """One row, which every scheduler renews. A gap in it is downtime."""
+
+    beat = models.DateTimeField()
+    #: Any downtime before this has been given back to the games.
+    settled = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.beat)
+
+
+class Lock(models.Model):
+    """A row to queue on, for a rule that spans games and so has no row of its own."""
+
+    name = models.CharField(primary_key=True, max_length=40)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def take(cls, name: str) -> None:
+        """Hold the lock until the end of the transaction."""
+        cls.objects.select_for_update().get_or_create(name=name)
+
+
+class DailyCount(models.Model):
+    """How many games of a kind began on a day. It outlives the games."""
+
+    day = models.DateField()
+    kind = models.CharField(max_length=40)
+    games = models.PositiveIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_count_a_day", fields=["day", "kind"])]
+
+    def __str__(self) -> str:
+        return f"{self.kind} on {self.day}"

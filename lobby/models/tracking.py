@@ -1,0 +1,35 @@
+from typing import Any, Self
+
+from django.db import models
+
+
+class Tracked(models.Model):
+    """A row that knows which of its fields were changed, so that a move writes only those."""
+
+    _stored: dict[str, Any]
+
+    class Meta:
+        abstract = True
+
+    def save(self, **kwargs: Any) -> None:
+        super().save(**kwargs)
+        self._stored = {field.attname: getattr(self, field.attname) for field in self._meta.concrete_fields}
+
+    @classmethod
+    def from_db(cls, db: Any, field_names: Any, values: Any) -> Self:
+        row = super().from_db(db, field_names, values)
+        row._stored = dict(zip(field_names, values, strict=True))
+        return row
+
+    def take_changes(self) -> dict[str, Any]:
+        """The fields that differ from what is stored. The caller is to write them."""
+        held = vars(self)
+        changes = {name: held[name] for name, stored in self._stored.items() if held[name] != stored}
+        self._stored = self._stored | changes
+        return changes
+
+    def twin(self) -> Self:
+        """A copy whose fields can be set without touching this one's."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin

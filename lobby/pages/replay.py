@@ -1,0 +1,97 @@
+"""A finished game at one of its moves, with its review."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from ..actions.reviews import Progress
+from ..games import Board
+from ..rules import replay
+from ..snapshots import Snapshot
+from . import charts, table
+
+VERDICTS = {
+    "best": pgettext_lazy("verdict", "best"),
+    "good": pgettext_lazy("verdict", "good"),
+    "mistake": _("mistake"),
+    "blunder": _("blunder"),
+}
+SIGNS = {"mistake": "?", "blunder": "??"}
+
+
+def board_at(live: Snapshot, you: int | None, step: int, progress: Progress | None = None) -> Board:
+    position = live.position if step == len(live.moves) else replay(live.options, live.moves[:step])
+    return replace(
+        table.board_of(live, you),
+        view=position.view(you, over=live.is_over),
+        to_act=[],
+        # Only staff step through a game that is under way, and its moves may hold secrets.
+        moves=live.moves if live.is_over else (),
+        step=step if live.is_over else None,
+        review=progress.judgements if progress and progress.is_complete else (),
+    )
+
+
+def turning_point(live: Snapshot, progress: Progress | None) -> int | None:
+    """The step that shows the loser's last blunder."""
+    if not (progress and progress.is_complete and live.game.winner is not None):
+        return None
+    judged = enumerate(zip(live.moves, progress.judgements, strict=True), start=1)
+    lost = [
+        step for step, (played, it) in judged if it.verdict == "blunder" and played.seat != live.game.winner
+    ]
+    return lost[-1] if lost else None
+
+
+def render(live: Snapshot, you: int | None, step: int, progress: Progress | None) -> dict[str, str]:
+    board, last = board_at(live, you, step, progress), len(live.moves)
+    moves = _moves(live, board)
+    context: dict[str, Any] = {
+        "board": board,
+        "kind": live.kind,
+        "step": str(step),
+        "last": str(last),
+        "before": str(max(step - 1, 0)),
+        "after": str(min(step + 1, last)),
+        "moves": moves,
+        "shown": moves[step - 1] if step else None,
+        "progress": progress,
+        "can_try_again": you is not None
+        and bool(live.kind.levels)
+        and not (live.kind.has_secrets or (step == last and live.position.outcome())),
+    }
+    if board.review:
+        context["graph"] = _graph(board, moves, step)
+        explained = {"board": board, **live.kind.review_context(board)}
+        context["explanation"] = render_to_string(f"{live.kind.name}/review.html", explained)
+    parts = {
+        name: render_to_string(f"lobby/replay/{name}.html", context) for name in ("steps", "review", "moves")
+    }
+    return {**parts, "board": table.render_board(live, board)}
+
+
+def _moves(live: Snapshot, board: Board) -> list[dict[str, Any]]:
+    rows = []
+    for index, (seat, played) in enumerate(live.moves):
+        move = "…" if live.kind.has_secrets and not live.is_over else played
+        verdict = board.review[index].verdict if board.review else ""
+        row = {"step": str(index + 1), "name": board.names[seat], "seat": str(seat), "move": move}
+        rows.append({**row, "verdict": verdict, "word": VERDICTS.get(verdict), "sign": SIGNS.get(verdict)})
+    return rows
+
+
+def _graph(board: Board, moves: list[dict[str, Any]], step: int) -> dict[str, Any] | None:
+    standings = [0.0, *(judgement.standing for judgement in board.review)]
+    if not any(standings):
+        return None
+    points = charts.points(standings, -1.1, 1.1)
+    marks = [{**move, "x": x, "y": y} for move, (x, y) in zip(moves, points[1:], strict=True)]
+    return {
+        "line": charts.line(points),
+        "marks": marks,
+        "now": points[step][0],
+        "band": f"{charts.WIDTH / len(moves):.1f}",
+    }

@@ -1,0 +1,129 @@
+"""Parlour's own format, which holds a game of any kind. docs/records.md describes it."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+
+from ..rules import LONGEST_MOVE, Options, Outcome, Played, Refusal, gettext_noop
+from .record import Format, Record, bad_record
+
+VERSION = 1
+MOST_MOVES = 2000
+Kinds = Callable[[], Mapping[str, type[Options]]]
+
+
+class _Move(BaseModel, strict=True):
+    seat: Literal[0, 1]
+    move: str = Field(max_length=LONGEST_MOVE)
+
+
+class _Outcome(BaseModel, strict=True):
+    winner: Literal[0, 1] | None
+    reason: str
+
+
+class _Document(BaseModel, strict=True):
+    """Fields that it does not know are passed over, so adding one needs no new version."""
+
+    format: Literal["parlour"]
+    version: Literal[1]
+    kind: str
+    options: dict[str, Any]
+    players: list[str] = Field(["", ""], min_length=2, max_length=2)
+    moves: list[_Move] = Field(max_length=MOST_MOVES)
+    outcome: _Outcome | None = None
+    finished: AwareDatetime | None = Field(None, strict=False, gt="1900-01-01T00:00Z", lt="9000-01-01T00:00Z")
+    extras: dict[str, Any] = {}
+
+
+def json_format(kinds: Kinds) -> Format:
+    return Format("json", "application/json", partial(_read, kinds), _write)
+
+
+def _write(record: Record) -> bytes:
+    """A field to a line and a move to a line, so that a fault can be named by its line."""
+    dumps = partial(json.dumps, ensure_ascii=False)
+    head = {
+        "format": "parlour",
+        "version": VERSION,
+        "kind": record.kind,
+        "options": record.options.model_dump(),
+        "players": record.names,
+        "outcome": record.outcome and vars(record.outcome),
+        "finished": record.finished and record.finished.isoformat(),
+        "extras": record.extras,
+    }
+    fields = "".join(f"  {dumps(name)}: {dumps(value)},\n" for name, value in head.items())
+    moves = ",".join(f"\n    {dumps(played._asdict())}" for played in record.moves)
+    return f'{{\n{fields}  "moves": [{moves}\n  ]\n}}\n'.encode()
+
+
+def _read(kinds: Kinds, text: str) -> Record | None:
+    if not text.lstrip().startswith("{"):
+        return None
+    document = _validated(text)
+    if document.kind not in kinds():
+        raise bad_record(_line_of(text, "kind"), gettext_noop("Line %(line)s: this site has no such game."))
+    try:
+        options = kinds()[document.kind].read(document.options)
+    except Refusal as refusal:
+        raise _because(_line_of(text, "options"), refusal) from None
+    if not options.is_dealt():
+        raise _wrong_field(_line_of(text, "options"), "options")
+
+    moves, position = [], options.start()
+    for index, given in enumerate(document.moves):
+        try:
+            if position.outcome():
+                raise Refusal("game_over", gettext_noop("This game is over."))
+            if given.seat not in position.to_act():
+                raise Refusal("not_your_turn", gettext_noop("This move is out of turn."))
+            moves.append(Played(given.seat, position.read(given.move)))
+            position = position.apply(*moves[-1])
+        except Refusal as refusal:
+            raise _because(_line_of(text, "move", index), refusal) from None
+
+    told = document.outcome and Outcome(document.outcome.winner, document.outcome.reason)
+    if told and not (told == position.outcome() if position.outcome() else told.is_the_lobbys):
+        message = gettext_noop("Line %(line)s: this result is not what the moves give.")
+        raise bad_record(_line_of(text, "outcome"), message)
+    names = document.players[0], document.players[1]
+    outcome = position.outcome() or told
+    return Record(document.kind, options, moves, names, outcome, document.finished, extras=document.extras)
+
+
+def _validated(text: str) -> _Document:
+    try:
+        # Not `loads`: whatever an editor or a mail program left after the record does no harm.
+        found, _end = json.JSONDecoder().raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError) as error:
+        line = error.lineno if isinstance(error, json.JSONDecodeError) else 1
+        raise bad_record(line, gettext_noop("Line %(line)s: this is not JSON.")) from None
+    if type(found.get("version")) is int and found["version"] > VERSION:
+        message = gettext_noop("Line %(line)s: this record is from a newer version of Parlour.")
+        raise bad_record(_line_of(text, "version"), message)
+    try:
+        return _Document.model_validate(found)
+    except ValidationError as error:
+        name, index, *_rest = (*error.errors()[0]["loc"], None)
+        in_a_move = name == "moves" and isinstance(index, int)
+        raise _wrong_field(
+            _line_of(text, "move", index) if in_a_move else _line_of(text, str(name)), str(name)
+        ) from None
+
+
+def _line_of(text: str, field: str, occurrence: Any = 0) -> int:
+    places = [match.start() for match in re.finditer(f'"{re.escape(field)}"', text)]
+    return text.count("\n", 0, places[min(occurrence, len(places) - 1)]) + 1 if places else 1
+
+
+def _wrong_field(line: int, name: str) -> Refusal:
+    return bad_record(line, gettext_noop("Line %(line)s: “%(name)s” is missing or wrong."), name=name)
+
+
+def _because(line: int, cause: Refusal) -> Refusal:
+    return bad_record(line, gettext_noop("Line %(line)s: %(cause)s"), cause=cause)

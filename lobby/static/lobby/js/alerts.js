@@ -1,0 +1,26 @@
+// Tells the player that something happened: with a sound and, in a hidden tab, with a notification.
+
+import { askToNotify, isTicked, notifier } from "./preferences.js";
+import { play } from "./sounds.js";
+
+const news = () => document.querySelector("#announcer p");
+let last = news().id;
+
+async function notify(text) {
+  if (!isTicked("notify") || window.Notification?.permission !== "granted") return;
+  const icon = document.querySelector("[rel=apple-touch-icon]").href;
+  const options = { body: text, icon, tag: location.pathname, renotify: true, data: { url: location.href } };
+  (await notifier()).showNotification("Parlour", options);
+}
+
+document.addEventListener("parlour:patched", ({ target }) => {
+  if (target.id !== "announcer" || news().id === last) return;
+  const hasBegun = last.endsWith("open") && !news().id.endsWith("open");
+  last = news().id;
+  play(hasBegun ? "start" : news().dataset.cue);
+  const isTheirs = document.querySelector(".status").dataset.mood === "theirs";
+  if (document.hidden && (hasBegun || !isTheirs)) notify(news().textContent.trim());
+});
+
+document.addEventListener("parlour:low", ({ target }) => target.closest(".player:first-child") && play("low"));
+document.addEventListener("click", ({ target }) => target.closest("[data-notify]") && askToNotify());

@@ -1,0 +1,31 @@
+// What the player has ticked. It applies at once, and a cookie remembers it.
+
+const root = document.documentElement;
+const form = document.querySelector(".preferences");
+const YEAR = 365 * 24 * 3600;
+
+export const isTicked = (name) => root.dataset.preferences.split(" ").includes(name);
+
+function store() {
+  const names = new FormData(form).getAll("tick");
+  root.dataset.preferences = names.join(" ");
+  document.cookie = `parlour_preferences=${names.join(".")}; max-age=${YEAR}; path=/; samesite=lax`;
+}
+
+/** Ask the browser's consent, and tick the box only if it is given. */
+export async function askToNotify() {
+  const isAllowed = (await Notification.requestPermission()) === "granted";
+  form.querySelector("[value=notify]").checked = isAllowed;
+  store();
+  if (isAllowed) await notifier();
+}
+
+export async function notifier() {
+  await navigator.serviceWorker.register(form.dataset.worker);
+  return navigator.serviceWorker.ready;
+}
+
+form?.addEventListener("change", ({ target }) => (target.value === "notify" && target.checked ? askToNotify() : store()));
+// Neither exists on plain HTTP.
+root.toggleAttribute("data-can-notify", "Notification" in window && "serviceWorker" in navigator);
+root.toggleAttribute("data-can-share", "share" in navigator);

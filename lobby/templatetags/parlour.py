@@ -1,0 +1,25 @@
+from typing import Any
+
+from django import template
+from django.conf import settings
+
+register = template.Library()
+
+#: The languages that Parlour's apps are translated into, each by its own name.
+LANGUAGES = {"en": "English", "ca": "Català", "ja": "日本語", "sk": "Slovenčina"}
+
+
+@register.simple_tag
+def spoken_languages() -> list[tuple[str, str]]:
+    """Those of ours that the site allows, if it chooses a language for each visitor at all."""
+    if "django.middleware.locale.LocaleMiddleware" not in settings.MIDDLEWARE:
+        return []
+    return [(code, name) for code, name in LANGUAGES.items() if code in dict(settings.LANGUAGES)]
+
+
+@register.inclusion_tag("lobby/desk/overview.html", takes_context=True)
+def desk_overview(context: Any) -> dict[str, Any]:
+    """The top of the admin's front page."""
+    from ..admin.overview import overview
+
+    return overview(context["request"])

@@ -1,0 +1,36 @@
+"""What lets a phone keep the site on its home screen, and notify its owner."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {
+            "src": static(f"lobby/icon-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": purpose,
+        }
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    described = {
+        "name": "Parlour",
+        "description": _("Play against a friend, a stranger or the computer. No sign-up."),
+        "start_url": reverse("lobby:home"),
+        "scope": reverse("lobby:home"),
+        "display": "standalone",
+        "background_color": "#17402f",
+        "theme_color": "#17402f",
+        "icons": icons,
+    }
+    return JsonResponse(described, content_type="application/manifest+json")
+
+
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Not a static file, since a worker serves only the pages below its own address."""
+    return HttpResponse(render_to_string("lobby/service_worker.js"), content_type="text/javascript")

@@ -1,0 +1,68 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from .. import listings, profiles
+from ..actions import reports
+from ..games import kinds
+from ..models import Block, Player, Standing
+from ..pages import charts, lists
+from .base import Page
+
+GAMES_A_PAGE = 20
+
+
+class ProfileView(Page):
+    def get(self, request: HttpRequest, player_id: str) -> HttpResponse:
+        subject = profiles.find(player_id)
+        shown = listings.page(profiles.history(subject, self.player), GAMES_A_PAGE, request.GET.get("cursor"))
+        context = {
+            "subject": subject,
+            "is_you": subject == self.player,
+            "is_blocked": self.player and Block.objects.filter(player=self.player, blocked=subject).exists(),
+            "standings": [_standing(standing) for standing in profiles.standings(subject)],
+            "rows": [_game(row, subject) for row in shown.listings],
+            "cursor": shown.cursor,
+        }
+        return self.page("lobby/profile.html", context)
+
+    def post(self, request: HttpRequest, player_id: str) -> HttpResponse:
+        subject = profiles.find(player_id)
+        (reports.block if request.POST.get("action") == "block" else reports.unblock)(self.writer(), subject)
+        return redirect(subject)
+
+
+class LeadersView(Page):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        boards = [(kind, profiles.leaders(kind.name)) for kind in profiles.rated_kinds()]
+        return self.page("lobby/leaders.html", {"boards": boards})
+
+
+def _standing(standing: Standing) -> dict[str, Any]:
+    shown: dict[str, Any] = {"kind": kinds[standing.kind], "standing": standing}
+    if standing.rated_games and (history := profiles.rating_history(standing)):
+        ratings = [rating for _at, rating in history]
+        low, high = min(ratings), max(ratings)
+        line = charts.line(charts.points(ratings, low - 10, high + 10))
+        shown["chart"] = {
+            "line": line,
+            "low": str(low),
+            "high": str(high),
+            "start": history[0][0],
+            "end": history[-1][0],
+        }
+    return shown
+
+
+def _game(listing: listings.Listing, subject: Player) -> dict[str, Any]:
+    row, game = lists.row_of(listing, subject), listing.game
+    if game.imported or game.reason == "aborted":
+        mood, result = "over", _("Imported") if game.imported else _("Aborted")
+    elif game.winner is None:
+        mood, result = "over", _("Draw")
+    else:
+        mood, result = ("won", _("Won")) if game.winner == row["you"] else ("lost", _("Lost"))
+    change = listing.seats[row["you"]].rating_change
+    return {**row, "mood": mood, "result": result, "change": None if change is None else f"{change:+}"}
