@@ -48,7 +48,6 @@ class Battleship(Kind):
     ]
     has_secrets = True
     is_rated = True
-    is_rated = True
     example_move = "b7"
     stylesheets = ["battleship/board.css", "battleship/placing.css", "battleship/review.css"]
     scripts = ["battleship/placing.js", "battleship/salvo.js", "battleship/fair-play.js"]

@@ -126,11 +126,12 @@ database: dict[str, Any] = (
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(data_dir.path() / "parlour.sqlite3")}
 )
 if database.get("ENGINE") == "django.db.backends.sqlite3":
+    synchronous = "FULL" if switch("PARLOUR_FSYNC") else "NORMAL"
     database["OPTIONS"] = {
         # SQLite has no row locks, so a transaction takes the write lock before it reads.
         "transaction_mode": "IMMEDIATE",
         "timeout": PATIENCE,
-        "init_command": f"PRAGMA journal_mode=WAL; PRAGMA synchronous={'FULL' if switch('PARLOUR_FSYNC') else 'NORMAL'}",
+        "init_command": f"PRAGMA journal_mode=WAL; PRAGMA synchronous={synchronous}",
     }
 elif database.get("ENGINE") == "django.db.backends.postgresql":
     if not find_spec("psycopg_pool"):

@@ -34,7 +34,7 @@ class HashedStorage(StaticFilesStorage):
         return super().url(name if settings.DEBUG else f"{version()}/{name}")
 
 
-class StaticMiddleware(ServeStaticMiddleware):
+class StaticMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.hashed_prefix = f"{self.static_prefix}{version()}/"

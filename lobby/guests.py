@@ -78,7 +78,7 @@ def of_bearer(authorization: str) -> Player:
 
 
 def on_sign_in(request: HttpRequest, user: Any, **signal: Any) -> None:
-    """Receives `user_logged_in`, from any sign-in page: the session's guest becomes the user's, or joins them."""
+    """Receives `user_logged_in`, from any sign-in page. The session's guest becomes the user's player."""
     guest = _guest_in(request.session)
     if guest is None:
         return

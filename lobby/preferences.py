@@ -1,4 +1,4 @@
-"""What a player has ticked. It is kept in a cookie, so that it needs no row and is there at the first paint."""
+"""What a player has ticked. It is in a cookie, which needs no row and is there at the first paint."""
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _

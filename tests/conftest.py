@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from lobby import downtime
+from lobby import downtime, rates
 from tests.support.services import Postgres, Redis
 
 
@@ -13,6 +13,13 @@ class Clock:
 
     def advance(self, seconds):
         self.now += timedelta(seconds=seconds)
+
+
+@pytest.fixture(autouse=True)
+def _fresh_rates(settings):
+    """Counts of their own, which no other test or process shares."""
+    settings.PARLOUR_RATE_LIMIT_STORE = rates.IN_MEMORY
+    rates.limiter.cache_clear()
 
 
 @pytest.fixture

@@ -79,11 +79,9 @@ class Desk(ReadOnly, admin.ModelAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self._permitted(request, super().get_fields(request, obj))
 
-    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest) -> bool:
         # A filter in the address bar would let anyone guess an address a digit at a time.
-        is_secret = not ADDRESS_FIELDS.isdisjoint(lookup.split("__")) and not (
-            request and sees_addresses(request)
-        )
+        is_secret = not ADDRESS_FIELDS.isdisjoint(lookup.split("__")) and not sees_addresses(request)
         return not is_secret and super().lookup_allowed(lookup, value, request)
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:

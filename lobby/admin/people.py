@@ -18,7 +18,7 @@ RECENT = 20
 
 def past_of(request: HttpRequest, player: Player | None, but: Report | None = None) -> dict[str, Any]:
     """A player's earlier reports and sanctions, as far as this member of staff may see them."""
-    reports = Report.objects.filter(player=player).exclude(pk=but.pk if but else None).order_by("-created")
+    reports = Report.objects.filter(player=player).exclude(pk=but.pk if but else 0).order_by("-created")
     sanctions = Sanction.objects.filter(player=player).order_by("-created")
     return {
         "earlier_reports": reports[:RECENT] if player and request.user.has_perm("lobby.view_report") else [],
@@ -40,7 +40,7 @@ class PlayerAdmin(Desk):
     change_form_template = "lobby/desk/player.html"
     acts = against_a_player(lambda player: player, last_address_of)
 
-    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest) -> bool:
         return not lookup.startswith("token_hash") and super().lookup_allowed(lookup, value, request)
 
     def more_about(self, request: HttpRequest, row: Player) -> dict[str, Any]:
@@ -107,7 +107,7 @@ class SanctionAdmin(Desk):
     search_fields = ["player__name", "reason"]
     ordering = ["-id"]
     sortable_by = ["until"]
-    fields = list_display
+    fields = ["measure", "against", "on_network", "network", "reason", "created", "until", "lifted"]
     acts = [
         Act(
             "lift",

@@ -24,7 +24,7 @@ class DecisionAdmin(Desk):
     search_fields = ["staff", "action", "target", "reason"]
     ordering = ["-id"]
     sortable_by = ()
-    fields = list_display
+    fields = ["at", "staff", "action", "target", "reason"]
 
 
 class SwitchesForm(ReasonForm, forms.ModelForm):

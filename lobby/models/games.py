@@ -119,7 +119,7 @@ class GameOptions(models.Model):
 
 
 class Seat(Tracked):
-    """A seat that is taken. An empty seat has no row, and the computer's, or a stranger's in a file, no player."""
+    """An empty seat has no row. The computer's, and a stranger's in a file, has no player."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField(_("seat"))

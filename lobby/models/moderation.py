@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -111,5 +109,5 @@ class Switches(models.Model):
         return str(_("switches"))
 
     @classmethod
-    def read(cls) -> Self:
+    def read(cls) -> "Switches":
         return cls._default_manager.filter(pk=1).first() or cls(pk=1)

@@ -21,7 +21,7 @@ class Player(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="parlour_player"
     )
-    token_hash = models.CharField(max_length=64, null=True, unique=True, editable=False)
+    token_hash = models.CharField(max_length=64, null=True, unique=True, editable=False)  # noqa: DJ001
     is_bot = models.BooleanField(_("bot"), default=False)
     created = models.DateTimeField(_("created"))
     last_request = models.DateTimeField(_("last request"), db_index=True)

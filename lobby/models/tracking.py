@@ -16,8 +16,8 @@ class Tracked(models.Model):
         self._stored = {field.attname: getattr(self, field.attname) for field in self._meta.concrete_fields}
 
     @classmethod
-    def from_db(cls, db: Any, field_names: Any, values: Any) -> Self:
-        row = super().from_db(db, field_names, values)
+    def from_db(cls, db: Any, field_names: Any, values: Any, **kwargs: Any) -> Self:
+        row = super().from_db(db, field_names, values, **kwargs)
         row._stored = dict(zip(field_names, values, strict=True))
         return row
 

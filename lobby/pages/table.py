@@ -85,7 +85,7 @@ def _status(live: Snapshot, you: int | None, headline: Headline, origin: str, no
     game = live.game
     if game.status == Status.ACTIVE:
         setup = game.deadline if game.time_control and live.position.in_setup() else None
-        left = _countdown(setup and max(0, (setup - now).total_seconds()))
+        left = _countdown(max(0, (setup - now).total_seconds())) if setup else None
         return remembered.render("lobby/parts/status.html", headline=headline, setup=left)
     if game.status == Status.OPEN:
         link = links.invitation(game, origin)

@@ -87,7 +87,7 @@ def _read(kinds: Kinds, text: str) -> Record | None:
         except Refusal as refusal:
             raise _because(_line_of(text, "move", index), refusal) from None
 
-    told = document.outcome and Outcome(document.outcome.winner, document.outcome.reason)
+    told = Outcome(document.outcome.winner, document.outcome.reason) if document.outcome else None
     if told and not (told == position.outcome() if position.outcome() else told.is_the_lobbys):
         message = gettext_noop("Line %(line)s: this result is not what the moves give.")
         raise bad_record(_line_of(text, "outcome"), message)

@@ -16,7 +16,10 @@ def test_a_player_needs_no_body_and_only_a_hash_of_the_token_is_stored():
 
 
 def test_a_player_can_be_looked_up(ann, bob):
-    assert accepted(ann.get(f"players/{bob.id}")) == {"id": bob.id, "name": "Bob", "ratings": {}}
+    found = accepted(ann.get(f"players/{bob.id}"))
+    assert (found["id"], found["name"]) == (bob.id, "Bob")
+    unrated = {"rating": 1500, "games": 0, "provisional": True}
+    assert found["ratings"] == {"gomoku": unrated, "battleship": unrated}
     assert refusal(ann.get("players/nobody")) == (404, "not_found")
 
 
