@@ -25,10 +25,10 @@ def days(text: str) -> timedelta:
 
 
 class UpkeepCommand(BaseCommand):
-    changes_data = True
+    has_dry_run = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        if self.changes_data:
+        if self.has_dry_run:
             parser.add_argument("--dry-run", action="store_true", help="Only say what would be done.")
 
     def execute(self, *args: Any, **options: Any) -> Any:

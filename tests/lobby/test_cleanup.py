@@ -54,9 +54,14 @@ def test_a_dry_run_counts_and_changes_nothing(start, ann, eve, clock):
         "Overdue games that would be ended: 0",
         "Games that nobody joined that would be deleted: 1",
         "Finished games that would be deleted: 1",
+        "Imported games that would be deleted: 0",
         "Idle guests that would be deleted: 1",
         "Expired sessions that would be deleted: 1",
-        "Old addresses that would be deleted: 1",
+        "Old requests for a pairing that would be deleted: 0",
+        "Old addresses of messages that would be deleted: 1",
+        "Old addresses of seats that would be deleted: 3",
+        "Old addresses in closed reports that would be deleted: 0",
+        "Old addresses in bans that have ended that would be deleted: 0",
     ]
     assert counts() == before
     run("cleanup")
@@ -66,9 +71,9 @@ def test_a_dry_run_counts_and_changes_nothing(start, ann, eve, clock):
 def test_a_finished_game_is_kept_for_its_retention_and_no_longer(start, ann, clock):
     game = ann.do(start(), "abort")
     clock.advance(YEAR - 1)
-    assert run("purge_games") == "Finished games deleted: 0\n"
+    assert run("purge_games").startswith("Finished games deleted: 0\n")
     clock.advance(1)
-    assert run("purge_games") == "Finished games deleted: 1\n"
+    assert run("purge_games").startswith("Finished games deleted: 1\n")
     assert refusal(ann.get(f"games/{game['id']}")) == (404, "game_gone")
 
 
@@ -76,7 +81,7 @@ def test_purging_never_takes_an_unfinished_game_or_its_players(start, ann, eve, 
     start("h8 i9")
     ann.create()
     clock.advance(100)
-    assert run("purge_games", "--older-than", "0") == "Finished games deleted: 0\n"
+    assert run("purge_games", "--older-than", "0").startswith("Finished games deleted: 0\n")
     assert "Idle guests deleted: 1\n" in run("purge_players", "--older-than", "0")
     assert set(Player.objects.values_list("name", flat=True)) == {"Ann", "Bob"}
 
@@ -111,6 +116,7 @@ def test_addresses_are_erased_after_thirty_days_and_the_text_stays(start, clock)
     clock.advance(1)
     run("purge_players")
     assert list(Message.objects.values_list("text", "address")) == [("Hi", None)]
+    assert set(Seat.objects.values_list("address", "network")) == {(None, "")}
 
 
 def test_a_long_run_works_in_batches_and_shows_progress(start, ann, monkeypatch):
@@ -122,6 +128,7 @@ def test_a_long_run_works_in_batches_and_shows_progress(start, ann, monkeypatch)
         "  Finished games: 2 of 3",
         "  Finished games: 3 of 3",
         "Finished games deleted: 3",
+        "Imported games deleted: 0",
     ]
 
 

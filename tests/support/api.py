@@ -1,10 +1,16 @@
 """A caller of the API in this process, and one round of what the scheduler does."""
 
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from lobby import downtime, presence
 from lobby.upkeep import deadlines
+
+#: A game of Gomoku that seat 0 wins.
+WON = "a1 a2 b1 b2 c1 c2 d1 d2 e1"
+MARKUP = "<img src=x onerror=a()>"
 
 
 class Caller:
@@ -63,3 +69,10 @@ def refusal(response):
 def sweep():
     downtime.settle()
     return [expiry.result for expiry in deadlines.expire_batch(timezone.now(), 100)]
+
+
+def queries_of(work):
+    """The statements that it runs, without those that only open and close transactions."""
+    with CaptureQueriesContext(connection) as captured:
+        work()
+    return [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]

@@ -9,7 +9,7 @@ from ..base import UpkeepCommand
 
 class Command(UpkeepCommand):
     help = "Replay every stored game, and exit with 1 if one disagrees with its stored result."
-    changes_data = False
+    has_dry_run = False
 
     def handle(self, *args: Any, **options: Any) -> None:
         game_ids = playable_games().order_by("pk").values_list("pk", flat=True)

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.core.management import CommandError
+from django.db import transaction
+
+from ...models import Game, Player, Report
+from ...upkeep import demo
+from ..base import UpkeepCommand
+
+
+class Command(UpkeepCommand):
+    help = "Fill an empty site with invented games, chat and reports, to try the moderators' desk on."
+    has_dry_run = False
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not demo.is_empty():
+            raise CommandError("Games have been played here. Try the demo in a PARLOUR_DATA_DIR of its own.")
+        with transaction.atomic():
+            demo.Demo().fill()
+        for what, model in [("Players", Player), ("Games", Game), ("Reports", Report)]:
+            self.stdout.write(f"{what}: {model._default_manager.count()}")
+        self.stdout.write("Make a member of staff with the command createsuperuser, and sign in at /admin/.")
