@@ -7,7 +7,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --con
 # numba lags behind new Pythons. Without it the Gomoku engine runs uncompiled, and the server says so.
 ENGINE = $(INSTALL) --only-binary :all: numba 2>/dev/null || echo "numba is not available for this Python."
 
-.PHONY: run test test-postgres lint
+.PHONY: run test test-postgres lint bench
 
 run: .venv/installed
 	@exec $(BIN)/parlour serve --host $(HOST) --port $(PORT)
@@ -17,6 +17,10 @@ test: .venv/installed-dev
 
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.support.on_postgres $(ARGS)
+
+# The client holds thousands of sockets too.
+bench: .venv/installed-dev
+	ulimit -n 8192 && $(BIN)/python -u -m benchmarks.server $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

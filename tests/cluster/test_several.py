@@ -1,5 +1,8 @@
 """Two servers on one PostgreSQL and one Redis are one site."""
 
+import json
+import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -57,6 +60,39 @@ def test_of_twenty_who_join_on_two_servers_one_gets_the_seat(pair):
     assert sorted(answers) == [200] + [409] * 19
 
 
+def test_forty_who_ask_for_a_pairing_at_once_on_two_servers_get_twenty_games(pair):
+    def paired(player):
+        return eventually(lambda: player.call("POST", "pairings", {"kind": "gomoku"}).json().get("id"), 60)
+
+    players, before = [pair[n % 2].player() for n in range(40)], unfinished(pair[0])
+    with ThreadPoolExecutor(40) as pool:
+        games = list(pool.map(paired, players))
+    assert [games.count(game) for game in set(games)] == [2] * 20
+    assert unfinished(pair[0]) == before + 20
+    for player, game in zip(players, games, strict=True):
+        player.act({"id": game}, "abort")
+
+
+def test_a_socket_that_was_idle_for_a_minute_gets_the_next_move(table):
+    ann, bob, game = table
+    with ann.socket(game) as mover, bob.socket(game) as idle:
+        time.sleep(61)
+        mover.send(json.dumps({"action": "move", "move": "h8"}))
+        frame_where(idle, lambda frame: frame["view"]["moves"] == ["h8"])
+
+
+def test_a_player_is_seen_to_come_and_go_from_another_server(table):
+    ann, bob, game = table
+    # As if Bob's last request were long past, so that only a socket can make him present.
+    aged = "from lobby.models import *; Player.objects.update(last_request='2000-01-01T00:00Z')"
+    ann.server.run("shell", "-c", aged)
+    with ann.socket(game) as watching:
+        frame_where(watching, lambda frame: not frame["players"][1]["present"])
+        with bob.socket(game):
+            frame_where(watching, lambda frame: frame["players"][1]["present"])
+        frame_where(watching, lambda frame: not frame["players"][1]["present"])
+
+
 def test_two_cleanups_at_once_delete_each_game_once(pair):
     pair[0].run("purge_games", "--older-than", "0")
     ann = pair[0].player()
@@ -65,7 +101,7 @@ def test_two_cleanups_at_once_delete_each_game_once(pair):
     with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(lambda server: server.run("purge_games", "--older-than", "0"), pair))
     assert [run.returncode for run in runs] == [0, 0]
-    assert sum(int(run.stdout.split()[-1]) for run in runs) == 10
+    assert sum(int(re.search(r"Finished games deleted: (\d+)", run.stdout)[1]) for run in runs) == 10
 
 
 @pytest.mark.parametrize("victim", ["server", "redis", "postgres"])

@@ -1,0 +1,24 @@
+import argparse
+import asyncio
+
+from . import costs, crowds, history
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        *(costs.moves, costs.kinds, costs.idle, costs.late),
+        *(crowds.crowd, crowds.engines, crowds.deadlines, crowds.memory),
+        *(history.stored, history.sweep),
+    )
+}
+
+parser = argparse.ArgumentParser(prog="make bench", description="Measure the server on loopback.")
+parser.add_argument("parts", nargs="*", metavar="PART", help=f"Any of: {', '.join(PARTS)}. By default, all.")
+parser.add_argument("--rounds", type=int, default=costs.ROUNDS)
+asked = parser.parse_args()
+if unknown := set(asked.parts) - set(PARTS):
+    parser.error(f"There is no part {unknown.pop()!r}.")
+costs.ROUNDS = max(1, asked.rounds)
+for name in asked.parts or PARTS:
+    print(f"\n## {name}\n\n{PARTS[name].__doc__}\n", flush=True)
+    asyncio.run(PARTS[name]())

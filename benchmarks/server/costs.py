@@ -1,0 +1,101 @@
+"""What a move costs. Whatever is compared is played in turn, round after round, and the medians are shown."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from functools import partial
+from random import Random
+
+from websockets.asyncio.client import ClientConnection
+
+from tests.support.services import Postgres, Redis
+
+from . import scripts
+from .scripts import KINDS, Script
+from .sites import RELAY, Site, Stretch, site
+from .tables import ApiTable, PageTable, RelayTable, a_few_at_once, open_socket, post_form
+
+ROUNDS = 5
+GAMES = 48
+IDLE, IN_THE_LOBBY = 2000, 200
+WAYS = {"API": ApiTable, "pages": PageTable}
+HEADING = "| | CPU a move, ms | Against the first | Moves a second | p50, ms | p99, ms | Bytes a viewer |"
+
+
+def games(*kinds: str) -> list[Script]:
+    rng = Random(1)
+    return [scripts.random_game(kinds[number % len(kinds)], rng) for number in range(GAMES)]
+
+
+async def compare(runs: dict[str, Callable[[], Awaitable[Stretch]]]) -> None:
+    rounds = [[await run() for run in runs.values()] for _round in range(ROUNDS)]
+    print(HEADING, "|---" * 7 + "|", sep="\n")
+    for index, name in enumerate(runs):
+        it = Stretch.median([each[index] for each in rounds])
+        ratios = sorted(each[index].cpu / each[0].cpu for each in rounds)
+        spread = f"{ratios[len(ratios) // 2]:.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})" if index else "1"
+        print(
+            f"| {name} | {it.cpu:.2f} | {spread} | {it.per_second:.0f} | {it.p50:.0f} | {it.p99:.0f} "
+            f"| {it.bytes_a_viewer:.0f} |"
+        )
+
+
+async def moves() -> None:
+    """Whole games of all three kinds at once, on SQLite and on PostgreSQL with Redis."""
+    async with AsyncExitStack() as stack:
+        relay, sqlite = [await stack.enter_async_context(site(command)) for command in (RELAY, None)]
+        postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())
+        shared = site(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.new_database())
+        sites = {"SQLite": sqlite, "PostgreSQL and Redis": await stack.enter_async_context(shared)}
+        mixed = games(*KINDS)
+        runs = {
+            f"{way}, {name}": partial(each.whole_games, how, mixed)
+            for name, each in sites.items()
+            for way, how in WAYS.items()
+        }
+        await compare({"Relay": partial(relay.whole_games, RelayTable, mixed), **runs})
+
+
+async def kinds() -> None:
+    """The same for each kind alone, on SQLite."""
+    async with site(RELAY) as relay, site() as sqlite:
+        runs = {
+            f"{kind}, {way}": partial(sqlite.whole_games, how, games(kind))
+            for kind in KINDS
+            for way, how in WAYS.items()
+        }
+        await compare({"Relay": partial(relay.whole_games, RelayTable, games(*KINDS)), **runs})
+
+
+async def idle() -> None:
+    """With 2,000 idle pages, 200 of them on the lobby, and what each costs in memory."""
+    async with site() as quiet, site() as full:
+        mixed = games(*KINDS)
+        for each in (quiet, full):
+            await each.whole_games(PageTable, mixed[:3])
+        before = full.megabytes()
+        async with full.tables(PageTable, [mixed[n % 3] for n in range((IDLE - IN_THE_LOBBY) // 2)]):
+            readers = await a_few_at_once([partial(_lobby_socket, full)] * IN_THE_LOBBY)
+            await asyncio.sleep(3)
+            print(f"Memory: {(full.megabytes() - before) * 1024 / IDLE:.0f} KB a socket\n")
+            runs = {"No idle sockets": quiet, "2,000 idle sockets": full}
+            await compare({name: partial(each.whole_games, ApiTable, mixed) for name, each in runs.items()})
+            await a_few_at_once(reader.close for reader in readers)
+
+
+async def late() -> None:
+    """Ten moves from move 2 and from move 200, in Gomoku on 20 by 20."""
+
+    async def ten_from(each: Site, way: str, first: int) -> Stretch:
+        async with each.tables(WAYS[way], [scripts.long_game()] * GAMES) as tables:
+            await each.measure(tables, lambda table: table.play(first - 1))
+            return await each.measure(tables, lambda table: table.play(10))
+
+    async with site() as sqlite:
+        for way in WAYS:
+            await compare({f"{way}, move {n}": partial(ten_from, sqlite, way, n) for n in (2, 200)})
+
+
+async def _lobby_socket(each: Site) -> ClientConnection:
+    _path, guest = await post_form(each.http, "/me/", {"name": "Reader"})
+    return await open_socket(each.http, "/ws/parlour-lobby/", guest)

@@ -1,0 +1,94 @@
+"""A site that has stored many finished games, beside an empty one."""
+
+import asyncio
+import os
+import statistics
+import subprocess
+import time
+from functools import partial
+
+import psutil
+
+from tests.support.servers import PARLOUR
+
+from . import costs
+from .scripts import KINDS
+from .sites import MB, Site, site
+from .tables import ApiTable
+
+DESK = "/admin/lobby"
+PAGES = [
+    "/",
+    "/admin/",
+    f"{DESK}/game/",
+    f"{DESK}/game/?kind=gomoku&result=first",
+    f"{DESK}/game/?q=Guest+1234",
+    f"{DESK}/message/",
+    f"{DESK}/player/",
+    f"{DESK}/report/",
+]
+
+
+async def stored() -> None:
+    """100,000 games of 20 moves: a move, the start and the stop, the desk, and purging them all."""
+    async with site() as empty, site() as full:
+        _fill(full, 100_000, 20)
+        sites = {"No stored games": empty, "100,000 stored games": full}
+        mixed = costs.games(*KINDS)
+        await costs.compare(
+            {name: partial(each.whole_games, ApiTable, mixed) for name, each in sites.items()}
+        )
+        print("\n| Page, ms |", " | ".join(sites), "|\n|---|---|---|")
+        cookies = [_in_shell(each, "print(staff_session())").strip() for each in sites.values()]
+        for path in PAGES:
+            times = [await _page_time(*pair, path) for pair in zip(sites.values(), cookies, strict=True)]
+            print(f"| {path} | {times[0]:.0f} | {times[1]:.0f} |")
+        for name, each in sites.items():
+            print(f"\n{name}: {_restart(each)}; {_purge(each)}")
+
+
+async def sweep() -> None:
+    """The processor time of an idle site, with no games and with a million."""
+    async with site() as empty, site() as full:
+        _fill(full, 1_000_000, 0)
+        before = empty.cpu(), full.cpu()
+        await asyncio.sleep(60)
+        for name, each, cpu in zip(("No games", "A million games"), (empty, full), before, strict=True):
+            print(f"{name}: {(each.cpu() - cpu) / 60:.2%} of a core")
+
+
+def _in_shell(each: Site, code: str) -> str:
+    command = [PARLOUR, "shell", "-v", "0", "-c", f"from benchmarks.server.filling import *; {code}"]
+    return subprocess.run(
+        command, env=each.server.environment, check=True, stdout=subprocess.PIPE
+    ).stdout.decode()
+
+
+def _fill(each: Site, games: int, moves: int) -> None:
+    each.server.stop()
+    _in_shell(each, f"fill({games}, {moves})")
+    each.process = psutil.Process(each.server.start().process.pid)
+
+
+async def _page_time(each: Site, session: str, path: str) -> float:
+    times = []
+    for _round in range(7):
+        response = await each.http.get(path, headers={"Cookie": f"sessionid={session}"})
+        times.append(1000 * response.raise_for_status().elapsed.total_seconds())
+    return statistics.median(times)
+
+
+def _restart(each: Site) -> str:
+    asked = time.monotonic()
+    each.server.stop()
+    stopped = time.monotonic()
+    each.server.start()
+    return f"stopped in {stopped - asked:.1f} s, answering again after {time.monotonic() - stopped:.1f} s"
+
+
+def _purge(each: Site) -> str:
+    started, command = time.monotonic(), [PARLOUR, "purge_games", "--older-than", "0"]
+    purge = subprocess.Popen(command, env=each.server.environment, stdout=subprocess.DEVNULL)
+    _pid, status, usage = os.wait4(purge.pid, 0)
+    assert status == 0
+    return f"purged in {time.monotonic() - started:.0f} s and {usage.ru_maxrss * 1024 / MB:.0f} MB"

@@ -1,0 +1,88 @@
+"""Servers to measure, and the measuring of one stretch of play."""
+
+import asyncio
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import psutil
+
+from tests.support.needs import ROOT
+from tests.support.servers import Server
+
+from .scripts import Script
+from .tables import PATIENCE, Table, Tally, a_few_at_once
+
+RELAY = [sys.executable, "-m", "daphne", "-v", "0", "-p", "{port}", "benchmarks.server.relay:application"]
+MB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Times are milliseconds."""
+
+    cpu: float
+    per_second: float
+    p50: float
+    p99: float
+    bytes_a_viewer: float
+
+    @classmethod
+    def median(cls, rounds: Sequence["Stretch"]) -> "Stretch":
+        return cls(*map(statistics.median, zip(*(vars(each).values() for each in rounds), strict=True)))
+
+
+class Site:
+    def __init__(self, server: Server, http: httpx.AsyncClient) -> None:
+        self.server, self.http, self.process = server, http, psutil.Process(server.process.pid)
+
+    def cpu(self) -> float:
+        """Seconds, of the server's process alone."""
+        return sum(self.process.cpu_times()[:2])
+
+    def megabytes(self) -> float:
+        return self.process.memory_info().rss / MB
+
+    @asynccontextmanager
+    async def tables(self, how: type[Table], scripts: Sequence[Script]) -> AsyncIterator[list[Table]]:
+        tables = await a_few_at_once(how(self.http, script).open for script in scripts)
+        await asyncio.sleep(0.5)
+        yield tables
+        await a_few_at_once(table.close for table in tables)
+
+    async def measure(self, tables: Sequence[Table], play: Callable[[Table], Awaitable[None]]) -> Stretch:
+        tally = Tally()
+        for table in tables:
+            table.tally = tally
+        cpu, started = self.cpu(), time.perf_counter()
+        await asyncio.gather(*map(play, tables))
+        cpu, took, moves = self.cpu() - cpu, time.perf_counter() - started, len(tally.waits)
+        percentiles = statistics.quantiles([1000 * wait for wait in tally.waits], n=100, method="inclusive")
+        return Stretch(
+            1000 * cpu / moves, moves / took, percentiles[49], percentiles[98], tally.received / moves / 2
+        )
+
+    async def whole_games(self, how: type[Table], scripts: Sequence[Script]) -> Stretch:
+        async with self.tables(how, scripts) as tables:
+            return await self.measure(tables, how.play)
+
+
+@asynccontextmanager
+async def site(command: list[str] | None = None, **settings: object) -> AsyncIterator[Site]:
+    """A `parlour serve`, or another server, in a process of its own."""
+    settings = {"PYTHONPATH": ROOT, "PARLOUR_MAX_GAMES_PER_PLAYER": 100, **settings}
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(Path(folder), command=command, **settings).start()
+        try:
+            async with httpx.AsyncClient(base_url=server.url, timeout=PATIENCE, trust_env=False) as http:
+                yield Site(server, http)
+        finally:
+            server.stop()
+            if "Traceback" in server.log:
+                print(server.log, file=sys.stderr)

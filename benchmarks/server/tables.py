@@ -1,0 +1,160 @@
+"""Two clients at one game, on real sockets: as programs, as pages, or on the relay."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import httpx
+from websockets.asyncio.client import ClientConnection, connect
+
+from .scripts import Script
+
+T = TypeVar("T")
+Headers = dict[str, str]
+PATIENCE = 60
+
+
+@dataclass
+class Tally:
+    """What the clients saw."""
+
+    waits: list[float] = field(default_factory=list)
+    received: int = 0
+
+
+class Table:
+    """Once open, each socket has a reader, which notes when the next move has reached it."""
+
+    sockets: list[ClientConnection]
+
+    def __init__(self, http: httpx.AsyncClient, script: Script) -> None:
+        self.http, self.script, self.made, self.tally = http, script, 0, Tally()
+        self._awaited: tuple[int, asyncio.Future[None]] | None = None
+
+    async def open(self) -> "Table":
+        path, callers = await self.start()
+        self.sockets = [await open_socket(self.http, path, headers) for headers in callers]
+        self._readers = [asyncio.create_task(self._read(seat)) for seat in (0, 1)]
+        return self
+
+    async def close(self) -> None:
+        await asyncio.gather(*(socket.close() for socket in self.sockets), *self._readers)
+
+    async def play(self, moves: int | None = None) -> None:
+        """Each move is sent as soon as the last one has arrived."""
+        for seat, move in self.script.moves[self.made :][:moves]:
+            turn = sum(played.seat == seat for played in self.script.moves[: self.made])
+            self.made += 1
+            arrived = asyncio.get_running_loop().create_future()
+            self._awaited, started = (1 - seat, arrived), time.perf_counter()
+            await self.sockets[seat].send(json.dumps(self.action(move, turn)))
+            await asyncio.wait_for(arrived, PATIENCE)
+            self.tally.waits.append(time.perf_counter() - started)
+
+    async def _read(self, seat: int) -> None:
+        async for raw in self.sockets[seat]:
+            frame = str(raw)
+            self.tally.received += len(frame.encode())
+            if not self._awaited or self._awaited[1].done():
+                continue
+            if '"type":"error"' in frame:
+                self._awaited[1].set_exception(RuntimeError(frame))
+            elif self._awaited[0] == seat and self.shows_last_move(frame):
+                self._awaited[1].set_result(None)
+
+    async def start(self) -> tuple[str, list[Headers]]:
+        """Start the game. It returns the sockets' path, and each seat's headers."""
+        raise NotImplementedError
+
+    def shows_last_move(self, frame: str) -> bool:
+        raise NotImplementedError
+
+    def action(self, move: str, turn: int) -> dict[str, Any]:
+        return {"action": "move", "move": move, "turn": turn}
+
+
+class RelayTable(Table):
+    async def start(self) -> tuple[str, list[Headers]]:
+        return f"/{secrets.token_hex(8)}/", [{}, {}]
+
+    def action(self, move: str, turn: int) -> dict[str, Any]:
+        return {**super().action(move, turn), "ref": self.made}
+
+    def shows_last_move(self, frame: str) -> bool:
+        return frame.endswith(f" {self.made}}}")
+
+
+class ApiTable(Table):
+    async def start(self) -> tuple[str, list[Headers]]:
+        callers = [await new_player(self.http) for _seat in (0, 1)]
+        clock = {"initial": 1200, "increment": 10}
+        terms = {"kind": self.script.kind, "options": self.script.options, "time_control": clock}
+        game = await call(self.http, "games", callers[1], terms)
+        await call(self.http, f"games/{game['id']}/join", callers[0])
+        return f"/ws/{game['kind']}/{game['id']}/", callers
+
+    def shows_last_move(self, frame: str) -> bool:
+        view = json.loads(frame).get("view", {"moves": []})
+        made = len(view["moves"]) if "moves" in view else sum([*view["placed"], *map(len, view["shots"])])
+        return made == self.made
+
+
+class PageTable(Table):
+    async def start(self) -> tuple[str, list[Headers]]:
+        options = {
+            name: " ".join(map(str, value)) if isinstance(value, list) else value
+            for name, value in self.script.options.items()
+        }
+        form = {
+            "opponent": "anyone",
+            "clock": "20+10",
+            **({"preset": "custom", **options} if options else {}),
+        }
+        path, creator = await post_form(self.http, f"/{self.script.kind}/", form)
+        _path, joiner = await post_form(self.http, path, {"action": "join"})
+        return f"/ws{path}", [joiner, creator]
+
+    def action(self, move: str, turn: int) -> dict[str, Any]:
+        return {**super().action(move, turn), "ref": self.made}
+
+    def shows_last_move(self, frame: str) -> bool:
+        return f"news-{self.made}-" in frame
+
+
+async def open_socket(http: httpx.AsyncClient, path: str, headers: Headers) -> ClientConnection:
+    url = f"ws://{http.base_url.netloc.decode()}{path}"
+    return await connect(
+        url, additional_headers=headers, proxy=None, ping_interval=None, max_queue=None, open_timeout=PATIENCE
+    )
+
+
+async def call(http: httpx.AsyncClient, path: str, headers: Headers, body: Any = None) -> Any:
+    return (await http.post(f"/api/v1/{path}", json=body, headers=headers)).raise_for_status().json()
+
+
+async def new_player(http: httpx.AsyncClient) -> Headers:
+    return {"Authorization": f"Bearer {(await call(http, 'players', {}))['token']}"}
+
+
+async def post_form(http: httpx.AsyncClient, path: str, form: dict[str, Any]) -> tuple[str, Headers]:
+    """As a new visitor. It returns where the form leads, and the headers of that guest's pages."""
+    token = secrets.token_hex(16)
+    response = await http.post(
+        path, data={**form, "csrfmiddlewaretoken": token}, headers={"Cookie": f"csrftoken={token}"}
+    )
+    guest = {"Cookie": f"sessionid={response.cookies['sessionid']}", "Origin": str(http.base_url)}
+    return response.headers["Location"], guest
+
+
+async def a_few_at_once(jobs: Iterable[Callable[[], Awaitable[T]]]) -> list[T]:
+    room = asyncio.Semaphore(4)
+
+    async def run(job: Callable[[], Awaitable[T]]) -> T:
+        async with room:
+            return await job()
+
+    return await asyncio.gather(*map(run, jobs))
