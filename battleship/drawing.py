@@ -70,7 +70,7 @@ def _sea(board: Board, owner: int) -> dict[str, Any]:
     options, view, shooter = board.options, board.view, 1 - owner
     shots = view.shots[shooter]
     latest = shots[len(shots) - view.latest[shooter] :]
-    last_move = latest if options.volley == "salvo" else latest[-1:]
+    last_move = words.last_move(board, shooter)
     is_target = board.you == shooter
     is_playing = is_target and board.your_turn
     # A finished game keeps its buttons, so that the keyboard's focus is not lost with the last shot.
@@ -85,7 +85,7 @@ def _sea(board: Board, owner: int) -> dict[str, Any]:
         "salvo": view.shots_due if is_playing and view.shots_due > 1 else 0,
         "cells": grids.cells(options.size, _marks(board, owner, latest, has_buttons), playable=has_buttons),
         "ships": ships(view, owner, last_move),
-        "last": _last(board, shooter, last_move) if last_move else None,
+        "last": _last(last_move) if last_move else None,
         "hits": words.hits(shots),
         "shots_left": options.shots and options.shots - len(shots),
         "afloat": _by_length(board, wrecks(view, owner)),
@@ -110,12 +110,11 @@ def _marks(board: Board, owner: int, latest: list[Shot], has_buttons: bool) -> d
     return marks
 
 
-def _last(board: Board, shooter: int, shots: list[Shot]) -> dict[str, str]:
-    spoken = words.volley(board, shooter, shots)
+def _last(shots: list[Shot]) -> dict[str, str]:
     if len(shots) > 1:
         result = "hit" if words.hits(shots) else "water"
-        return {"result": result, "words": words.hit_count(shots), "spoken": spoken}
-    return {"at": shots[0].at, "result": shots[0].result, "words": words.answer(shots[0]), "spoken": spoken}
+        return {"result": result, "words": words.hit_count(shots)}
+    return {"at": shots[0].at, "result": shots[0].result, "words": words.answer(shots[0])}
 
 
 def _by_length(board: Board, sunk: Fleet) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from lobby import rules
-from lobby.games import Board, Judge, Kind, Level, Preset, register
+from lobby.games import Board, Judge, Kind, Level, Narration, Preset, register
 from lobby.models import Game, Move
 from lobby.rules import Outcome, Played
 
@@ -60,6 +60,9 @@ class Battleship(Kind):
 
     def prompt(self, board: Board) -> str | None:
         return words.prompt(board)
+
+    def narrate(self, board: Board, seat: int, move: str | None) -> Narration:
+        return words.narration(board, seat)
 
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.context(board)

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from lobby.games import Board
+from lobby.games import Board, Narration
 from lobby.rules import Outcome
 
 from .rules import Options, Shot, View
@@ -52,6 +52,20 @@ def volley(board: Board, seat: int, shots: list[Shot]) -> str:
     """One move in full, for a screen reader."""
     facts = {"name": board.names[seat], "shots": " ".join(f"{shot.at}: {answer(shot)}" for shot in shots)}
     return (_("You fired at %(shots)s") if seat == board.you else _("%(name)s fired at %(shots)s")) % facts
+
+
+def last_move(board: Board, seat: int) -> list[Shot]:
+    shots: list[Shot] = board.view.shots[seat]
+    return shots[len(shots) - board.view.latest[seat] :] if board.options.volley == "salvo" else shots[-1:]
+
+
+def narration(board: Board, seat: int) -> Narration:
+    if shots := last_move(board, seat):
+        loudest = max((shot.result for shot in shots), key=["water", "hit", "sunk"].index)
+        return Narration(volley(board, seat, shots), loudest)
+    if seat == board.you:
+        return Narration(_("You have placed your fleet."))
+    return Narration(_("%(name)s has placed a fleet.") % {"name": board.names[seat]})
 
 
 def prompt(board: Board) -> str | None:

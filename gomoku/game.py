@@ -4,11 +4,12 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from lobby.games import Board, Judge, Kind, Level, Preset, register
+from lobby.games import Board, Judge, Kind, Level, Narration, Preference, Preset, register
 from lobby.rules import Outcome
 
 from . import commentary, computer, drawing, words
 from .forms import GomokuForm
+from .goban import COLOURS
 from .models import GomokuOptions
 from .records import FORMATS
 from .rules import Options
@@ -41,8 +42,9 @@ class Gomoku(Kind):
     ]
     formats = FORMATS
     is_rated = True
+    preferences = [Preference("paper", _("Draw Gomoku as crosses and noughts on squared paper"))]
     example_move = "h8"
-    stylesheets = ["gomoku/board.css"]
+    stylesheets = ["gomoku/board.css", "gomoku/paper.css"]
 
     def describe(self, options: Options) -> str:
         return words.describe(options)
@@ -52,6 +54,11 @@ class Gomoku(Kind):
 
     def prompt(self, board: Board) -> str | None:
         return words.prompt(board)
+
+    def narrate(self, board: Board, seat: int, move: str | None) -> Narration | None:
+        if move in COLOURS:
+            return Narration(words.choice(board, seat, move))
+        return super().narrate(board, seat, move)
 
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.context(board)

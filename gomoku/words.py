@@ -38,6 +38,13 @@ def explain(board: Board, outcome: Outcome) -> str:
     return _("%(name)s completed a line.") % {"name": board.names[outcome.winner]}
 
 
+def choice(board: Board, seat: int, name: str) -> str:
+    if seat == board.you:
+        return _("You chose black.") if name == "black" else _("You chose white.")
+    told = _("%(name)s chose black.") if name == "black" else _("%(name)s chose white.")
+    return told % {"name": board.names[seat]}
+
+
 def prompt(board: Board) -> str | None:
     if board.view.colours is None:
         return _swap2_prompt(board)

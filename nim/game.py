@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from lobby.games import Board, Judge, Kind, Level, Preset, register
+from lobby.games import Board, Judge, Kind, Level, Narration, Preset, register
 from lobby.rules import Outcome
 
 from . import computer, drawing, judge, picture, review, words
@@ -52,6 +52,9 @@ class Nim(Kind):
 
     def prompt(self, board: Board) -> str | None:
         return words.aim(board.options)
+
+    def narrate(self, board: Board, seat: int, move: str | None) -> Narration:
+        return Narration(words.taken(board, *drawing.history(board)[-1]))
 
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.context(board)

@@ -26,12 +26,14 @@ def create(page, kind, *, opponent="invite", preset=None, level=None, clock=None
             field.fill(str(value))
     page.click("#create .button.primary")
     page.wait_for_selector(".table")
+    page.wait_for_load_state()
 
 
 def join(page, creator):
     page.goto(creator.input_value("#link"))
     page.click("[value=join]")
     page.wait_for_selector("#say", state="attached")
+    page.wait_for_load_state()
 
 
 def start(creator, joiner, kind, **terms):

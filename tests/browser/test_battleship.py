@@ -51,7 +51,7 @@ def test_two_people_play_to_the_end_with_chat_and_each_browser_checks_the_seals(
         steps.play_cell(first, mine)
         steps.play_cell(second, theirs)
     expect(first.locator("[data-target] .hull[data-sunk]")).to_have_count(1)
-    expect(first.locator("[data-own] [role=status]")).to_contain_text("fired at a1: Hit!")
+    expect(first.locator("#announcer")).to_contain_text("fired at a1: Hit!")
     assert faults(first) == []
     steps.play_cell(first, "f6")
     expect(second.locator("#status")).to_contain_text("last turn")
@@ -145,7 +145,7 @@ def test_a_game_is_finished_by_keyboard_alone(visitor):
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_contain_text("The shots are spent")
-    expect(page.locator("[data-target] [role=status]")).to_contain_text("You fired at e4")
+    expect(page.locator("[data-target] [data-result]")).to_contain_text("e4")
 
 
 def test_a_game_of_salvos_is_finished_by_touch_on_a_phone(visitor):

@@ -1,6 +1,6 @@
 // Actions on their way to the server. A move carries its turn, so it can be sent again safely, and is.
 
-import { dismiss, refuse, showOffline } from "./notice.js";
+import { dismiss, refuse } from "./notice.js";
 
 const RETRY_AFTER = 2000;
 const isMove = (entry) => entry?.action.action === "move";
@@ -20,18 +20,15 @@ export class Outbox {
     if ([...this.#waiting.values()].some((entry) => entry.action.action === action.action)) return;
     const entry = { action: { ...action, ref: ++this.#count }, pending, done };
     dismiss();
-    if (!this.#socket.send(entry.action) && !isMove(entry)) {
-      showOffline(true);
-      return;
-    }
+    entry.wasSent = this.#socket.send(entry.action);
     this.#waiting.set(entry.action.ref, entry);
     this.#markPending();
   }
 
-  /** On a new connection. Only a move is sure not to happen twice, so anything else is let go. */
+  /** On a new connection. Only a move is sure not to happen twice, so anything else is sent once at most. */
   resend() {
     for (const [ref, entry] of this.#waiting) {
-      if (isMove(entry)) this.#socket.send(entry.action);
+      if (isMove(entry) || !entry.wasSent) entry.wasSent = this.#socket.send(entry.action);
       else this.#waiting.delete(ref);
     }
   }
