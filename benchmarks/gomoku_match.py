@@ -29,6 +29,8 @@ from lobby.rules import Refusal
 SIZE = 15
 #: Seconds to start in, which may include compiling, and beyond its time before an engine is given up on.
 STARTING, PATIENCE = 120, 30
+#: Seconds that an engine is left alone after it answers. Rapfi drops a command that follows at once.
+REST = 0.03
 ANSWER = re.compile(r"OK|ERROR.*|UNKNOWN.*|\d+ *, *\d+")
 
 
@@ -41,6 +43,7 @@ class Brain:
 
     def __init__(self, command: str, milliseconds: int, times: list[float]) -> None:
         self.milliseconds, self.times, self.has_board = milliseconds, times, False
+        self.answered_at = 0.0
         self.process = subprocess.Popen(
             shlex.split(command),
             stdin=subprocess.PIPE,
@@ -64,9 +67,11 @@ class Brain:
         else:
             stones = [f"{x},{y},{1 + (len(cells) - number) % 2}" for number, (x, y) in enumerate(cells)]
             lines, self.has_board = ["BOARD", *stones, "DONE"], True
+        time.sleep(max(0, self.answered_at + REST - time.monotonic()))
         asked_at = time.monotonic()
         answer = self._ask([f"INFO time_left {10**8}", *lines], self.milliseconds / 1000 + PATIENCE)
-        self.times.append(1000 * (time.monotonic() - asked_at))
+        self.answered_at = time.monotonic()
+        self.times.append(1000 * (self.answered_at - asked_at))
         try:
             cell = Cell(*map(int, answer.split(",")))
         except ValueError:
@@ -147,6 +152,7 @@ def main() -> None:
     given = parser.parse_args()
     results: Counter[float] = Counter()
     times: tuple[list[float], list[float]] = ([], [])
+    forfeits = 0
     for opening in islice(openings_in(given.openings), max(1, math.ceil(given.games / 2))):
         for colour in (0, 1):
             with (
@@ -156,10 +162,13 @@ def main() -> None:
                 winner, story = play(*((second, first) if colour else (first, second)), opening)
             result = 0.5 if winner is None else float(winner == colour)
             results[result] += 1
+            forfeits += story.startswith("forfeit")
             print(f"{results.total():3}  {result:3} as {('black', 'white')[colour]}  {story}", flush=True)
     score = (results[1] + results[0.5] / 2) / results.total()
     low, high = interval(score, results.total())
     print(f"+{results[1]} ={results[0.5]} -{results[0]}: {score:.1%} (95% interval {low:.1%} to {high:.1%})")
+    if forfeits:
+        print(f"{forfeits} of these games were forfeited, so the score may say little about strength.")
     for command, spent in zip(given.engines, times, strict=True):
         late = sum(it > given.milliseconds for it in spent)
         mean, longest = sum(spent) / max(1, len(spent)), max(spent, default=0)
