@@ -1,0 +1,58 @@
+"""How many nodes a second the Gomoku engine searches, compiled and not.
+
+    python benchmarks/gomoku_speed.py
+
+The positions come from its own games, which are the same in every run. docs/gomoku-engine.md has the results.
+"""
+
+import math
+import time
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+
+from gomoku.computer import compiler, levels
+from gomoku.computer.engine import Engine, Sight
+from gomoku.computer.kernel.state import WON
+from gomoku.computer.memory import Terms
+from lobby.notation import Cell
+
+TERMS = Terms(15, 5)
+POSITIONS = 20
+
+Stones = list[tuple[Cell, int]]
+
+
+def positions(engine: Engine, rng: Random) -> Iterator[Stones]:
+    """Undecided ones from the middle of games at `hard`."""
+    while True:
+        engine.set_up([])
+        for number in range(rng.randint(8, 30)):
+            if abs(engine.think(number % 2, math.inf, Sight(nodes=2000)).score) >= WON:
+                break
+            engine.place(levels.move("hard", engine, number % 2, rng, math.inf), number % 2)
+        else:
+            yield list(engine.stones)
+
+
+def speed(engine: Engine, boards: list[Stones], nodes: int) -> float:
+    """By the processor's time, so that other work on the machine counts for little."""
+    searched, started = 0, time.process_time()
+    for stones in boards:
+        engine.set_up(stones)
+        engine.think(len(stones) % 2, math.inf, Sight(nodes=nodes))
+        searched += int(engine.state.nodes)
+    return searched / (time.process_time() - started)
+
+
+def main() -> None:
+    compiler.prepare()
+    engine = Engine(TERMS, compiler.available())
+    boards = list(islice(positions(engine, Random(0)), POSITIONS))
+    if engine.kernel is not compiler.PLAIN:
+        print(f"Compiled: {speed(engine, boards, 300_000):,.0f} nodes a second")
+    print(f"Uncompiled: {speed(Engine(TERMS, compiler.PLAIN), boards, 3000):,.0f} nodes a second")
+
+
+if __name__ == "__main__":
+    main()
