@@ -28,12 +28,13 @@ class ReplayView(Page):
         if self.wants_json:
             return JsonResponse({"parts": parts, "step": step})
         board = table.board_of(live, you)
+        seats = players.in_order(players.render(live, you, list(board.names), timezone.now()), you)
         context = {
             "kind": live.kind,
             "game": live.game,
             "parts": parts,
             "headline": words.headline(live, board),
-            "seats": players.in_order(players.render(live, you, list(board.names), timezone.now()), you),
+            "seats": [(number, who, "") for number, who, _clock in seats],
             "terms": words.terms(live.game, live.options),
             "formats": list(records.writable_formats(live.kind)),
             "has_picture": live.kind.picture(board) is not None,

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+PASSWORD = "a long enough password"
+
 
 def create(page, kind, *, opponent="invite", preset=None, level=None, clock=None, watchable=False, **fields):
     """Fill in a kind's form. Any `fields` but `message` are house rules."""
@@ -65,3 +67,64 @@ def headline(page):
 
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
+
+
+class Sender:
+    """Posts the pages' forms as a page's visitor, without opening them, to set a scene quickly."""
+
+    def __init__(self, page, name="Quiet Heron"):
+        self.page = page
+        self.post("/me/", name=name)
+
+    def post(self, path, **fields):
+        token = next(it["value"] for it in self.page.context.cookies() if it["name"] == "csrftoken")
+        answer = self.page.request.post(path, form=fields, headers={"X-CSRFToken": token}, max_redirects=0)
+        assert answer.status == 302, answer.text()
+        return answer.headers["location"]
+
+    def create(self, kind, **fields):
+        return {"kind": kind, "id": self.post(f"/{kind}/", **fields).split("/")[-2]}
+
+    def join(self, game):
+        self.act(game, "join")
+
+    def act(self, game, action, **fields):
+        self.post(address(game), action=action, **fields)
+
+
+def address(game):
+    return f"/{game['kind']}/{game['id']}/"
+
+
+def begin(joiner, creator, kind, **terms):
+    """The creator is a caller of the API. Whoever joins moves first."""
+    game = creator.create(kind, **{"opponent": "invite"} | terms)
+    joiner.join(game)
+    return game
+
+
+def exchange(game, first, second, moves):
+    """Two callers take turns."""
+    for number, move in enumerate(moves.split() if isinstance(moves, str) else moves):
+        (first, second)[number % 2].act(game, "move", move=move)
+
+
+def sign_up(page, name):
+    page.goto("/account/sign-up/")
+    page.fill("[name=username]", name)
+    page.fill("[name=password1]", PASSWORD)
+    page.fill("[name=password2]", PASSWORD)
+    page.click("main .primary")
+    expect(page.locator(".me")).to_have_text(name)
+
+
+def sign_in_as_staff(page, site, name):
+    made = site.run(
+        "createsuperuser", "--no-input", f"--username={name}", "--email=", DJANGO_SUPERUSER_PASSWORD=PASSWORD
+    )
+    assert made.returncode == 0, made.stderr
+    page.goto("/admin/")
+    page.fill("[name=username]", name)
+    page.fill("[name=password]", PASSWORD)
+    page.click("[type=submit]")
+    page.wait_for_selector(".desk-overview")

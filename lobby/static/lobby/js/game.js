@@ -5,6 +5,7 @@ import "./alerts.js";
 import "./clocks.js";
 import "./reading.js";
 import "./sharing.js";
+import { showLatestChat } from "./chat.js";
 import { Outbox } from "./outbox.js";
 import { patchParts } from "./patch.js";
 import { Socket } from "./socket.js";
@@ -23,12 +24,9 @@ function onFrame(frame) {
   if (frame.type === "ack" || frame.type === "error") outbox.answer(frame);
   if (frame.type === "closed") socket.end();
   if (!frame.parts) return;
-  const log = table.querySelector(".log");
-  const wasAtEnd = log && log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   patchParts(frame.parts);
   document.title = frame.title ?? document.title;
   markHint();
-  if (wasAtEnd) showLatestChat();
   const rematch = table.querySelector("[data-rematch]");
   if (rematch && !hadRematch) {
     isLeaving = true;
@@ -64,11 +62,6 @@ function markHint() {
   for (const cell of table.querySelectorAll("#board [name=move]")) cell.toggleAttribute("data-advised", advised.includes(cell.value));
 }
 
-function showLatestChat() {
-  const log = table.querySelector(".log");
-  if (log) log.scrollTop = log.scrollHeight;
-}
-
 /** Whatever was typed while the message was on its way stays in the box. */
 function clearSent(text) {
   if (box.value.startsWith(text)) box.value = box.value.slice(text.length);
@@ -87,4 +80,3 @@ table.addEventListener("keydown", (event) => {
 });
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-showLatestChat();

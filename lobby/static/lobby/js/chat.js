@@ -1,0 +1,35 @@
+// The chat's log follows its newest message. Where the log is out of sight, that message shows for a moment.
+
+import { play } from "./sounds.js";
+
+const SHOWN_FOR = 4000;
+const NEAR_THE_END = 40;
+const log = document.querySelector("#chat .log");
+const bubble = document.getElementById("bubble");
+const newest = () => Number(log.lastElementChild?.id.replace("said-", "") ?? 0);
+let isFollowing = true;
+let seen;
+let timer;
+
+export function showLatestChat() {
+  if (log) log.scrollTop = log.scrollHeight;
+}
+
+function onPatched() {
+  if (isFollowing) showLatestChat();
+  const isNew = newest() > seen;
+  seen = Math.max(seen, newest());
+  if (!isNew || log.lastElementChild.matches("[data-yours]")) return;
+  play("chat");
+  if (log.getBoundingClientRect().bottom <= innerHeight) return;
+  bubble.replaceChildren(...log.lastElementChild.cloneNode(true).childNodes);
+  clearTimeout(timer);
+  timer = setTimeout(() => bubble.replaceChildren(), SHOWN_FOR);
+}
+
+if (log) {
+  seen = newest();
+  showLatestChat();
+  log.addEventListener("scroll", () => (isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END));
+  document.getElementById("chat").addEventListener("parlour:patched", onPatched);
+}
