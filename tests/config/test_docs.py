@@ -1,0 +1,29 @@
+"""The manual agrees with the code."""
+
+import re
+
+import pytest
+
+from lobby import conf
+from lobby.actions import records
+from tests.support import docs
+from tests.support.needs import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_setting_is_documented():
+    text = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
+    # `serve` sets this one itself.
+    assert [name for name in conf.NAMES if f"`{name}`" not in text] == ["PARLOUR_NETWORK_URL"]
+
+
+def test_the_documented_record_is_what_an_export_writes():
+    (example,) = docs.blocks("records.md", "json")
+    assert records.JSON.write(records.read_record(example.encode())).decode() == example
