@@ -1,6 +1,8 @@
 """Daphne, with bounds on what one caller can make it hold, and a clean end."""
 
 import asyncio
+import os
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -18,6 +20,8 @@ LONGEST_BACKLOG = 512 * 1024
 #: How many frames may wait for their consumer before the socket is no longer read.
 LONGEST_QUEUE = 8
 STOP_WITHIN = 1
+#: Then the process ends, even with a thread that waits for a database which does not answer.
+EXIT_WITHIN = 4
 
 
 class Request(WebRequest):  # type: ignore[misc]
@@ -107,6 +111,10 @@ class Server(server.Server):  # type: ignore[misc]
 
     def kill_all_applications(self) -> "Deferred[None]":
         """Daphne's own fails on a connection without an application, and then leaves them all running."""
+        # This loses nothing: whatever was acknowledged has been committed.
+        last_resort = threading.Timer(EXIT_WITHIN, os._exit, [0])
+        last_resort.daemon = True
+        last_resort.start()
         tasks = [
             task for details in self.connections.values() if (task := details.get("application_instance"))
         ]

@@ -23,6 +23,9 @@ from .frames import PING, SYNC, Frame, Frames, PageFrames, StateFrames
 
 logger = logging.getLogger(__name__)
 
+#: Daphne lets an application close with 1000, or with a code from 3000 up.
+FLOODING = 4429
+
 
 class Socket(AsyncWebsocketConsumer):
     runtime: Runtime
@@ -104,7 +107,7 @@ class Socket(AsyncWebsocketConsumer):
             return
         self.allowance.spend()
         if self.allowance.is_abused:
-            await self.close(1008)
+            await self.close(FLOODING)
         elif not (self.caller.origin and text_data in {PING, SYNC}):
             await self.hear(text_data)
         elif not self.allowance.wait:

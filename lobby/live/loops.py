@@ -51,7 +51,8 @@ class Tasks:
         task.add_done_callback(self._running.discard)
 
     async def cancel(self) -> None:
-        running = list(self._running)
-        for task in running:
-            task.cancel()
-        await asyncio.gather(*running, return_exceptions=True)
+        """Again and again: a task can lose a cancellation that meets one of its own timeouts."""
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running, timeout=0.1)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from functools import partial
 
 from .. import actions, conf, snapshots, worker
@@ -22,6 +23,7 @@ UNHURRIED = 2
 #: A review gives way to the next one after so many moves.
 REVIEW_STINT = 20
 PREPARE_AFTER = 1
+PREPARE_TRIES = 3
 
 
 class Thinker:
@@ -36,7 +38,7 @@ class Thinker:
     def start(self) -> None:
         self._tasks.start(repeat("The computer", self._start_thinking, 1, self._move_due))
         self._tasks.start(repeat("Reviewing", self._review, 2, self._review_due))
-        self._tasks.start(self._prepare())
+        self._tasks.start(self._prepare_all())
 
     async def stop(self) -> None:
         await self._tasks.cancel()
@@ -48,15 +50,12 @@ class Thinker:
         self._review_due.set()
         asyncio.get_running_loop().call_later(conf.settings().COMPUTER_PAUSE, self._move_due.set)
 
-    async def _prepare(self) -> None:
+    async def _prepare_all(self) -> None:
         """In a process beside the pool, so that moves are answered meanwhile."""
         await asyncio.sleep(PREPARE_AFTER)
         for name, kind in kinds.items():
             if preparation := kind.preparation():
-                own = Worker()
-                with surviving(f"Preparing the engine of {name}"):
-                    await own.do(preparation, None)
-                own.stop()
+                await _prepare(name, preparation)
                 self._prepared.append(name)
                 self._review_due.set()
 
@@ -119,3 +118,14 @@ class Thinker:
                     reviews.store_review, game_id, progress, release=index == stint[-1]
                 ):
                     break
+
+
+async def _prepare(name: str, preparation: Callable[[], None]) -> None:
+    own = Worker()
+    for _attempt in range(PREPARE_TRIES):
+        try:
+            return await own.do(preparation, None)
+        except EngineError as error:
+            logger.warning("Preparing the engine of %s failed. %s", name, error)
+        finally:
+            own.stop()
