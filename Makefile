@@ -6,8 +6,10 @@ BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # numba lags behind new Pythons. Without it the Gomoku engine runs uncompiled, and the server says so.
 ENGINE = $(INSTALL) --only-binary :all: numba 2>/dev/null || echo "numba is not available for this Python."
+# Installing also compiles the translations.
+INSTALLED_FROM = pyproject.toml constraints.txt $(wildcard */locale/*/*/*.po)
 
-.PHONY: run test test-postgres lint bench
+.PHONY: run test test-postgres lint bench translations
 
 run: .venv/installed
 	@exec $(BIN)/parlour serve --host $(HOST) --port $(PORT)
@@ -22,6 +24,10 @@ test-postgres: .venv/installed-dev
 bench: .venv/installed-dev
 	ulimit -n 8192 && $(BIN)/python -u -m benchmarks.server $(ARGS)
 
+# Needs GNU gettext.
+translations: .venv/installed-dev
+	$(BIN)/python -m tests.support.catalogues
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -33,13 +39,13 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Parlour needs Python 3.11 or newer: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: $(INSTALLED_FROM) | $(BIN)/python
 	@echo "Installing Parlour into .venv"
 	@$(INSTALL) --editable '.[postgres]'
 	@$(ENGINE)
 	@touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-dev: $(INSTALLED_FROM) | $(BIN)/python
 	@echo "Installing Parlour and its test tools into .venv"
 	@$(INSTALL) --editable '.[dev]'
 	@$(ENGINE)

@@ -2,6 +2,7 @@ import re
 import secrets
 from typing import Any
 
+from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from lobby import rules
@@ -9,7 +10,7 @@ from lobby.games import Board, Judge, Kind, Level, Narration, Preset, register
 from lobby.models import Game, Move
 from lobby.rules import Outcome, Played
 
-from . import computer, drawing, judge, picture, review, words
+from . import computer, drawing, judge, picture, review, seals, seas, words
 from .forms import BattleshipForm
 from .models import BattleshipOptions, Fleet
 from .rules import Options, Position
@@ -65,7 +66,11 @@ class Battleship(Kind):
         return words.narration(board, seat)
 
     def board_context(self, board: Board) -> dict[str, Any]:
-        return drawing.context(board)
+        return drawing.placing_context(board)
+
+    def draw(self, board: Board) -> str:
+        is_placing = board.you is not None and not board.view.placed[board.you] and not board.over
+        return mark_safe((super().draw(board) if is_placing else seas.draw(board)) + seals.draw(board))
 
     def judge(self) -> Judge:
         return judge.judge

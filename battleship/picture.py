@@ -17,7 +17,10 @@ def draw(board: Board) -> str:
         {
             "name": board.names[owner],
             "left": 1 + owner * (size + 1),
-            "ships": drawing.ships(board.view, owner, []),
+            "ships": [
+                {"is_sunk": ship in drawing.wrecks(board.view, owner), **drawing.shape(ship)}
+                for ship in drawing.known_ships(board.view, owner)
+            ],
             "marks": [
                 {"look": look, "cell": Cell.named(name)}
                 for name, look in drawing.looks(board, owner).items()

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -92,10 +93,16 @@ class Side:
     def hits(self) -> int:
         return sum(result != "water" for result in self.shots.values())
 
+    @cached_property
+    def fired(self) -> list[Shot]:
+        return list(map(_shot, self.shots, self.shots.values()))
+
     @property
     def commitment(self) -> str | None:
         # Without a salt, a hash of so few possible fleets would give the fleet away.
-        return hashlib.sha256(f"{self.salt}:{spell(self.fleet)}".encode()).hexdigest() if self.salt else None
+        return (
+            hashlib.sha256(f"{self.salt}:{_spelled(self.fleet)}".encode()).hexdigest() if self.salt else None
+        )
 
     def under_fire(self, cells: list[Cell], *, same_turn: bool) -> "Side":
         shots, sunk = dict(self.shots), self.sunk
@@ -184,9 +191,9 @@ class Position(rules.Position):
         known = [side if over or seat == viewer else None for seat, side in enumerate(self.sides)]
         return View(
             placed=[bool(side.fleet) for side in self.sides],
-            fleets=[spell(side.fleet) or None if side else None for side in known],
-            shots=[[Shot(str(at), result) for at, result in side.shots.items()] for side in self.sides[::-1]],
-            sunk=[[str(ship) for ship in side.sunk] for side in self.sides],
+            fleets=[_spelled(side.fleet) or None if side else None for side in known],
+            shots=[[*side.fired] for side in self.sides[::-1]],
+            sunk=[list(map(_name, side.sunk)) for side in self.sides],
             commitments=[side.commitment for side in self.sides],
             salts=[side.salt or None if side and over else None for side in known],
             last_turn=not over and self.sides[1].is_lost and self.outcome() is None,
@@ -234,6 +241,16 @@ class Position(rules.Position):
 
     def _with(self, seat: int, side: Side) -> Self:
         return replace(self, sides=(self.sides[0], side) if seat else (side, self.sides[1]))
+
+
+# Every viewer's view holds these again at every move.
+_spelled = lru_cache(maxsize=4096)(spell)
+_name = cache(Ship.__str__)
+
+
+@cache
+def _shot(at: Cell, result: Result) -> Shot:
+    return Shot(str(at), result)
 
 
 def _check_fleet(ships: Fleet, options: Options) -> None:

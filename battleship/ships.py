@@ -69,6 +69,7 @@ def read_ships(text: str) -> tuple[Ship, ...] | None:
     return ships if ships and len(ships) == len(found) else None
 
 
+@lru_cache(maxsize=4096)
 def read_fleet(text: str) -> Fleet | None:
     ships = read_ships(text)
     return in_order(ships) if ships else None
@@ -82,7 +83,7 @@ def spell(ships: Iterable[Ship]) -> str:
     return " ".join(map(str, in_order(ships)))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def ship_by_cell(fleet: Fleet) -> Mapping[Cell, Ship]:
     return {cell: ship for ship in fleet for cell in ship.cells}
 

@@ -30,7 +30,7 @@ class RandomFleetView(GameView):
 
     def act(self, live: Snapshot) -> Snapshot:
         seat = live.seat_of(self.player)
-        if seat is not None and live.seats[seat].turn:
+        if seat is not None and live.game.turns[seat]:
             return live
         return actions.play(live.game.id, self.player, self.fleet_for(live), turn=0)
 

@@ -1,5 +1,7 @@
 """What a Battleship player is told."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
@@ -40,11 +42,11 @@ def answer(shot: Shot) -> str:
     return {"water": _("Water!"), "hit": _("Hit!"), "sunk": _("Sunk!")}[shot.result]
 
 
-def hits(shots: list[Shot]) -> int:
+def hits(shots: Sequence[Shot]) -> int:
     return sum(shot.result != "water" for shot in shots)
 
 
-def hit_count(shots: list[Shot]) -> str:
+def hit_count(shots: Sequence[Shot]) -> str:
     return ngettext("%d hit", "%d hits", hits(shots)) % hits(shots)
 
 

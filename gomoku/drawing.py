@@ -1,17 +1,22 @@
 """What the templates of the board and of its picture draw."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import cycle
 from typing import Any, NamedTuple
 
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from lobby.games import Board
 from lobby.notation import Cell
-from lobby.pages import grids
+from lobby.pages import grids, remembered
 
 from . import commentary, words
 from .goban import COLOURS
 from .rules import COUNTER_PROPOSAL, PROPOSAL, stones_in
+
+TEMPLATE = "gomoku/board.html"
 
 
 class Stone(NamedTuple):
@@ -24,28 +29,37 @@ class Stone(NamedTuple):
     wins: bool
 
 
-def context(board: Board) -> dict[str, Any]:
-    size, view = board.options.size, board.view
+def draw(board: Board) -> str:
+    options, view = board.options, board.view
     stones, is_replay = stones_in(view.moves), board.step is not None
-    variation = commentary.variation(board)
-    # A missed win starts instead of the last stone, and may need its cell.
-    covered = set(variation.cells)
-    marks = {name: mark for name, mark in _marks(board).items() if name not in covered}
     is_choosing = view.colours is None and board.your_turn
-    return {
-        **_grid(size),
-        "cells": grids.cells(size, marks, bottom_up=True, playable=not is_replay),
+    context = {
+        **_grid(options.size),
         "colour": view.colours[board.you]
         if view.colours and board.you is not None
         else COLOURS[len(stones) % 2],
         "first_seat": view.colours[0] if view.colours else "undecided",
         "may_choose": is_choosing and len(stones) in (PROPOSAL, COUNTER_PROPOSAL),
         "may_place": board.your_turn and not (is_choosing and len(stones) == COUNTER_PROPOSAL),
-        "fouls": [(name, words.foul(why)) for name, why in view.fouls.items() if _shows_fouls(board)],
-        "numbered": _numbered(board, covered) if is_replay else [],
-        "variation": _variation(size, variation.cells, variation.colour),
+        "has_note": options.rule == "renju" or (options.opening == "swap2" and not is_replay),
+        "fouls": tuple((name, words.foul(why)) for name, why in view.fouls.items() if _shows_fouls(board)),
+    }
+    marks = _marks(board, stones)
+    if not is_replay:
+        frame = remembered.render(TEMPLATE, cells=remembered.slot("cells"), step=None, **context)
+        return remembered.fill(frame, cells=grids.cells(options.size, marks, bottom_up=True))
+    variation = commentary.variation(board)
+    # A missed win starts instead of the last stone, and may need its cell.
+    covered = set(variation.cells)
+    marks = {name: mark for name, mark in marks.items() if name not in covered}
+    context |= {
+        "step": board.step,
+        "cells": grids.cells(options.size, marks, bottom_up=True, playable=False),
+        "numbered": _numbered(board, covered),
+        "variation": _variation(options.size, variation.cells, variation.colour),
         "replaces_last": variation.replaces_last,
     }
+    return render_to_string(TEMPLATE, context)
 
 
 def picture_context(board: Board) -> dict[str, Any]:
@@ -55,17 +69,12 @@ def picture_context(board: Board) -> dict[str, Any]:
     return {**_grid(size), **frame, "stones": _numbered(board, set())}
 
 
-def _marks(board: Board) -> dict[str, grids.Mark]:
-    stones, marks = stones_in(board.view.moves), {}
-    for number, name in enumerate(stones):
-        looks, labels = [COLOURS[number % 2]], [words.colour(COLOURS[number % 2])]
-        if number == len(stones) - 1:
-            looks.append("last")
-            labels.append(_("last move"))
-        if name in board.view.line:
-            looks.append("wins")
-            labels.append(_("winning line"))
-        marks[name] = grids.Mark(" ".join(looks), ", ".join(labels))
+def _marks(board: Board, stones: list[str]) -> dict[str, grids.Mark]:
+    marks = dict(zip(stones, cycle(grids.Mark(colour, words.colour(colour)) for colour in COLOURS)))
+    for name in stones[-1:]:
+        marks[name] = marks[name].also("last", _("last move"))
+    for name in board.view.line:
+        marks[name] = marks[name].also("wins", _("winning line"))
     if _shows_fouls(board):
         for name, why in board.view.fouls.items():
             marks[name] = grids.Mark("forbidden", _("forbidden to black: %(why)s") % {"why": words.foul(why)})
@@ -95,6 +104,7 @@ def _stone(size: int, name: str, colour: int, number: int, *, wins: bool = False
     return Stone(f"{cell.x}.5", f"{size - 1 - cell.y}.5", COLOURS[colour % 2], str(number), wins)
 
 
+@cache
 def _grid(size: int) -> dict[str, str]:
     return {
         "legend": grids.legend(size, bottom_up=True),

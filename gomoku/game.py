@@ -60,8 +60,8 @@ class Gomoku(Kind):
             return Narration(words.choice(board, seat, move))
         return super().narrate(board, seat, move)
 
-    def board_context(self, board: Board) -> dict[str, Any]:
-        return drawing.context(board)
+    def draw(self, board: Board) -> str:
+        return drawing.draw(board)
 
     def judge(self) -> Judge:
         return computer.judge

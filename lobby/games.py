@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext
 
@@ -79,6 +80,7 @@ class Board:
     imported: bool = False
     #: The computer's advice for the viewer's move.
     hint: str | None = None
+    game_id: str = ""
 
     @property
     def judgement(self) -> Judgement | None:
@@ -129,6 +131,11 @@ class Kind(ABC):
     def board_context(self, board: Board) -> dict[str, Any]:
         """What `<name>/board.html` needs beside `board`."""
         return {}
+
+    def draw(self, board: Board) -> str:
+        """The board's HTML. It is drawn for each viewer at each move, so a kind may do it a quicker way."""
+        context = {"board": board, "game_url": lambda: f"{self.url}{board.game_id}/"}
+        return render_to_string(f"{self.name}/board.html", context | self.board_context(board))
 
     def prompt(self, board: Board) -> str | None:
         """What to tell the viewer of a game under way, where "Your turn" is not enough."""

@@ -92,7 +92,7 @@ def state_of(live: Snapshot, you: int | None) -> State:
         "status": game.status,
         "version": game.version,
         "you": you,
-        "turn": None if you is None else live.seats[you].turn,
+        "turn": None if you is None else live.game.turns[you],
         "to_act": game.to_act,
         "terms": terms_of(game),
         "players": players_of(game, live.seats, live.presence),

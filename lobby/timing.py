@@ -17,19 +17,16 @@ def running(live: Snapshot) -> list[int]:
 
 def remaining(live: Snapshot, now: datetime) -> list[float]:
     """Seconds on each clock, in a timed game."""
-    banked = [live.seats[n].remaining if n in live.seats else live.game.clock_seconds for n in (0, 1)]
     ticking = running(live)
     return [
-        clocks.left(seconds or 0, live.game.since, now) if number in ticking else float(seconds or 0)
-        for number, seconds in enumerate(banked)
+        clocks.left(seconds, live.game.since, now) if number in ticking else float(seconds)
+        for number, seconds in enumerate(live.game.remaining)
     ]
 
 
 def charge(live: Snapshot, now: datetime) -> None:
     """Take the wait so far off the running clocks, and begin a new wait."""
-    for number in running(live):
-        live.seats[number].remaining = remaining(live, now)[number]
-    live.game.since = now
+    live.game.remaining, live.game.since = remaining(live, now), now
 
 
 def schedule(live: Snapshot, now: datetime) -> None:
@@ -80,5 +77,5 @@ def _allowance(live: Snapshot) -> float:
     if control and live.position.in_setup():
         return control.setup_time
     # The computer never loses on time: how long it takes is the server's doing.
-    people = [live.seats[number].remaining or 0 for number in running(live) if number != live.computer_seat]
-    return min(people, default=settings.IDLE_TIMEOUT)
+    people = [game.remaining[number] for number in running(live) if number != live.computer_seat]
+    return float(min(people, default=settings.IDLE_TIMEOUT))

@@ -1,9 +1,13 @@
 """What the board's template draws."""
 
 import math
-from typing import Any
+from typing import NamedTuple
+
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString, mark_safe
 
 from lobby.games import Board
+from lobby.pages import remembered
 
 from . import words
 from .rules import Position, Take
@@ -12,26 +16,38 @@ from .rules import Position, Take
 MOST_BUTTONS = 9
 #: Columns and rows, from the largest jewels to the smallest. board.css has a rule for each.
 LAYOUTS = ((7, 2), (7, 3), (8, 4), (7, 5), (10, 5), (13, 7), (17, 10), (17, 15))
+JEWEL = '<button class="jewel" form="move" name="move" value="{}" tabindex="-1"{}></button>'
+STEP = '<li id="take-{}"><span>{}</span> <span class="small-pile" aria-hidden="true">{}</span></li>'
 
 
-def context(board: Board) -> dict[str, Any]:
+class Pile(NamedTuple):
+    number: int
+    left: int
+    #: How many jewels each move takes, and its notation.
+    takes: tuple[tuple[int, str], ...]
+    jewels: str
+
+
+def draw(board: Board) -> str:
     now, steps = Position.seen(board.options, board.view), history(board)
-    columns, rows = layout(board.options.piles)
-    return {
-        "left": sum(now.piles),
-        "layout": f"{columns}x{rows}",
-        "piles": [_pile(now, pile, dealt, steps[-1:]) for pile, dealt in enumerate(board.options.piles)],
-        "has_buttons": len(now.piles) == 1 and now.max_take <= MOST_BUTTONS,
-        "exchange": [
-            {
-                "number": len(before.moves) + 1,
-                "words": words.taken(board, before, take),
-                "stay": range(before.piles[take.pile] - take.stones),
-                "go": range(take.stones),
-            }
-            for before, take in steps[-2:]
-        ],
+    piles = tuple(_pile(now, pile) for pile in range(len(now.piles)))
+    frame = remembered.render(
+        "nim/board.html",
+        left=sum(now.piles),
+        layout="{}x{}".format(*layout(board.options.piles)),
+        piles=piles,
+        has_buttons=len(piles) == 1 and now.max_take <= MOST_BUTTONS,
+        your_turn=board.your_turn,
+        is_playing=board.you is not None and not board.over,
+        hint=board.hint,
+        exchange=remembered.slot("exchange"),
+    )
+    before = steps[-1][0].piles if steps else now.piles
+    jewels = {
+        f"pile_{index}": _jewels(pile, before[index], board.options.piles[index], board.your_turn)
+        for index, pile in enumerate(piles)
     }
+    return remembered.fill(frame, exchange=_exchange(board, steps[-2:]), **jewels)
 
 
 def history(board: Board) -> list[tuple[Position, Take]]:
@@ -47,20 +63,28 @@ def layout(piles: list[int]) -> tuple[int, int]:
     return next(it for it in LAYOUTS if sum(math.ceil(pile / it[0]) for pile in piles) <= it[1])
 
 
-def _pile(now: Position, pile: int, dealt: int, last: list[tuple[Position, Take]]) -> dict[str, Any]:
-    left, most = now.piles[pile], now.most(pile)
-    before = last[0][0].piles[pile] if last else left
-    return {
-        "number": pile + 1,
-        "left": left,
-        "takes": [{"stones": n, "move": now.spell(Take(pile, n))} for n in range(1, most + 1)],
-        # Jewels go from the end of the pile, so choosing one takes it and all that follow.
-        "jewels": [
-            {
-                "is_gone": place >= left,
-                "is_leaving": left <= place < before,
-                "move": now.spell(Take(pile, left - place)) if 0 < left - place <= most else "",
-            }
-            for place in range(dealt)
-        ],
-    }
+def _pile(now: Position, pile: int) -> Pile:
+    takes = tuple((stones, now.spell(Take(pile, stones))) for stones in range(1, now.most(pile) + 1))
+    return Pile(pile + 1, now.piles[pile], takes, remembered.slot(f"pile_{pile}"))
+
+
+def _jewels(pile: Pile, before: int, dealt: int, your_turn: bool) -> SafeString:
+    """They go from the end of the pile, so choosing one takes it and all that follow."""
+    moves, lines = dict(pile.takes), []
+    for place in range(dealt):
+        move = moves.get(pile.left - place, "")
+        marks = " data-gone" * (place >= pile.left) + " data-leaving" * (pile.left <= place < before)
+        lines.append(JEWEL.format(move, marks + " disabled" * (not (move and your_turn))))
+    return mark_safe("\n".join(lines))
+
+
+def _exchange(board: Board, steps: list[tuple[Position, Take]]) -> SafeString:
+    def small_pile(before: Position, take: Take) -> SafeString:
+        staying = '<i class="jewel"></i>' * (before.piles[take.pile] - take.stones)
+        return mark_safe(staying + '<i class="jewel" data-gone></i>' * take.stones)
+
+    rows = (
+        (len(before.moves) + 1, words.taken(board, before, take), small_pile(before, take))
+        for before, take in steps
+    )
+    return format_html_join("\n", STEP, rows)

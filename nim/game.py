@@ -56,8 +56,8 @@ class Nim(Kind):
     def narrate(self, board: Board, seat: int, move: str | None) -> Narration:
         return Narration(words.taken(board, *drawing.history(board)[-1]))
 
-    def board_context(self, board: Board) -> dict[str, Any]:
-        return drawing.context(board)
+    def draw(self, board: Board) -> str:
+        return drawing.draw(board)
 
     def judge(self) -> Judge:
         return judge.judge

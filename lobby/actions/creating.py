@@ -167,6 +167,7 @@ def set_up(kind: Kind, game: Game, seats: list[Seat], now: datetime) -> Snapshot
 def store(kind: Kind, game: Game, options: Options, now: datetime) -> Snapshot:
     """Write a game and its options, with no seats yet. Its first `save` makes it version 1."""
     game.kind, game.since, game.version = kind.name, now, 0
+    game.remaining = [game.clock_seconds or 0] * 2
     game.save(force_insert=True)
     kind.model(game=game, **options.model_dump()).save(force_insert=True)
     return Snapshot(game, kind, options, {}, {}, [], [], options.start(), [])
@@ -195,8 +196,7 @@ def _created_with(player: Player, key: str, after: datetime | None) -> str | Non
 
 
 def _sit(live: Snapshot, seat: Seat, now: datetime) -> None:
-    seat.game, seat.remaining = live.game, live.game.clock_seconds
-    seat.at, seat.network = now, network_of(seat.address)
+    seat.game, seat.at, seat.network = live.game, now, network_of(seat.address)
     seat.save(force_insert=True)
     live.seats[seat.number] = seat
     if seat.player:

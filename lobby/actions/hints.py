@@ -28,6 +28,6 @@ def can_ask_for_hint(live: Snapshot, seat: int) -> bool:
 def give_hint(game_id: str, seat: int, turn: int, move: str) -> None:
     """It is dropped if the player has not waited for it."""
     with changing(game_id) as (live, _now):
-        if live.game.hint == "" and live.seats[seat].turn == turn:
+        if live.game.hint == "" and live.game.turns[seat] == turn:
             live.game.hint, live.game.computer_due = live.position.read(move), None
             save(live)

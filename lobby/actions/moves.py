@@ -34,8 +34,8 @@ def play(
 
 def make_move(live: Snapshot, seat: int, typed: str, now: datetime, turn: int | None = None) -> None:
     """Apply a move to a game that is held."""
-    game, mover = live.game, live.seats[seat]
-    if turn not in (None, mover.turn):
+    game = live.game
+    if turn not in (None, game.turns[seat]):
         raise Refusal("stale_turn", gettext_noop("The game had moved on, so that move was not made."))
     if live.is_over:
         raise refusals.game_over()
@@ -51,13 +51,13 @@ def make_move(live: Snapshot, seat: int, typed: str, now: datetime, turn: int | 
     if game.status == Status.ACTIVE and not (control and position.in_setup()):
         timing.charge(live, now)
     if control and was_running and not position.outcome():
-        mover.remaining = control.after_move(mover.remaining or 0)
+        game.set_clock(seat, control.after_move(game.remaining[seat]))
 
-    row = Move(game=game, number=len(live.moves), seat=seat, turn=mover.turn, text=move, at=now)
+    row = Move(game=game, number=len(live.moves), seat=seat, turn=game.turns[seat], text=move, at=now)
     live.position = position
     live.moves.append(Played(seat, move))
-    live.turns.append(mover.turn)
-    mover.turn += 1
+    live.turns.append(row.turn)
+    game.advance_turn(seat)
     _settle_offer(live, seat)
 
     if outcome := live.position.outcome():
@@ -82,10 +82,10 @@ def take_back(live: Snapshot, seat: int, now: datetime) -> None:
     live.moves, live.position = live.kind.restore(live.game, live.options, live.moves[:keep])
     del live.turns[keep:]
     control = live.game.time_control
-    for number, taken in live.seats.items():
-        taken.turn += 1
+    for number in live.seats:
+        live.game.advance_turn(number)
         if control and control.is_per_move and number not in timing.running(live):
-            taken.remaining = control.seconds
+            live.game.set_clock(number, control.seconds)
     timing.schedule(live, now)
 
 
@@ -115,7 +115,7 @@ def _read(live: Snapshot, typed: str) -> str:
 
 
 def _is_repeat(live: Snapshot, seat: int, typed: str, turn: int | None) -> bool:
-    if turn in (None, live.seats[seat].turn):
+    if turn in (None, live.game.turns[seat]):
         return False
     try:
         return (Played(seat, _read(live, typed)), turn) in zip(live.moves, live.turns, strict=True)

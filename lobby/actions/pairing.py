@@ -56,8 +56,8 @@ def standing_seek(player: Player, kind_name: str) -> Seek | None:
 
 
 def _awaits_them(seek: Seek) -> bool:
-    unplayed = Seat.objects.filter(player=seek.player_id, turn=0, game__status=Status.ACTIVE)
-    return bool(seek.game_id) and unplayed.filter(game=seek.game_id).exists()
+    seats = Seat.objects.filter(player=seek.player_id, game=seek.game_id, game__status=Status.ACTIVE)
+    return bool(seek.game_id) and any(not turns[n] for n, turns in seats.values_list("number", "game__turns"))
 
 
 def _enqueue(seek: Seek | None, player: Player, kind_name: str, address: str | None, now: datetime) -> Seek:

@@ -80,10 +80,10 @@ class Thinker:
         game, seat = live.game, live.computer_seat
         if seat is not None and seat in game.to_act:
             move = await self._choose(live, seat, live.kind.level(game.level) or live.kind.default_level)
-            await threads.run_write(actions.play, game.id, None, move, live.seats[seat].turn, known=live)
+            await threads.run_write(actions.play, game.id, None, move, live.game.turns[seat], known=live)
         elif seat is not None and game.hint == "":
             move = await self._choose(live, 1 - seat, live.kind.levels[-1])
-            await threads.run_write(hints.give_hint, game.id, 1 - seat, live.seats[1 - seat].turn, move)
+            await threads.run_write(hints.give_hint, game.id, 1 - seat, live.game.turns[1 - seat], move)
 
     async def _choose(self, live: Snapshot, seat: int, level: Level) -> str:
         """If the level fails twice, the weakest one stands in for it, so that the game goes on."""
@@ -124,7 +124,8 @@ async def _prepare(name: str, preparation: Callable[[], None]) -> None:
     own = Worker()
     for _attempt in range(PREPARE_TRIES):
         try:
-            return await own.do(preparation, None)
+            await own.do(preparation, None)
+            return
         except EngineError as error:
             logger.warning("Preparing the engine of %s failed. %s", name, error)
         finally:

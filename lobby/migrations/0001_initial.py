@@ -2,6 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import lobby.models.games
 import lobby.models.ids
 
 
@@ -203,6 +204,8 @@ class Migration(migrations.Migration):
                 ("clock_increment", models.PositiveIntegerField(null=True)),
                 ("invitation", models.TextField(blank=True, verbose_name="invitation")),
                 ("to_act", models.JSONField(default=list)),
+                ("turns", models.JSONField(default=lobby.models.games.zeros)),
+                ("remaining", models.JSONField(default=lobby.models.games.zeros)),
                 ("since", models.DateTimeField()),
                 ("deadline", models.DateTimeField(null=True)),
                 ("computer_due", models.DateTimeField(null=True)),
@@ -399,8 +402,6 @@ class Migration(migrations.Migration):
                 ("rating_change", models.IntegerField(null=True)),
                 ("score", models.FloatField(default=0)),
                 ("mutes_opponent", models.BooleanField(default=False)),
-                ("turn", models.PositiveIntegerField(default=0)),
-                ("remaining", models.FloatField(null=True)),
                 ("offers_refused", models.PositiveSmallIntegerField(default=0)),
                 ("saw_result", models.BooleanField(default=False)),
                 (

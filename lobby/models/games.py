@@ -31,6 +31,10 @@ class Offer(models.TextChoices):
     REMATCH = "rematch", _("rematch")
 
 
+def zeros() -> list[int]:
+    return [0, 0]
+
+
 class Game(Tracked):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     kind = models.CharField(_("kind"), max_length=40)
@@ -58,6 +62,10 @@ class Game(Tracked):
 
     #: The rules' answer, copied here for lists.
     to_act = models.JSONField(default=list)
+    #: By seat: its next `turn`, and the seconds on its clock at `since`. They are here and not on the seats
+    #: so that a move updates one row. Replace these lists, since a change inside one would not be saved.
+    turns = models.JSONField(default=zeros)
+    remaining = models.JSONField(default=zeros)
     #: When the present wait began, and when it runs out. Downtime moves both on.
     since = models.DateTimeField()
     deadline = models.DateTimeField(null=True)
@@ -105,6 +113,12 @@ class Game(Tracked):
     def outcome(self) -> Outcome | None:
         return Outcome(self.winner, self.reason) if self.status == Status.FINISHED else None
 
+    def advance_turn(self, seat: int) -> None:
+        self.turns = [turn + (number == seat) for number, turn in enumerate(self.turns)]
+
+    def set_clock(self, seat: int, seconds: float) -> None:
+        self.remaining = [seconds if number == seat else held for number, held in enumerate(self.remaining)]
+
 
 class GameOptions(models.Model):
     """The base of each kind's table of options. Give it one field for each option, of the same name."""
@@ -137,9 +151,6 @@ class Seat(Tracked):
     #: Points against this opponent in the earlier games of this kind that are still stored.
     score = models.FloatField(default=0)
     mutes_opponent = models.BooleanField(default=False)
-    turn = models.PositiveIntegerField(default=0)
-    #: Seconds on the clock at the game's `since`.
-    remaining = models.FloatField(null=True)
     offers_refused = models.PositiveSmallIntegerField(default=0)
     saw_result = models.BooleanField(default=False)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from django.utils.html import format_html
@@ -16,15 +17,22 @@ class Mark(NamedTuple):
     look: str
     label: str
 
+    def also(self, look: str, label: str) -> "Mark":
+        return Mark(f"{self.look} {look}", f"{self.label}, {label}")
+
 
 def cells(
-    size: int, marks: Mapping[str, Mark], *, bottom_up: bool = False, playable: bool = True
+    size: int,
+    marks: Mapping[str, Mark],
+    *,
+    bottom_up: bool = False,
+    playable: bool = True,
+    blank: Mark | None = None,
 ) -> SafeString:
     """Rows of cells, a line for each. An unmarked one is a button that plays it, if it is `playable`."""
-    lines = []
-    for names in _rows(size, bottom_up):
-        lines += ['<div class="row">', *(_cell(name, marks.get(name), playable) for name in names), "</div>"]
-    return mark_safe("\n".join(lines))
+    lines = _unmarked(size, bottom_up, playable, blank).copy()
+    lines.update(zip(marks, map(_cell, marks, marks.values(), repeat(playable)), strict=True))
+    return mark_safe("\n".join(lines.values()))
 
 
 @lru_cache(maxsize=64)
@@ -42,12 +50,18 @@ def legend(size: int, *, bottom_up: bool = False) -> SafeString:
 
 
 @lru_cache(maxsize=64)
-def _rows(size: int, bottom_up: bool) -> list[list[str]]:
-    rows = [[str(Cell(x, y)) for x in range(size)] for y in range(size)]
-    return rows[::-1] if bottom_up else rows
+def _unmarked(size: int, bottom_up: bool, playable: bool, blank: Mark | None) -> dict[str, str]:
+    """The lines in order, those of cells under their names."""
+    lines = {}
+    for y in reversed(range(size)) if bottom_up else range(size):
+        names = [str(Cell(x, y)) for x in range(size)]
+        lines[f"before {y}"] = '<div class="row">'
+        lines |= {name: _cell(name, blank, playable) for name in names}
+        lines[f"after {y}"] = "</div>"
+    return lines
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=16384)
 def _cell(name: str, mark: Mark | None, playable: bool) -> str:
     if playable and mark:
         html = (

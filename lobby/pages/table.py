@@ -46,13 +46,16 @@ def board_of(live: Snapshot, you: int | None) -> Board:
     game, hint = live.game, None if you is None else live.game.hint
     names = words.names_of(game, live.seats)
     return Board(
-        live.options, live.view(you), you, names, game.to_act, live.is_over, imported=game.imported, hint=hint
+        live.options,
+        live.view(you),
+        you,
+        names,
+        game.to_act,
+        live.is_over,
+        imported=game.imported,
+        hint=hint,
+        game_id=game.id,
     )
-
-
-def render_board(live: Snapshot, board: Board) -> str:
-    context = {"board": board, "game_url": live.game.get_absolute_url, **live.kind.board_context(board)}
-    return render_to_string(f"{live.kind.name}/board.html", context)
 
 
 def render(live: Snapshot, you: int | None, origin: str) -> Page:
@@ -61,7 +64,7 @@ def render(live: Snapshot, you: int | None, origin: str) -> Page:
     parts = {
         "status": _status(live, you, headline, origin, now),
         "announcer": _announcement(live, board, headline),
-        "board": render_board(live, board),
+        "board": live.kind.draw(board),
         "score": _score(live, you),
         **players.render(live, you, list(board.names), now),
     }
@@ -144,7 +147,7 @@ def _score(live: Snapshot, you: int | None) -> str:
 def _turn(live: Snapshot, you: int) -> str:
     field = '<input type="hidden" form="{}" name="turn" value="{}">'
     return mark_safe(
-        "".join(field.format(form, live.seats[you].turn) for form in ("move", "typed", "typing"))
+        "".join(field.format(form, live.game.turns[you]) for form in ("move", "typed", "typing"))
     )
 
 

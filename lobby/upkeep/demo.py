@@ -47,8 +47,8 @@ class Demo:
             self.backdate(live.game, timedelta(days=DAYS * (1 - number / FINISHED) ** 1.3))
         for number, (said, complaint) in enumerate(QUARRELS if playable else []):
             live = self.play(self.begin(playable[number % len(playable)]), moves=4 + 6 * number)
-            message = self.say(live, 0, said).chat[-1]
-            reports.report(live.game.id, self.player_in(live, 1), complaint, message.id)
+            offence = self.say(live, 0, said).chat[-1]
+            reports.report(live.game.id, self.player_in(live, 1), complaint, offence.id)
         for kind, message, player in zip(kinds.values(), INVITATIONS, self.players, strict=False):
             terms = actions.Terms(kind.name, time_control=SLOW, message=message)
             actions.create_game(player, terms, address=self.address_of(player))

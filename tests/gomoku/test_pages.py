@@ -2,7 +2,6 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from django.template.loader import render_to_string
 
 from gomoku.forms import GomokuForm
 from gomoku.rules import Options
@@ -16,7 +15,7 @@ WON = "h8 a1 i8 a3 j8 a5 k8 a7 l8"
 
 
 def html_of(board):
-    return render_to_string("gomoku/board.html", {"board": board, **kinds["gomoku"].board_context(board)})
+    return kinds["gomoku"].draw(board)
 
 
 def test_fields_left_empty_take_their_defaults():

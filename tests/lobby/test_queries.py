@@ -14,12 +14,12 @@ def player(caller):
 
 
 @pytest.mark.parametrize("made", [2, 100])
-def test_a_move_on_a_socket_is_three_writes_and_no_read(start, ann, made):
+def test_a_move_on_a_socket_is_two_writes_and_no_read(start, ann, made):
     game = start(ENDLESS[:made], options={"size": 20}, time_control={"initial": 60, "increment": 1})
     known, mover = snapshots.load(game["id"]), player(ann)
     downtime.beat()
     statements = queries_of(lambda: actions.play(game["id"], mover, ENDLESS[made], known=known))
-    assert [sql.split()[0] for sql in statements] == ["UPDATE", "UPDATE", "INSERT"]
+    assert [sql.split()[0] for sql in statements] == ["UPDATE", "INSERT"]
 
 
 def test_a_game_that_changed_behind_the_cache_is_read_again(start, ann, bob):

@@ -1,0 +1,26 @@
+"""Brings the .po files up to date with the strings in the code. `make translations` runs it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from .needs import ROOT
+
+LANGUAGES = ["ca", "ja", "sk"]
+APPS = ["lobby", "gomoku", "battleship", "nim", "config"]
+
+
+def extract(root: Path) -> None:
+    """Each app's strings go to its own catalogue, and those of templates/ to the site's."""
+    code = (
+        "from django.conf import settings; settings.configure(LOCALE_PATHS=['config/locale']); "
+        "from django.core.management import execute_from_command_line as run; run()"
+    )
+    others = [path.name for path in root.iterdir() if path.name not in [*APPS, "templates"]]
+    options = ["--no-location", "--no-obsolete", "--no-wrap", *(f"--locale={code}" for code in LANGUAGES)]
+    ignored = [f"--ignore={name}" for name in others]
+    subprocess.run([sys.executable, "-c", code, "makemessages", *options, *ignored], cwd=root, check=True)
+
+
+if __name__ == "__main__":
+    extract(ROOT)
