@@ -136,6 +136,9 @@ class GameForm(forms.Form):
                 message=given["message"] if given["opponent"] != Opponent.COMPUTER else "",
             )
         except Refusal as refusal:
+            # The rules know an option by its name in the API, and a person by its label.
+            if field := self.custom.fields.get(str(refusal.params.get("name"))):
+                refusal.params["name"] = field.label
             raise forms.ValidationError(words_of(refusal)) from None
 
     def _time_control(self) -> TimeControl | None:

@@ -44,7 +44,7 @@ def _who(live: Snapshot, number: int, you: int | None, name: str) -> str:
         is_you=number == you,
         connected=number == you or live.presence[number].connected,
         rating=seat.rating and f"{seat.rating}{'?' * seat.provisional}",
-        change=None if seat.rating_change is None else f"{seat.rating_change:+}".replace("-", "−"),
+        change=None if seat.rating_change is None else words.signed(seat.rating_change),
     )
 
 

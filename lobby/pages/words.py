@@ -29,6 +29,10 @@ def is_bot(game: Game, seat: Seat | None) -> bool:
     return bool(seat and seat.player and seat.player.is_bot and not game.imported)
 
 
+def signed(change: int) -> str:
+    return f"{change:+}".replace("-", "\N{MINUS SIGN}")
+
+
 def duration(seconds: int) -> str:
     if seconds % 86400 == 0 and seconds:
         return ngettext("%d day", "%d days", seconds // 86400) % (seconds // 86400)

@@ -87,6 +87,7 @@ class GameView(Page):
             "socket": socket_path(self.kind_name, game_id),
             "has_chat": you is not None,
             "draft": draft,
+            "is_paused": is_writing,
             # Without JavaScript a refresh stands in for the socket, but never while something may be typed.
             "refreshes": not (you in live.game.to_act or is_writing or live.game.rematch),
         }

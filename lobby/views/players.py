@@ -8,7 +8,7 @@ from .. import listings, profiles
 from ..actions import reports
 from ..games import kinds
 from ..models import Block, Player, Standing
-from ..pages import charts, lists
+from ..pages import charts, lists, words
 from .base import Page
 
 GAMES_A_PAGE = 20
@@ -65,4 +65,4 @@ def _game(listing: listings.Listing, subject: Player) -> dict[str, Any]:
     else:
         mood, result = ("won", _("Won")) if game.winner == row["you"] else ("lost", _("Lost"))
     change = listing.seats[row["you"]].rating_change
-    return {**row, "mood": mood, "result": result, "change": None if change is None else f"{change:+}"}
+    return {**row, "mood": mood, "result": result, "change": None if change is None else words.signed(change)}
