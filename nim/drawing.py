@@ -16,8 +16,11 @@ from .rules import Position, Take
 MOST_BUTTONS = 9
 #: Columns and rows, from the largest jewels to the smallest. board.css has a rule for each.
 LAYOUTS = ((7, 2), (7, 3), (8, 4), (7, 5), (10, 5), (13, 7), (17, 10), (17, 15))
-JEWEL = '<button class="jewel" form="move" name="move" value="{}" tabindex="-1"{}></button>'
-STEP = '<li id="take-{}"><span>{}</span> <span class="small-pile" aria-hidden="true">{}</span></li>'
+#: A move changes many jewels and both steps, so they are short, and what never changes has its own line.
+JEWEL = "<button form=move name=move value={} tabindex=-1></button>"
+STEP = """<li id="take-{}">{}<svg
+ viewBox="0 0 {} 1" preserveAspectRatio="xMinYMid" aria-hidden="true">
+<path d="M0 0h{}v1H0"/><path d="M0 0h{}v1H0"/></svg></li>"""
 
 
 class Pile(NamedTuple):
@@ -44,7 +47,7 @@ def draw(board: Board) -> str:
     )
     before = steps[-1][0].piles if steps else now.piles
     jewels = {
-        f"pile_{index}": _jewels(pile, before[index], board.options.piles[index], board.your_turn)
+        f"pile_{index}": _jewels(pile, before[index], board.options.piles[index])
         for index, pile in enumerate(piles)
     }
     return remembered.fill(frame, exchange=_exchange(board, steps[-2:]), **jewels)
@@ -68,23 +71,19 @@ def _pile(now: Position, pile: int) -> Pile:
     return Pile(pile + 1, now.piles[pile], takes, remembered.slot(f"pile_{pile}"))
 
 
-def _jewels(pile: Pile, before: int, dealt: int, your_turn: bool) -> SafeString:
+def _jewels(pile: Pile, before: int, dealt: int) -> SafeString:
     """They go from the end of the pile, so choosing one takes it and all that follow."""
-    moves, lines = dict(pile.takes), []
-    for place in range(dealt):
-        move = moves.get(pile.left - place, "")
-        marks = " data-gone" * (place >= pile.left) + " data-leaving" * (pile.left <= place < before)
-        lines.append(JEWEL.format(move, marks + " disabled" * (not (move and your_turn))))
-    return mark_safe("\n".join(lines))
+    beyond_reach = "<i></i>" * (pile.left - len(pile.takes))
+    within_reach = "".join(JEWEL.format(move) for _stones, move in reversed(pile.takes))
+    gone = "<del></del>" * (before - pile.left) + "<s></s>" * (dealt - before)
+    return mark_safe(beyond_reach + within_reach + gone)
 
 
 def _exchange(board: Board, steps: list[tuple[Position, Take]]) -> SafeString:
-    def small_pile(before: Position, take: Take) -> SafeString:
-        staying = '<i class="jewel"></i>' * (before.piles[take.pile] - take.stones)
-        return mark_safe(staying + '<i class="jewel" data-gone></i>' * take.stones)
-
-    rows = (
-        (len(before.moves) + 1, words.taken(board, before, take), small_pile(before, take))
-        for before, take in steps
-    )
+    rows = []
+    for before, take in steps:
+        number, had = len(before.moves) + 1, before.piles[take.pile]
+        rows.append(
+            (number, words.taken(board, before, take), max(board.options.piles), had, had - take.stones)
+        )
     return format_html_join("\n", STEP, rows)
