@@ -33,10 +33,10 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def visitor(browser, site):
-    """Call it for a new person's page, at the front page. A script error on any of them fails the test."""
+    """Call it for a new person's page. A script error on any of them fails the test."""
     profiles, errors = [], []
 
-    def arrive(*, phone=False, at=site, **options):
+    def arrive(path="/", *, phone=False, at=site, **options):
         profile = browser.new_context(base_url=at.url, **(PHONE if phone else DESKTOP) | options)
         profile.set_default_timeout(20_000)
         profile.on("weberror", lambda event: errors.append(event.error))
@@ -45,7 +45,7 @@ def visitor(browser, site):
         )
         profiles.append(profile)
         page = profile.new_page()
-        page.goto("/")
+        page.goto(path)
         return page
 
     yield arrive

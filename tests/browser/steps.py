@@ -61,6 +61,27 @@ def say(page, text):
     expect(page.locator("#text")).to_have_value("")
 
 
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def tab_to(page, selector):
+    for _press in range(40):
+        if page.locator(f"{selector}:focus").count():
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reaches {selector}")
+
+
+def cell(page, name):
+    return page.locator(f"#board .row > button[value={name}]")
+
+
+def stones(page):
+    return page.locator("#board [data-mark]")
+
+
 def headline(page):
     return page.locator("#status h1")
 
@@ -100,6 +121,13 @@ def begin(joiner, creator, kind, **terms):
     """The creator is a caller of the API. Whoever joins moves first."""
     game = creator.create(kind, **{"opponent": "invite"} | terms)
     joiner.join(game)
+    return game
+
+
+def sit_down(page, other, kind, **terms):
+    """Opens a game in which the page has the first seat, against a caller of the API."""
+    game = begin(Sender(page), other, kind, **terms)
+    page.goto(address(game))
     return game
 
 

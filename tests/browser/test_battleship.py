@@ -2,17 +2,13 @@ import hashlib
 import sqlite3
 from contextlib import closing
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from . import steps
+from .steps import cell
 
 SMALL = {"size": 6, "fleet": "2 1"}
 READY = "[data-do=ready]"
-
-
-def cell(page, name):
-    return page.locator(f"#board .row > button[value={name}]")
 
 
 def place(page, *names):
@@ -35,14 +31,6 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def faults(page):
-    found = []
-    for scheme in ("light", "dark"):
-        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        found += [(scheme, fault["id"]) for fault in Axe().run(page, "#board").response["violations"]]
-    return found
-
-
 def test_two_people_play_to_the_end_with_chat_and_each_browser_checks_the_seals(visitor):
     first, second = pair(visitor)
     steps.say(first, "Good hunting")
@@ -52,7 +40,6 @@ def test_two_people_play_to_the_end_with_chat_and_each_browser_checks_the_seals(
         steps.play_cell(second, theirs)
     expect(first.locator("[data-target] .hull[data-sunk]")).to_have_count(1)
     expect(first.locator("#announcer")).to_contain_text("fired at a1: Hit!")
-    assert faults(first) == []
     steps.play_cell(first, "f6")
     expect(second.locator("#status")).to_contain_text("last turn")
     steps.play_cell(second, "b1")
@@ -60,8 +47,6 @@ def test_two_people_play_to_the_end_with_chat_and_each_browser_checks_the_seals(
     expect(second.locator("[data-target] [data-mark=ship]")).to_have_count(1)
     for page in (first, second):
         expect(page.locator("#fair-verdict")).to_have_attribute("data-state", "held")
-    first.click("#fair-play summary")
-    assert faults(first) == []
 
 
 def test_the_check_fails_if_the_revealed_fleet_was_tampered_with(visitor, site):
@@ -114,7 +99,6 @@ def test_a_fleet_is_placed_by_dragging(visitor):
     drag(centre(page.locator(".dock [data-length='1'] svg")), "a1")
     page.reload()
     expect(page.locator(READY)).to_have_attribute("value", "d5-f5 a1")
-    assert faults(page) == []
     page.click("[data-do=clear]")
     expect(page.locator(READY)).to_be_disabled()
     page.click("[data-do=random]")
@@ -126,22 +110,19 @@ def test_a_game_is_finished_by_keyboard_alone(visitor):
     page = visitor()
     steps.create(page, "battleship", opponent="computer", shots=1, **SMALL)
 
-    def tab_to(selector):
-        for _press in range(40):
-            if page.locator(f"{selector}:focus").count():
-                return
-            page.keyboard.press("Tab")
-        raise AssertionError(f"Tab never reaches {selector}")
-
-    tab_to(".row > button")
+    steps.tab_to(page, ".row > button")
     for key in ("r", "Enter", "ArrowLeft", "Enter"):
         page.keyboard.press(key)
-    tab_to(".grid > .vessel")
+    steps.tab_to(page, ".grid > .vessel")
     page.keyboard.press("ArrowUp")
     expect(page.locator(READY)).to_have_attribute("value", "d3-d4 c4")
-    tab_to(READY)
+    steps.tab_to(page, READY)
     page.keyboard.press("Enter")
     expect(cell(page, "d4")).to_be_focused()
+    steps.await_turn(page)
+    page.keyboard.press("f")
+    expect(page.locator("#reader")).to_contain_text("Cutter, 2 cells ×1; Launch, 1 cell ×1")
+    expect(page.locator("#reader")).to_contain_text("Cutter d3-d4. Launch c4.")
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     expect(page.locator("#status")).to_contain_text("The shots are spent")

@@ -1,4 +1,3 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from . import steps
@@ -8,7 +7,7 @@ WON = {"opponent": "computer", "level": "perfect", "piles": "4", "max_take": 1}
 
 
 def jewel(page, move):
-    return page.locator(f'.jewel[value="{move}"]')
+    return page.locator(f'.pile [value="{move}"]')
 
 
 def test_two_people_play_several_piles_to_the_end_with_chat(visitor):
@@ -20,9 +19,6 @@ def test_two_people_play_several_piles_to_the_end_with_chat(visitor):
     second.select_option("#take", label="2 from pile 1")
     second.click(".takes button")
     expect(first.locator("#exchange")).to_contain_text("took 2 from pile 1, leaving 0.")
-    for scheme in ("light", "dark"):
-        first.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-        assert Axe().run(first, "#board").response["violations"] == []
     jewel(first, "2:2").click()
     expect(steps.headline(first)).to_contain_text("You won")
     expect(steps.headline(second)).to_contain_text("You lost")
@@ -35,6 +31,9 @@ def test_the_computer_is_beaten_by_keyboard_alone_and_one_key_deals_again(visito
     expect(page.locator("#exchange li")).to_have_text(
         ["You took 1, leaving 3.", "Computer took 1, leaving 2."]
     )
+    expect(page.locator("#announcer")).to_have_text("Computer took 1, leaving 2. Your turn")
+    page.keyboard.press("f")
+    expect(page.locator("#reader")).to_have_text("2 jewels left")
     page.keyboard.press("1")
     expect(steps.headline(page)).to_contain_text("You won")
     with page.expect_navigation():

@@ -74,6 +74,7 @@ def battleship(page, site):
     yield "your-turn"
     you.act(game, "resign")
     page.wait_for_selector("#to-replay")
+    page.dispatch_event("#fair-play summary", "click")
     yield "lost"
     review(page, game)
     page.goto(page.url.partition("?")[0] + "?move=7")
@@ -104,6 +105,29 @@ def nim(page, site):
     page.dispatch_event("#hint", "click")
     page.wait_for_selector("[data-advised]")
     yield "hint"
+
+
+def extremes(page, site):
+    """The largest boards, beside the longest name."""
+    you, other = steps.Sender(page, "W" * 24), site.player("M" * 24)
+    game = steps.begin(you, other, "gomoku", options={"size": 20}, time_control={"per_move": 7200})
+    steps.exchange(game, you, other, "k10")
+    page.goto(steps.address(game))
+    page.dispatch_event(".row > [value=a1]", "click")
+    page.wait_for_selector("#refusal")
+    yield "gomoku"
+    fleet = [6, 6, 5, 5, 4, 4, 3, 3, 2, 2, 1, 1]
+    game = steps.begin(you, other, "battleship", options={"size": 15, "fleet": fleet, "shots": 99})
+    page.goto(steps.address(game))
+    yield "placing"
+    ships = " ".join(f"a{row}-{'abcdef'[length - 1]}{row}" for row, length in enumerate(fleet, 1))
+    steps.exchange(game, you, other, [ships, ships, "a1", "h8"])
+    page.wait_for_selector("[data-own] [data-mark~=last]")
+    yield "battleship"
+    game = steps.begin(you, other, "nim", options={"piles": [50] * 5, "max_take": 50})
+    steps.exchange(game, you, other, "1:20 3:7")
+    page.goto(steps.address(game))
+    yield "nim"
 
 
 def site_pages(page, site):
@@ -148,7 +172,7 @@ def site_pages(page, site):
     page.wait_for_selector(".home")
 
 
-LEGS = [gomoku, battleship, nim, site_pages]
+LEGS = [gomoku, battleship, nim, extremes, site_pages]
 
 
 def desk(page, site):
@@ -163,7 +187,7 @@ def desk(page, site):
     yield "ban"
     page.goto("/admin/lobby/report/")
     yield "reports"
-    page.goto("/admin/lobby/game/?kind=gomoku")
+    page.goto("/admin/lobby/game/?kind=gomoku&result=first")
     yield "games"
     page.click("#result_list tbody th a")
     page.frame_locator(".desk-watch").locator(".goban").wait_for()

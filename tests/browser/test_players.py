@@ -1,0 +1,61 @@
+"""Pairing, profiles and accounts."""
+
+import re
+
+from playwright.sync_api import expect
+
+from . import steps
+
+PLAY_NOW = "[formaction='/play/gomoku/']"
+
+
+def test_two_who_play_now_meet_and_the_result_reaches_the_profile_and_the_leaders(visitor):
+    pages = visitor(), visitor()
+    steps.sign_up(pages[0], "Marta")
+    for page in pages:
+        page.click(PLAY_NOW)
+    for page in pages:
+        page.wait_for_url(re.compile(r"/gomoku/\w+/$"))
+    assert pages[0].url == pages[1].url
+    first, second = sorted(pages, key=lambda page: page.get_attribute(".status", "data-mood") != "yours")
+    steps.play_cell(first, "h8")
+    steps.play_cell(second, "h9")
+    winner, loser = pages
+    loser.click("#resign summary")
+    loser.click("[value=resign]")
+    expect(winner.locator(".player").first).to_contain_text("+")
+
+    winner.get_by_role("link", name="Your profile").click()
+    expect(winner.locator("[data-standing=gomoku] dd")).to_have_text(["1", "0", "0"])
+    expect(winner.locator("[data-standing=gomoku] .graph")).to_be_visible()
+    winner.get_by_role("link", name="Replay").click()
+    expect(steps.stones(winner)).to_have_count(2)
+    loser.goto("/leaders/")
+    expect(loser.get_by_role("link", name="Marta")).to_be_visible()
+
+
+def test_whoever_waits_alone_is_offered_the_computer(visitor):
+    page = visitor()
+    page.clock.install()
+    page.click("[formaction='/play/nim/']")
+    page.wait_for_url("/play/nim/")
+    page.clock.fast_forward(8000)
+    page.get_by_role("button", name="Play the computer").click()
+    expect(page.locator("#players")).to_contain_text("Computer")
+
+
+def test_a_guest_keeps_a_game_on_signing_up_and_continues_it_on_another_device(visitor, site):
+    page, other = visitor(), site.player()
+    game = steps.sit_down(page, other, "gomoku")
+    steps.play_cell(page, "h8")
+    other.act(game, "move", move="a1")
+    steps.sign_up(page, "Jordi")
+    expect(page.locator(f"#own-{game['id']}")).to_be_visible()
+
+    phone = visitor("/account/sign-in/", phone=True)
+    phone.fill("[name=username]", "Jordi")
+    phone.fill("[name=password]", steps.PASSWORD)
+    phone.tap("main .primary")
+    phone.tap(f"#own-{game['id']} a")
+    steps.await_turn(phone)
+    expect(steps.stones(phone)).to_have_count(2)
