@@ -14,12 +14,16 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
-def browser():
+def launch(playwright):
     chromium = os.environ.get("CHROMIUM") or needs.program("chromium", "chromium-browser", "google-chrome")
     flags = ["--no-first-run", *(f"--disable-{feature}" for feature in QUIET.split())]
+    return playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture(scope="package")
+def browser():
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
+        launched = launch(playwright)
         yield launched
         launched.close()
 

@@ -118,6 +118,18 @@ def test_a_page_carries_on_across_a_crash_of_the_server(visitor, tmp_path):
         assert page.evaluate("window.neverReloaded")
 
 
+def test_whoever_is_left_alone_sees_it_and_claims_the_win(visitor, tmp_path):
+    with Server(tmp_path, PARLOUR_CLAIM_AFTER=1) as server:
+        stays, leaves = steps.start(visitor(at=server), visitor(at=server), "gomoku", clock="10+5")
+        for page, name in ((stays, "h8"), (leaves, "h9"), (stays, "i8")):
+            steps.play_cell(page, name)
+        expect(stays.locator("[data-presence]")).to_have_text("connected")
+        leaves.close()
+        expect(stays.locator("[data-presence]")).to_have_text("not connected")
+        stays.click("[value=claim]")
+        expect(stays.locator("#status")).to_contain_text("left the game")
+
+
 def test_two_tabs_show_one_game(visitor, site):
     page, other = visitor(), site.player()
     game = steps.sit_down(page, other, "gomoku")

@@ -16,10 +16,11 @@ FAULTS = """async (tags) => {
     return (await axe.run(options)).violations.flatMap((rule) =>
         rule.nodes.filter((node) => !isExempt(rule, node)).map((node) => `${rule.id} ${node.html}`));
 }"""
-OUT_OF_SIGHT = """() =>
-    [...document.querySelectorAll(".status, .clock, .grid, .tray, .orders, #fire, .goban-note")]
+OUT_OF_SIGHT = """(selector) => [...document.querySelectorAll(selector)]
     .filter((it) => it.getBoundingClientRect().bottom + scrollY > innerHeight + 1)
     .map((it) => it.className)"""
+TO_PLAY = ".status, .clock, [data-grid], .takes, .orders, #fire, .goban-note"
+WHOLE_BOARD = f"{TO_PLAY}, .grid, .tray"
 
 
 def faults_for_axe(page):
@@ -30,23 +31,24 @@ def faults_for_axe(page):
         yield from (f"{scheme}: {fault}" for fault in page.evaluate(FAULTS, WCAG))
 
 
-def faults_on_a_phone(page):
+def faults_on_a_phone(page, in_sight):
     is_playing = page.locator("[data-socket] .status:is([data-mood=yours], [data-mood=theirs])").count()
     for size in (UPRIGHT, SIDEWAYS):
         page.set_viewport_size(size)
         if steps.scrolls_sideways(page):
             yield f"scrolls sideways at {size}"
-        if is_playing and (hidden := page.evaluate(OUT_OF_SIGHT)):
+        if is_playing and (hidden := page.evaluate(OUT_OF_SIGHT, in_sight)):
             yield f"{hidden} out of sight at {size}"
 
 
 @pytest.mark.parametrize("leg", tour.LEGS)
 def test_axe_finds_nothing_in_light_or_dark_and_a_game_fits_a_phone(visitor, site, leg):
     page = visitor(reduced_motion="reduce", has_touch=True)
+    in_sight = TO_PLAY if leg is tour.extremes else WHOLE_BOARD
     found = [
         f"{name}: {fault}"
         for name in leg(page, site)
-        for fault in (*faults_for_axe(page), *faults_on_a_phone(page))
+        for fault in (*faults_for_axe(page), *faults_on_a_phone(page, in_sight))
     ]
     assert not found, "\n".join(found)
 

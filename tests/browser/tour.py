@@ -1,5 +1,7 @@
 """Every page, and every state of a game. Each leg brings a page to one after another, and yields its name."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from . import steps
@@ -11,6 +13,13 @@ STONES = "h8 i9 i7 g9 h9 h7 j8 i8 g10 f11 k9 h6 j7 j10 k11 g6 f5 k7"
 
 def people(page, site):
     return steps.Sender(page), site.player("Montserrat Puig")
+
+
+@contextmanager
+def present(opponent, game, page):
+    with opponent.socket(game):
+        page.wait_for_selector("[data-presence=connected]")
+        yield
 
 
 def review(page, game):
@@ -30,7 +39,8 @@ def gomoku(page, site):
     other.act(game, "chat", text="Good luck!")
     you.act(game, "chat", text="You too. Nice opening")
     page.wait_for_selector("#chat [data-yours]")
-    yield "your-turn"
+    with present(other, game, page):
+        yield "your-turn"
     other.act(game, "offer_draw")
     page.wait_for_selector("#offer")
     for summary in page.locator(".fold summary").all():
@@ -55,7 +65,7 @@ def gomoku(page, site):
     steps.exchange(game, other, other, "h8 h9 i8")
     page.goto(steps.address(game))
     yield "swap2"
-    game = steps.begin(you, other, "gomoku", options={"rule": "renju"})
+    game = steps.begin(you, other, "gomoku", options={"rule": "renju"}, time_control=CLOCK)
     steps.exchange(game, you, other, "h8 a1 i8 a3 j9 a5 j10 a7")
     page.goto(steps.address(game))
     yield "renju"
@@ -71,7 +81,8 @@ def battleship(page, site):
     steps.exchange(game, you, other, FLEETS)
     steps.exchange(game, you, other, "e5 c3 f3 d2 g3 e2 h3 f2 b8 c2 i9 b2 d2 g7 c5 e6")
     page.wait_for_selector("[data-own] [data-cell=e6][data-mark~=last]")
-    yield "your-turn"
+    with present(other, game, page):
+        yield "your-turn"
     you.act(game, "resign")
     page.wait_for_selector("#to-replay")
     page.dispatch_event("#fair-play summary", "click")
@@ -84,6 +95,10 @@ def battleship(page, site):
     page.goto(steps.address(game))
     page.dispatch_event(".row > [value=c4]", "click")
     yield "salvo"
+    game = steps.begin(you, other, "battleship", options={"shots": 30}, time_control=CLOCK)
+    steps.exchange(game, you, other, [*FLEETS, "c4", "j9"])
+    page.goto(steps.address(game))
+    yield "thirty-shots"
     game = steps.begin(other, site.player("Ján Kováč"), "battleship", watchable=True)
     page.goto(steps.address(game))
     yield "watching"
@@ -94,7 +109,8 @@ def nim(page, site):
     game = steps.begin(you, other, "nim", options={"piles": [27], "max_take": 6}, time_control=CLOCK)
     steps.exchange(game, you, other, "3 4")
     page.goto(steps.address(game))
-    yield "your-turn"
+    with present(other, game, page):
+        yield "your-turn"
     steps.exchange(game, you, other, "6 6 1 6")
     page.wait_for_selector("#to-replay")
     yield "lost"
@@ -176,7 +192,7 @@ LEGS = [gomoku, battleship, nim, extremes, site_pages]
 
 
 def desk(page, site):
-    """It needs a report, so the site must have had one."""
+    """Django's admin, on a site that `demo` has filled."""
     steps.sign_in_as_staff(page, site, "moderator")
     yield "overview"
     page.click(".desk-overview th a")
