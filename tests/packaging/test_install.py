@@ -73,3 +73,8 @@ def test_the_computer_plays_and_the_board_is_drawn(site, kind):
     game = ann.create(kind, opponent="computer", level="easy", first="joiner", watchable=True)
     eventually(lambda: ann.state(game)["to_act"] == [1], within=60)
     assert 'id="board"' in whole_page(site, f"/{kind}/{game['id']}/")
+
+
+def test_the_translations_are_compiled(site):
+    assert "五目並べ" in site.http.get("/", headers={"Accept-Language": "ja"}).text
+    assert "Tu nič nie je" in site.http.get("/nowhere/at/all", headers={"Accept-Language": "sk"}).text

@@ -1,5 +1,6 @@
 """Brings the .po files up to date with the strings in the code. `make translations` runs it."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,12 @@ def extract(root: Path) -> None:
     options = ["--no-location", "--no-obsolete", "--no-wrap", *(f"--locale={code}" for code in LANGUAGES)]
     ignored = [f"--ignore={name}" for name in others]
     subprocess.run([sys.executable, "-c", code, "makemessages", *options, *ignored], cwd=root, check=True)
+    # Or every run would change every file.
+    for catalogue in root.glob("*/locale/*/*/django.po"):
+        text = catalogue.read_text(encoding="utf-8")
+        catalogue.write_text(
+            re.sub(r'"(POT-Creation-Date|Report-Msgid-Bugs-To):.*\n', "", text), encoding="utf-8"
+        )
 
 
 if __name__ == "__main__":
