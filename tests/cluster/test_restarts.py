@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+import psutil
 import pytest
 
 from tests.support.matches import Match
@@ -89,6 +90,23 @@ def test_a_locked_database_is_unavailable_and_then_recovers(tmp_path):
             with closing(sqlite3.connect(Path(tmp_path, "data", "parlour.sqlite3"))) as other:
                 other.execute("BEGIN IMMEDIATE")
                 assert_unavailable(server, ann, game)
+            assert_recovers(server, ann, game, socket)
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="needs limits on another process's files")
+def test_a_database_that_cannot_grow_is_unavailable_and_then_recovers(tmp_path):
+    with Server(tmp_path) as server:
+        ann, bob = server.player(), server.player()
+        game, process = ann.join(bob.create("gomoku")), psutil.Process(server.process.pid)
+        with bob.socket(game) as socket:
+            socket.recv(20)
+            before = process.rlimit(psutil.RLIMIT_FSIZE)
+            # As on a full disk, every write to a file fails.
+            process.rlimit(psutil.RLIMIT_FSIZE, (1, before[1]))
+            try:
+                assert_unavailable(server, ann, game)
+            finally:
+                process.rlimit(psutil.RLIMIT_FSIZE, before)
             assert_recovers(server, ann, game, socket)
 
 

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from lobby import downtime
 from lobby.management import base
-from lobby.models import Game, Message, Move, Player, Seat
+from lobby.models import Game, Message, Move, Player, Report, Seat
 from lobby.upkeep import retention
 from tests.support.api import refusal
 
@@ -117,6 +117,16 @@ def test_addresses_are_erased_after_thirty_days_and_the_text_stays(start, clock)
     run("purge_players")
     assert list(Message.objects.values_list("text", "address")) == [("Hi", None)]
     assert set(Seat.objects.values_list("address", "network")) == {(None, "")}
+
+
+def test_the_evidence_of_an_open_report_outlives_every_cleanup(start, ann, bob, clock):
+    game = ann.do(start(message="Fool"), "report", text="Insult")
+    ann.do(game, "abort")
+    clock.advance(2 * YEAR)
+    run("cleanup")
+    report = Report.objects.get()
+    assert (report.player_id, report.address, report.chat[0]["text"]) == (bob.id, "192.0.2.1", "Fool")
+    assert not Game.objects.exists()
 
 
 def test_a_long_run_works_in_batches_and_shows_progress(start, ann, monkeypatch):
