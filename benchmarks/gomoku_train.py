@@ -221,7 +221,7 @@ def slopes_of(
     return slopes, float(value_loss), policy_loss / max(1, (data[3][batch] >= 0).sum())
 
 
-def fit(learnt: Weights, data: tuple[Any, ...], engine: Engine, epochs: int) -> None:
+def fit(learnt: Weights, data: tuple[Any, ...], engine: Engine, epochs: int, top_rate: float) -> None:
     """Adam with weight decay. The newest positions are held out, to show overfitting."""
     rng, count = np.random.default_rng(0), len(data[0])
     held_out = np.arange(count - count // 30, count)
@@ -235,7 +235,7 @@ def fit(learnt: Weights, data: tuple[Any, ...], engine: Engine, epochs: int) -> 
     for epoch in range(epochs):
         order = rng.permutation(held_out[0])[: batches * BATCH].reshape(batches, BATCH)
         for step, batch in enumerate(order, epoch * batches + 1):
-            rate = 0.004 * min(step / 100, 1 - step / (epochs * batches + 1))
+            rate = top_rate * min(step / 100, 1 - step / (epochs * batches + 1))
             for name, slope in slopes_of(learnt, data, batch, engine)[0].items():
                 mean, square = moments[name]
                 mean += 0.1 * (slope - mean)
@@ -272,6 +272,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=60, help="How long to play.")
     parser.add_argument("--nodes", type=int, default=3000, help="For each move played.")
     parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--rate", type=float, default=0.004, help="Of learning. Halve it to refine.")
     given = parser.parse_args()
     if given.step == "start":
         save(first_weights(np.random.default_rng(0)), given.weights)
@@ -288,7 +289,7 @@ def main() -> None:
     data = read_examples(engine, given.games)
     print(f"{len(data[0])} positions")
     engine.set_up([])
-    fit(learnt, data, engine, given.epochs)
+    fit(learnt, data, engine, given.epochs, given.rate)
     save(learnt, given.weights)
 
 

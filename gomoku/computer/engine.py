@@ -163,6 +163,7 @@ class Engine:
         candidates = np.asarray(state.candidates)
         candidates.fill(0)
         candidates[points] = 1
+        np.asarray(state.merits).fill(0)
         state.foresight, state.blur, state.salt = sight.foresight, sight.blur, sight.salt
         state.nodes, state.limit, state.attacker = 0, sight.nodes, k.NOBODY
         seconds = deadline - time.monotonic()

@@ -37,7 +37,7 @@ def move(level: str, engine: Engine, colour: int, rng: Random, seconds: float) -
         return only
     deadline = time.monotonic() + seconds
     if level == "best" and not sight.blur and (win := engine.win_by_threats(colour, seconds / 10)):
-        # The full search then finds it in the table, or a quicker one.
+        # The full search may know a quicker one.
         thought = engine.think(colour, seconds / 10, sight)
         return max(win, thought, key=lambda it: it.score).cell
     return engine.think(colour, deadline - time.monotonic(), sight).cell

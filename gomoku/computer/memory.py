@@ -64,7 +64,6 @@ def _constants() -> Iterator[tuple[str, Any]]:
     yield "legality", patterns.legality()
     yield "likelihood", 4096 * np.exp(-np.arange(16 * k.NAT) / k.NAT)
     yield "logarithm", np.rint(np.log(np.maximum(np.arange(16 * 401), 16) / 16) * k.NAT)
-    yield "tune", [32, 256, 60, 40, 12, 48, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0]
 
 
 def _board(terms: Terms) -> Iterator[tuple[str, Any]]:

@@ -6,6 +6,7 @@ from .state import (
     FIVE,
     FOUR,
     IDLE,
+    MERIT,
     NAT,
     PATTERNS,
     POINTS,
@@ -15,6 +16,9 @@ from .state import (
 )
 from .stones import census
 from .threats import list_defences, list_fours
+
+#: What the greatest merit adds to a move's logit.
+MERIT_LOGIT = 83
 
 
 def list_answers(s: State, colour: int, start: int) -> int:
@@ -62,12 +66,22 @@ def rank(s: State, colour: int, is_defending: int, start: int, end: int) -> int:
         logit = s.appeal[ours + s.patterns[colour * POINTS + point]]
         logit += s.appeal[theirs + s.patterns[(1 - colour) * POINTS + point]]
         logit += s.nearness[last + point & 4 * POINTS - 1] + s.nearness[before + point & 4 * POINTS - 1]
+        logit += s.merits[colour * POINTS + point] * MERIT_LOGIT // MERIT
         s.moves[at] = logit * POINTS + point
         top = max(top, logit)
     total = 0
     for at in range(start & 0x1FFFF, end):
         total += s.likelihood[min(top - (s.moves[at] >> 10), 16 * NAT - 1) & 16 * NAT - 1]
     return top + s.logarithm[total >> 8]
+
+
+def credit(s: State, colour: int, depth: int, start: int, at: int) -> int:
+    """The move at `at` has refuted the last one, and those before it did not."""
+    change = min(MERIT // 2, NAT + max(0, depth))
+    for other in range(start, at + 1):
+        slot = colour * POINTS + (s.moves[other] & POINTS - 1)
+        s.merits[slot] += (change if other == at else -change) - s.merits[slot] * change // MERIT
+    return 0
 
 
 def pick(s: State, at: int, end: int) -> int:

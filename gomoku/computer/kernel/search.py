@@ -1,9 +1,10 @@
 """Alpha-beta, in which a move uses up depth by how unlikely it is. So forcing lines are followed far."""
 
 from .evaluation import evaluate
-from .policy import list_answers, list_free_moves, pick, rank
+from .policy import credit, list_answers, list_free_moves, pick, rank
 from .state import (
     FIVE,
+    FOUR,
     MAX_PLY,
     NAT,
     NOBODY,
@@ -23,6 +24,22 @@ from .threats import plain_win, win_by_fours
 AT_LEAST, AT_MOST = 1, 2
 #: Added to a logit, it puts the move from the table first.
 FIRST = 1 << 16
+
+# These were tuned by self-play. Depths and costs are in parts of a NAT, and margins in points of score.
+#: What every free move costs beyond its unlikelihood, and what a four and a three add to that.
+MOVE_COST, FOUR_COST, THREE_COST = 13, 14, -13
+#: Each move after the first also costs this many 256ths of the depth.
+LATE_SHARE = 12
+#: The most that the first move costs, or a later one that turns out well.
+FULL_COST = 33
+#: A move is tried if it overdraws the depth by no more than this. Under a threat the search goes further.
+OVERDRAFT, THREAT_DEPTH = 43, 38
+#: A position that is this far above beta, and so much more for each NAT of depth, is not searched.
+SAFE_MARGIN, SAFE_SLOPE = 36, 62
+#: From this far above beta the mover tries passing, at this cost.
+PASS_MARGIN, PASS_COST = 193, 97
+#: Below alpha, the depth lost for each 256 points. And that lost where the table suggests no move.
+BEHIND_COST, UNKNOWN_COST = 21, 25
 
 
 def table_key(s: State, colour: int) -> int:
@@ -79,12 +96,22 @@ def search(s: State, colour: int, alpha: int, beta: int, depth: int, ply: int, s
         if s.attacker != NOBODY:
             if depth <= 0 if s.attacker == colour else not is_threatened:
                 return 0
-        elif depth <= (-s.tune[0] if is_threatened else 0):
+        elif depth <= (-THREAT_DEPTH if is_threatened else 0):
             return evaluate(s, colour)
-        elif not is_threatened and beta - alpha == 1 and abs(beta) < WON and depth < s.tune[1]:
+        elif not is_threatened and beta - alpha == 1 and abs(beta) < WON:
             score = evaluate(s, colour)
-            if score - s.tune[2] - depth * s.tune[3] // NAT >= beta:
+            if score - SAFE_MARGIN - depth * SAFE_SLOPE // NAT >= beta:
                 return score
+            if score >= beta + PASS_MARGIN and depth > NAT:
+                score = -search(s, 1 - colour, -beta, -alpha, depth - PASS_COST - depth // 4, ply + 1, start)
+                if score >= beta:
+                    # A win after a pass proves nothing, since passing is not allowed.
+                    return beta if score >= WON else score
+            elif score < alpha:
+                depth -= min(2 * NAT, (alpha - score) * BEHIND_COST >> 8)
+
+    if ply and not hint and not is_threatened and depth > 4 * NAT and s.attacker == NOBODY:
+        depth -= UNKNOWN_COST
 
     end = list_answers(s, colour, start)
     if end == start:
@@ -108,10 +135,14 @@ def search(s: State, colour: int, alpha: int, beta: int, depth: int, ply: int, s
             s.attacker == colour and threat < THREE and not is_checked
         ):
             continue
-        cost = 0 if is_checked else s.tune[4] + certain - (move >> 10) + (FIRST if point == hint else 0)
-        full_cost = min(cost, s.tune[5])
+        cost = 0
+        if not is_checked:
+            cost = MOVE_COST + certain - (move >> 10) + (FIRST if point == hint else 0)
+            cost += FOUR_COST * (threat >= FOUR) + THREE_COST * (threat == THREE)
+            cost = max(2, cost + (LATE_SHARE * max(0, depth) >> 8 if tried else 0))
+        full_cost = min(cost, FULL_COST)
         # Until a move is found that holds, every one is tried: so a loss is a proof.
-        if tried and best > -WON and depth - cost < -s.tune[6] - (s.tune[0] if is_threatened else 0):
+        if tried and best > -WON and depth - cost < -OVERDRAFT - (THREAT_DEPTH if is_threatened else 0):
             if ply:
                 break
             if threat < THREE_THREE:
@@ -136,6 +167,8 @@ def search(s: State, colour: int, alpha: int, beta: int, depth: int, ply: int, s
             if ply == 0:
                 s.best, s.best_score = point, score
             if score >= beta:
+                if not is_checked:
+                    credit(s, colour, depth, start, at)
                 bound = AT_LEAST
                 break
             if score >= WON and ply:

@@ -54,6 +54,7 @@ MAX_PLY = 100
 MAX_STONES = 400 + 32
 TABLE_SIZE = 1 << 20
 NOBODY = 2
+MERIT = 1024
 
 
 class State:
@@ -109,8 +110,9 @@ class State:
     candidates: Annotated[list[int], "u1", POINTS]
     #: A stack of lists of moves.
     moves: Annotated[list[int], "i8", 2 * MAX_PLY * 400]
+    #: By colour and point, how well it has done in this search, from -MERIT to MERIT.
+    merits: Annotated[list[int], "i2", 2 * POINTS]
     inputs: Annotated[list[float], "f4", 2 * SUMS]
-    tune: Annotated[list[int], "i8", 16]
 
     # What never changes.
     steps: Annotated[list[int], "u1", 4]
