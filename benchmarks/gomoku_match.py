@@ -143,6 +143,12 @@ def interval(score: float, games: int) -> tuple[float, float]:
     return (score + spread / 2 - half) / (1 + spread), (score + spread / 2 + half) / (1 + spread)
 
 
+def summary(results: Counter[float]) -> str:
+    score = (results[1] + results[0.5] / 2) / results.total()
+    low, high = interval(score, results.total())
+    return f"+{results[1]} ={results[0.5]} -{results[0]}: {score:.1%} (95% interval {low:.1%} to {high:.1%})"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("engines", nargs=2, help="A path or a command. The score is the first one's.")
@@ -164,9 +170,7 @@ def main() -> None:
             results[result] += 1
             forfeits += story.startswith("forfeit")
             print(f"{results.total():3}  {result:3} as {('black', 'white')[colour]}  {story}", flush=True)
-    score = (results[1] + results[0.5] / 2) / results.total()
-    low, high = interval(score, results.total())
-    print(f"+{results[1]} ={results[0.5]} -{results[0]}: {score:.1%} (95% interval {low:.1%} to {high:.1%})")
+    print(summary(results))
     if forfeits:
         print(f"{forfeits} of these games were forfeited, so the score may say little about strength.")
     for command, spent in zip(given.engines, times, strict=True):
