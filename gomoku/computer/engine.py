@@ -195,7 +195,8 @@ def engine_for(terms: Terms) -> Engine:
     return _engine(terms, compiler.available())
 
 
-_engine = lru_cache(maxsize=4)(Engine)
+#: Room for every rule of the Gomocup protocol at once.
+_engine = lru_cache(maxsize=5)(Engine)
 
 
 def _cell_at(point: int) -> Cell:

@@ -89,10 +89,11 @@ class Brain:
         self.size, self.stones = size, {}
         self.info.pop("time_left", None)
         compiler.prepare()
-        # The first search of a process is slow to begin, so it is got over with before the clock runs.
-        engine = self._engine(BLACK)
-        engine.think(BLACK, 0.01, levels.SIGHTS["easy"])
-        engine.forget()
+        # An engine is slow to make and to begin, and the rule may not be told until the clock runs.
+        for rule in (0, EXACT, RENJU, CARO, EXACT | CARO):
+            engine = self._engine(BLACK, rule)
+            engine.think(BLACK, 0.01, levels.SIGHTS["easy"])
+            engine.forget()
         return "OK"
 
     def _read_board(self, lines: Iterator[str]) -> None:
@@ -114,19 +115,16 @@ class Brain:
         if not self.size:
             raise BadCommandError("START must come first")
         colour = WHITE if len(self.stones) % 2 else BLACK
-        engine = self._engine(colour)
+        engine = self._engine(colour, self.info["rule"])
         if not engine.allowed(colour):
             raise BadCommandError("there is no cell left to play")
         cell = levels.move(self.level, engine, colour, self.rng, self._seconds_left())
         self.stones[cell] = OURS
         return f"{cell.x},{cell.y}"
 
-    def _engine(self, colour: int) -> Engine:
-        rule = self.info["rule"]
-        is_renju = bool(rule & RENJU)
-        engine = engine_for(
-            Terms(self.size, 5, bool(rule & EXACT), bool(rule & CARO) and not is_renju, is_renju)
-        )
+    def _engine(self, colour: int, rule: int) -> Engine:
+        rule = RENJU if rule & RENJU else rule
+        engine = engine_for(Terms(self.size, 5, bool(rule & EXACT), bool(rule & CARO), rule == RENJU))
         engine.set_up(
             [(cell, colour if owner == OURS else 1 - colour) for cell, owner in self.stones.items()]
         )

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from gomoku.computer import levels
+from gomoku.computer import engine, levels
 from gomoku.computer.gomocup import Brain
 from tests.support.servers import PARLOUR, clean_environment
 
@@ -39,6 +39,14 @@ def test_the_command_plays_with_either_line_ending_and_writes_nothing_else(tmp_p
 @pytest.mark.parametrize(("rule", "move"), [(0, "5,5"), (1, "4,9"), (4, "4,9"), (8, "5,5"), (9, "4,9")])
 def test_the_rule_is_obeyed(rule, move):
     assert answers(f"START 15;INFO rule {rule};{OVERLINE}") == ["OK", move]
+
+
+@pytest.mark.parametrize("rule", [0, 1, 4, 5, 8, 9])
+def test_a_rule_that_is_told_after_the_start_costs_the_first_move_no_time(monkeypatch, rule):
+    told = Brain("easy", "1.0", Random(0)).converse(["START 20", f"INFO rule {rule}", "TURN 7,7"])
+    assert next(told) == "OK"
+    monkeypatch.delattr(engine, "new_state")
+    assert MOVE.fullmatch(next(told))
 
 
 def test_a_stone_that_is_taken_back_and_a_restart_free_their_cells():
@@ -91,11 +99,11 @@ def test_the_search_is_given_less_time_than_the_manager_allows(monkeypatch, info
 def test_the_match_runner_plays_each_opening_from_both_sides(tmp_path):
     # Whoever moves first wins at once.
     (tmp_path / "openings.txt").write_text("0,0, 0,1, 1,0, 1,1, 2,0, 2,1, 3,0, 3,1\n")
-    runner, engine = (
+    runner, player = (
         Path(__file__).parents[2] / "benchmarks/gomoku_match.py",
         f"{PARLOUR} gomocup --level easy",
     )
-    command = [sys.executable, runner, engine, engine, "--games=2", "--openings", tmp_path / "openings.txt"]
+    command = [sys.executable, runner, player, player, "--games=2", "--openings", tmp_path / "openings.txt"]
     report = subprocess.run(
         command, capture_output=True, text=True, env=clean_environment(), check=True
     ).stdout
