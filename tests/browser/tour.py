@@ -151,6 +151,7 @@ def site_pages(page, site):
         page.goto(path)
         yield name
     page.goto("/battleship/")
+    page.check("[name=opponent][value=computer]")
     page.check("[name=preset][value=custom]")
     page.fill("[name=size]", "3")
     page.click("#create .primary")
