@@ -42,7 +42,7 @@ class Gomoku(Kind):
     ]
     formats = FORMATS
     is_rated = True
-    preferences = [Preference("paper", _("Draw Gomoku as crosses and noughts on squared paper"))]
+    preferences = [Preference("paper", _("Draw Gomoku on squared paper: black as crosses, white as noughts"))]
     example_move = "h8"
     stylesheets = ["gomoku/board.css", "gomoku/paper.css"]
 

@@ -143,7 +143,7 @@ def test_two_tabs_show_one_game(visitor, site):
 
 
 def test_a_moves_frame_is_under_two_kilobytes(visitor, site):
-    page, other, frames = visitor(), site.player("Montserrat Puig"), []
+    page, other, frames = visitor(), site.player("Patient Hedgehog"), []
     page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     for kind, opening, moves in (
         ("gomoku", "h8 h9 i8 i9", "j8 j9"),

@@ -12,7 +12,7 @@ STONES = "h8 i9 i7 g9 h9 h7 j8 i8 g10 f11 k9 h6 j7 j10 k11 g6 f5 k7"
 
 
 def people(page, site):
-    return steps.Sender(page), site.player("Montserrat Puig")
+    return steps.Sender(page), site.player("Patient Hedgehog")
 
 
 @contextmanager
@@ -99,7 +99,7 @@ def battleship(page, site):
     steps.exchange(game, you, other, [*FLEETS, "c4", "j9"])
     page.goto(steps.address(game))
     yield "thirty-shots"
-    game = steps.begin(other, site.player("Ján Kováč"), "battleship", watchable=True)
+    game = steps.begin(other, site.player("Misty Lynx"), "battleship", watchable=True)
     page.goto(steps.address(game))
     yield "watching"
 
