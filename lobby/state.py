@@ -1,11 +1,12 @@
 """A game as the API and its sockets describe it, always for one viewer."""
 
 from datetime import datetime
-from typing import Any, Literal, NotRequired
+from functools import cache
+from typing import Any, Literal, NotRequired, cast
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from pydantic_core import to_jsonable_python
+from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
 from . import timing
@@ -96,7 +97,7 @@ def state_of(live: Snapshot, you: int | None) -> State:
         "to_act": game.to_act,
         "terms": terms_of(game),
         "players": players_of(game, live.seats, live.presence),
-        "view": to_jsonable_python(live.view(you)),
+        "view": _as_json(live.view(you)),
         "clock": _clock(live),
         "offer": {"id": game.offer_id, "seat": game.offer_seat, "what": game.offer} if game.offer else None,
         "rematch": game.rematch or None,
@@ -160,6 +161,15 @@ def import_note(game: Game) -> str | None:
 
 def timestamp(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _as_json(view: object) -> Any:
+    return _adapter(cast(type, type(view))).dump_python(view, mode="json")
+
+
+@cache
+def _adapter(view: type) -> TypeAdapter[Any]:
+    return TypeAdapter(view)
 
 
 def _clock(live: Snapshot) -> ClockJson | None:

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from functools import partial
 from random import Random
+from statistics import median
 
 from websockets.asyncio.client import ClientConnection
 
@@ -33,7 +34,7 @@ async def compare(runs: dict[str, Callable[[], Awaitable[Stretch]]]) -> None:
     for index, name in enumerate(runs):
         it = Stretch.median([each[index] for each in rounds])
         ratios = sorted(each[index].cpu / each[0].cpu for each in rounds)
-        spread = f"{ratios[len(ratios) // 2]:.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})" if index else "1"
+        spread = f"{median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})" if index else "1"
         print(
             f"| {name} | {it.cpu:.2f} | {spread} | {it.per_second:.0f} | {it.p50:.0f} | {it.p99:.0f} "
             f"| {it.bytes_a_viewer:.0f} |"

@@ -6,18 +6,20 @@ Channels would run all of it on one shared thread, where one slow query stalls e
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection, reset_queries
+
+from .relief import Relief
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _for_sockets = ThreadPoolExecutor(4, "parlour-db")
 # SQLite has one writer at a time, and the others sleep and try again. A queue is fairer and quicker.
-_for_sqlite_writes = ThreadPoolExecutor(1, "parlour-write")
+_for_sqlite_writes = Relief("parlour-write")
 # Apart, so that a queue of moves cannot delay the heartbeat and pass for downtime.
 _for_upkeep = ThreadPoolExecutor(2, "parlour-upkeep")
 
@@ -27,8 +29,9 @@ async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
 
 
 async def run_write(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-    pool = _for_sqlite_writes if _is_sqlite() else _for_sockets
-    return await asyncio.wrap_future(pool.submit(_tidily, lambda: work(*args, **kwargs)))
+    if not _is_sqlite():
+        return await run(work, *args, **kwargs)
+    return await _for_sqlite_writes.run(partial(_tidily, lambda: work(*args, **kwargs)))
 
 
 async def run_upkeep(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
