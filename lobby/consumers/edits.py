@@ -1,5 +1,8 @@
 """Sending a page only the lines of HTML that changed. `socket.js` puts them back together."""
 
+from itertools import compress, count
+from operator import ne
+
 #: Replace so many lines, from this index on, with these.
 Edit = tuple[int, int, list[str]]
 #: A part that is shorter than this is sent whole.
@@ -27,9 +30,7 @@ class SentParts:
 def edits(old: list[str], new: list[str]) -> list[Edit]:
     """One pass, since a general diff of a board would cost more than the move."""
     if len(old) == len(new):
-        return [
-            (index, 1, [line]) for index, (was, line) in enumerate(zip(old, new, strict=True)) if was != line
-        ]
+        return [(index, 1, [new[index]]) for index in compress(count(), map(ne, old, new))]
     places: dict[str, list[int]] = {}
     for index, line in enumerate(old):
         places.setdefault(line, []).append(index)
