@@ -31,6 +31,11 @@ class Request(WebRequest):  # type: ignore[misc]
         super().__init__(*args, **{**kwargs, "parsePOSTFormSubmission": False})
         self.received = 0
 
+    def process(self) -> None:
+        # Daphne would believe this from anyone, and put it in front of every link.
+        self.requestHeaders.removeHeader(b"daphne-root-path")
+        super().process()
+
     def handleContentChunk(self, data: bytes) -> None:
         if self.received <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             super().handleContentChunk(data)

@@ -1,5 +1,6 @@
 """The lists of games: open, active, and a player's own."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -14,8 +15,10 @@ from .presence import Presence, has_socket, seating, with_players
 from .rules import Options, Refusal, gettext_noop
 from .snapshots import playable_games
 
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+#: An imported game may be dated at any time.
+EPOCH = datetime.min.replace(tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
+LATEST = (datetime.max.replace(tzinfo=UTC) - EPOCH) // MICROSECOND
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ def listed(status: str) -> QuerySet[Game]:
         now = timezone.now()
         leisurely = Q(clock_increment=None, clock_seconds__gte=HOUR)
         games = games.filter(
-            leisurely | Q(creator__last_request__gt=now - PRESENT_FOR) | has_socket("creator", now)
+            leisurely | Q(creator__last_request__gt=now - PRESENT_FOR) | has_socket("creator")
         )
     return games
 
@@ -66,7 +69,7 @@ def page(games: QuerySet[Game], size: int, cursor: str | None = None) -> Page:
 
 def listings(games: QuerySet[Game], most: int | None = None) -> list[Listing]:
     now = timezone.now()
-    seats = with_players(Seat.objects.all(), now)
+    seats = with_players(Seat.objects.all())
     games = games.prefetch_related(Prefetch("seats", seats)).order_by("-created", "-pk")
     shown = Q(status=Status.OPEN) & ~Exists(Switches.objects.filter(hide_invitations=True))
     return [
@@ -77,6 +80,6 @@ def listings(games: QuerySet[Game], most: int | None = None) -> list[Listing]:
 
 def _read_cursor(cursor: str) -> tuple[datetime, str]:
     microseconds, _dash, game_id = cursor.partition("-")
-    if not (microseconds.isascii() and microseconds.isdigit() and len(microseconds) <= 17 and is_id(game_id)):
+    if not (re.fullmatch("[0-9]{1,18}", microseconds) and int(microseconds) <= LATEST and is_id(game_id)):
         raise Refusal("bad_request", gettext_noop("That is not a page of this list."))
     return EPOCH + int(microseconds) * MICROSECOND, game_id

@@ -4,6 +4,8 @@ import re
 import secrets
 import unicodedata
 
+#: What stands in opponents' games for a player who asked to be forgotten.
+NOBODY = "(deleted)"
 QUALITIES = """
     Amber Bold Brave Bright Brisk Calm Clever Copper Coral Cosy Daring Dapper Eager Gentle Golden Happy Hazel
     Honest Indigo Jade Jolly Keen Kind Lively Lucky Mellow Merry Misty Nimble Noble Patient Plucky Quick Quiet
@@ -21,11 +23,18 @@ TITLES = """
 """
 #: Refused only as a word, so that Stafford can play badminton.
 SHORT_TITLES = "admin staff mod system official"
+#: Braille's blank, and Hangul's fillers.
+BLANKS = "\u2800\u115f\u1160\u3164\uffa0"
 LOOK_ALIKES = str.maketrans("013457@$!|lаеорсхуіѕмтнкԁοαιερτυν", "oieastasiiiaeopcxyismthkdoaieptuv")
 
 
 def friendly_name() -> str:
     return f"{secrets.choice(QUALITIES.split())} {secrets.choice(ANIMALS.split())}"
+
+
+def is_blank(name: str) -> bool:
+    """Whether nothing of it would show."""
+    return all(letter in BLANKS or unicodedata.category(letter) in {"Zs", "Cf", "Mn"} for letter in name)
 
 
 def poses_as_authority(name: str) -> bool:

@@ -35,13 +35,17 @@ class Presence:
         return cls(False, now - last_request < PRESENT_FOR, last_seen if gone else None)
 
 
-def has_socket(player_field: str, now: datetime) -> Exists:
-    """A query expression: whether the player in that field has a socket open."""
-    return Exists(Attendance.objects.filter(player=OuterRef(player_field), process__seen__gt=now - LEASE))
+def has_socket(player_field: str) -> Exists:
+    """A query expression: whether the player in that field has a socket open.
+
+    A socket counts until its process is retired, which notes when its player was last seen. A lapsed lease
+    is not enough: an outage of the database lapses them all.
+    """
+    return Exists(Attendance.objects.filter(player=OuterRef(player_field)))
 
 
-def with_players(seats: QuerySet[Seat], now: datetime) -> QuerySet[Seat]:
-    return seats.select_related("player").annotate(connected=has_socket("player", now))
+def with_players(seats: QuerySet[Seat]) -> QuerySet[Seat]:
+    return seats.select_related("player").annotate(connected=has_socket("player"))
 
 
 def seating(seats: Iterable[Any], now: datetime) -> tuple[dict[int, Seat], dict[int, Presence]]:

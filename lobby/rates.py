@@ -31,31 +31,42 @@ class Rate:
 
     def spend(self, caller: str = "", address: str | None = None) -> None:
         """Count one more, or raise `rate_limited`."""
+        self._ask(caller, address, counts=True)
+
+    def require_room(self, caller: str = "", address: str | None = None) -> None:
+        """The same without counting, before work of which only the outcome shows whether it counts."""
+        self._ask(caller, address, counts=False)
+
+    def _ask(self, caller: str, address: str | None, *, counts: bool) -> None:
         global _store_away_until
         settings = conf.settings()
         if not settings.RATE_LIMITS:
             return
         store = IN_MEMORY if time.monotonic() < _store_away_until else settings.RATE_LIMIT_STORE
         counter = limiter(store)
+        has_room = counter.hit if counts else counter.test
         # The caller's own limit comes first, so that a flood uses up nothing of its neighbours'.
         scopes = [("caller", caller, self.caller), ("network", network_of(address), self.network)]
         try:
             for scope, who, limits in scopes:
                 for limit in _parsed(limits) if who and limits else []:
-                    if not counter.hit(limit, self.name, scope, who):
+                    if not has_room(limit, self.name, scope, who):
                         free_at = counter.get_window_stats(limit, self.name, scope, who).reset_time
                         raise refusals.rate_limited(free_at - time.time())
         except StorageError as error:
             logger.warning("The rate limits' store is away, so this process counts alone: %r", error)
             _store_away_until = time.monotonic() + RETRY_STORE_AFTER
-            self.spend(caller, address)
+            self._ask(caller, address, counts=counts)
 
 
 GUESTS = Rate("guests", network="100/minute; 1000/hour")
 GAMES = Rate("games", "30/minute", "600/minute")
+SLOW_OPTIONS = Rate("slow options", "10/minute", "30/minute")
 JOINS = Rate("joins", "30/minute", "600/minute")
 PAIRINGS = Rate("pairings", "300/minute")
 CHAT = Rate("chat", "12/20 seconds; 25/minute", "600/minute")
+REFUSED_MOVES = Rate("refused moves", "300/minute")
+SOCKETS = Rate("sockets", "300/minute", "3000/minute")
 ACTIONS = Rate("actions", "120/minute")
 NAMES = Rate("names", "10/minute")
 REPORTS = Rate("reports", "5/10 minutes", "100/hour")

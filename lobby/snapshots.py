@@ -118,7 +118,7 @@ def stamps(game_ids: Collection[str]) -> dict[str, Stamp]:
     now = timezone.now()
     found: dict[str, Stamp] = {}
     seats = Seat.objects.filter(game__in=game_ids, player__isnull=False)
-    rows: Any = seats.annotate(connected=has_socket("player", now)).values_list(
+    rows: Any = seats.annotate(connected=has_socket("player")).values_list(
         "game", "game__version", "number", "connected", "player__last_request", "player__last_seen"
     )
     for game_id, version, number, connected, last_request, last_seen in rows:
@@ -139,7 +139,7 @@ def _read(games: QuerySet[Game], game_id: str) -> Snapshot:
     kind = kinds[game.kind]
     options = kind.options_of(game)
     now = timezone.now()
-    seats, presence = seating(with_players(game.seats.all(), now), now)
+    seats, presence = seating(with_players(game.seats.all()), now)
     rows = list(game.moves.order_by("number").values_list("seat", "text", "turn"))
     try:
         moves, position = kind.restore(game, options, [Played(seat, text) for seat, text, _turn in rows])

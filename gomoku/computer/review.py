@@ -14,12 +14,15 @@ from lobby.rules import Judgement
 
 from ..goban import COLOURS, WHITE
 from ..rules import Options, Position, position_after, stones_in
+from .compiler import PLAIN
 from .engine import Engine, Sight, Thought
 from .kernel.state import FIVE, SCALE, WIN, WON
 from .player import engine_at
 
 #: Searches stop at so many nodes, so that a review does not depend on the machine unless that is slow.
 NODES = 50_000
+#: Compiled, a search is given so many times its share of time, so that a busy machine gives the same verdict.
+PATIENCE = 10
 #: The loss of standing that still counts as best, and that makes a mistake.
 SLIGHT, SERIOUS = 0.03, 0.35
 #: How many defences are tested before one is believed.
@@ -44,7 +47,7 @@ class Analyst:
     """Its engine holds the position after the move."""
 
     def __init__(self, engine: Engine, seconds: float) -> None:
-        self.engine, self.seconds = engine, seconds
+        self.engine, self.seconds = engine, seconds * (1 if engine.kernel is PLAIN else PATIENCE)
         engine.forget()
 
     @property

@@ -15,6 +15,8 @@ _MOVE = re.compile(rf"{_FILLER}({_CELL}|black\b|white\b)")
 _NOTHING = re.compile(_FILLER)
 _FIRST = re.compile(rf"""^(?:[^\S\n]|["'(\[])*+(?:[0-9]++(?:[^\S\n]|[.:)])++)?{_CELL}""", re.MULTILINE)
 _CELLS = re.compile(rf"(?<![a-z0-9])(?:{_CELL})++(?![a-z])")
+#: A line that was meant as a move: it has a move number, or begins with something like h100 or 9h.
+_SLIP = re.compile(r"^[^\S\n]*+(?:[0-9]++[.)][^\S\n]++[a-z]|[a-z][0-9]++\b|[0-9]{1,2}[a-z]\b)", re.MULTILINE)
 
 
 def read(text: str) -> Record | None:
@@ -40,7 +42,8 @@ def read(text: str) -> Record | None:
     filler = _NOTHING.match(text, at)
     rest = filler.end() if filler else at
     lines = text.count("\n", at, rest)
-    if len(entries) < MOST_ENTRIES and rest < len(text) and (not lines or _CELLS.search(text, rest)):
+    is_fault = not lines or _CELLS.search(text, rest) or _SLIP.search(text, at)
+    if len(entries) < MOST_ENTRIES and rest < len(text) and is_fault:
         message = gettext_noop("Line %(line)s: “%(text)s” is not a move. A move looks like h8.")
         raise unreadable(line + lines, message, text[rest:].partition("\n")[0].partition(" ")[0])
     cells = [move for _line, move in entries if isinstance(move, Cell)]

@@ -1,12 +1,15 @@
 """Players with a user of Django's: giving a guest's games to an account, and forgetting a player."""
 
 from contextlib import suppress
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from .. import notices
 from ..models import UNFINISHED, Block, Game, Message, Player, RatingChange, Report, Sanction, Seat, Standing
+from ..names import NOBODY, friendly_name
 from ..notices import Notice
 from ..rules import Refusal
 from . import caps
@@ -14,8 +17,9 @@ from .changes import changing, delete
 from .moderation import withdraw
 from .players import update_player
 
-#: What stands in opponents' games for a player who asked to be forgotten.
-NOBODY = "(deleted)"
+#: For so long after a game, staff can still see what a forgotten player said in it, and from where.
+#: Otherwise an offender could erase the evidence before anyone had reported it.
+KEEP_EVIDENCE = timedelta(days=1)
 
 
 @transaction.atomic
@@ -38,6 +42,9 @@ def merge(guest: Player, account: Player) -> None:
     Report.objects.filter(player=guest).update(player=account)
     Report.objects.filter(reporter=guest).update(reporter=account)
     Sanction.objects.filter(player=guest).update(player=account)
+    # Nothing leads from the account to what is left of the guest, so nobody could have it erased later.
+    update_player(guest, name=friendly_name())
+    _erase_standings(guest)
     notices.announce(Notice(dict.fromkeys(unfinished, notices.ANY), lists=True, leavers=[guest.pk]))
 
 
@@ -51,18 +58,31 @@ def forget(player: Player) -> None:
             delete(live)
     with transaction.atomic():
         update_player(player, name=NOBODY, user_id=None, token_hash=None)
-        for number in (0, 1):
-            seated = Seat.objects.filter(player=player, number=number).values("game")
-            Message.objects.filter(game__in=seated, seat=number).delete()
+        seats = Seat.objects.filter(player=player)
+        said_from(seats).update(hidden=True)
+        said_from(beyond_reporting(seats)).delete()
+        beyond_reporting(seats).update(address=None)
         Game.objects.filter(creator=player).exclude(invitation="").update(invitation="")
-        Seat.objects.filter(player=player).update(address=None)
-        RatingChange.objects.filter(standing__player=player).delete()
-        # A game that they could no longer lose is still under way, and will look for its row.
-        unfinished = Game.objects.filter(seats__player=player, status__in=UNFINISHED).values("kind")
-        Standing.objects.filter(player=player).exclude(kind__in=unfinished).delete()
+        _erase_standings(player)
         Block.objects.filter(player=player).delete()
         Report.objects.filter(reporter=player).update(reporter=None, reporter_name=NOBODY)
         notices.announce(Notice(leavers=[player.pk]))
+
+
+def beyond_reporting(seats: QuerySet[Seat]) -> QuerySet[Seat]:
+    return seats.filter(game__finished__lte=timezone.now() - KEEP_EVIDENCE)
+
+
+def said_from(seats: QuerySet[Seat]) -> QuerySet[Message]:
+    own = seats.filter(game=OuterRef("game"), number=OuterRef("seat"))
+    return Message.objects.filter(Exists(own), game__in=seats.values("game"))
+
+
+def _erase_standings(player: Player) -> None:
+    RatingChange.objects.filter(standing__player=player).delete()
+    # A game that is still under way will look for its row.
+    unfinished = Game.objects.filter(seats__player=player, status__in=UNFINISHED).values("kind")
+    Standing.objects.filter(player=player).exclude(kind__in=unfinished).delete()
 
 
 def _merge_standing(guests: Standing, account: Player) -> None:

@@ -39,10 +39,11 @@ def mute_opponent(game_id: str, player: Player, *, muted: bool) -> Snapshot:
         return live
 
 
-def add_message(live: Snapshot, seat: int, message: str, address: str | None, now: datetime) -> None:
+def add_message(live: Snapshot, seat: int | None, message: str, address: str | None, now: datetime) -> None:
     """Add cleaned text to the chat of a game that is held, and drop what no longer fits."""
     game = live.game
-    is_invitation = game.status == Status.OPEN and not game.invitation and not game.messages.exists()
+    is_first = game.status == Status.OPEN and not game.invitation and not game.messages.exists()
+    is_invitation = is_first and seat is not None
     if is_invitation:
         game.invitation = message
     live.chat.append(
@@ -61,3 +62,8 @@ def hide_message(message: Message) -> None:
     Game.objects.filter(pk=message.game_id).update(version=F("version") + 1, **cleared)
     Message.objects.filter(pk=message.pk).update(hidden=True)
     notices.announce_games(message.game_id, lists=message.is_invitation)
+
+
+def hide_invitation(game_id: str) -> None:
+    Game.objects.filter(pk=game_id).update(version=F("version") + 1, invitation="")
+    notices.announce_games(game_id, lists=True)

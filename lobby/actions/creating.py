@@ -11,6 +11,7 @@ from .. import conf, downtime, rates, refusals, snapshots, text, timing
 from ..addresses import network_of
 from ..games import Kind, kinds
 from ..models import Block, DailyCount, Game, Opponent, Player, Seat, Status, Switches
+from ..names import NOBODY
 from ..presence import Presence
 from ..rules import Options, Refusal, gettext_noop, replay
 from ..sanctions import banned
@@ -47,9 +48,7 @@ def create_game(
             seats = [Seat(number=mine, player=player, address=address)]
             if terms.opponent == Opponent.COMPUTER:
                 seats.append(Seat(number=1 - mine))
-            game = game_on(terms, player)
-            game.request_key = hash_of(key) if key else ""
-            live = set_up(kinds[terms.kind], game, seats, now)
+            live = set_up(kinds[terms.kind], game_on(terms, player, key), seats, now)
             if message:
                 add_message(live, mine, message, address, now)
                 save(live)
@@ -100,7 +99,14 @@ def create_rematch(old: Snapshot, seat: int, address: str | None, now: datetime)
 
 
 def try_again(
-    game_id: str, player: Player, step: int, *, level: str | None = None, address: str | None = None
+    game_id: str,
+    player: Player,
+    step: int,
+    *,
+    level: str | None = None,
+    address: str | None = None,
+    key: str = "",
+    key_lasts: timedelta | None = None,
 ) -> Snapshot:
     """A game against the computer from the position after `step` moves of a finished game."""
     old = snapshots.load(game_id)
@@ -118,18 +124,21 @@ def try_again(
     with transaction.atomic():
         caps.queue()
         now = timezone.now()
+        if earlier := _created_with(player, key, now - key_lasts if key_lasts else None):
+            return snapshots.load(earlier)
         seats = [Seat(number=mine, player=player, address=address), Seat(number=1 - mine)]
-        live = set_up(old.kind, game_on(terms, player), seats, now)
+        live = set_up(old.kind, game_on(terms, player, key), seats, now)
         for seat, move in opening:
             make_move(live, seat, move, now)
         return live
 
 
-def game_on(terms: Terms, creator: Player) -> Game:
+def game_on(terms: Terms, creator: Player, key: str = "") -> Game:
     """An unsaved game, for `set_up`."""
     control, against_computer = terms.time_control, terms.opponent == Opponent.COMPUTER
     return Game(
         creator=creator,
+        request_key=hash_of(key) if key else "",
         asked_options=terms.options,
         opponent=terms.opponent,
         level=(terms.level or kinds[terms.kind].default_level.name) if against_computer else "",
@@ -179,11 +188,12 @@ def require_unpaused() -> None:
 
 
 def require_willing(seats: Iterable[Seat]) -> None:
-    """Refuse to seat two people together if one has blocked the other, or has been banned."""
+    """Refuse to seat two people together if one has blocked the other, or has been banned or forgotten."""
     ids = [seat.player_id for seat in seats if seat.player_id]
     if len(ids) == 2 and (
         Block.objects.filter(player__in=ids, blocked__in=ids).exists()
         or banned().filter(player__in=ids).exists()
+        or Player.objects.filter(pk__in=ids, name=NOBODY).exists()
     ):
         raise refusals.not_allowed(gettext_noop("You cannot play with this player."))
 

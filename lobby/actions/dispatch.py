@@ -95,7 +95,6 @@ def perform(
     game_id: str, player: Player, action: Action, *, address: str | None = None, known: Snapshot | None = None
 ) -> Snapshot | None:
     """Carry out an action, and return the game after it: None if it was cancelled."""
-    # Moves are not counted: a game has only so many, and no player is too fast.
     if isinstance(action, MoveAction):
         return moves.play(game_id, player, action.move, action.turn, known=known)
     # Chat has a stricter limit of its own, and a flood of it must not cost its sender the resign button.

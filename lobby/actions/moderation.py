@@ -28,6 +28,7 @@ from ..names import friendly_name
 from ..notices import Notice
 from ..refusals import not_allowed
 from ..rules import Outcome, Refusal, gettext_noop
+from ..sanctions import in_force
 from . import chat, endings, results
 from .changes import changing, delete, finish, require_active, save
 from .players import update_player
@@ -67,6 +68,18 @@ class Moderator:
         self._log("hide", f"{message.pk} in {message.game_id}")
 
     @transaction.atomic
+    def hide_invitation(self, game_id: str) -> None:
+        """For one that the lobby still shows, though the chat has been trimmed."""
+        chat.hide_invitation(game_id)
+        self._log("hide", f"the invitation of {game_id}")
+
+    def say(self, game_id: str, message: str) -> None:
+        with changing(game_id) as (live, now):
+            chat.add_message(live, None, message, None, now)
+            save(live)
+            self._log("say", live.game)
+
+    @transaction.atomic
     def reset_name(self, player: Player) -> None:
         self._log("rename", _named(player))
         update_player(player, name=friendly_name())
@@ -79,14 +92,20 @@ class Moderator:
         if measure == Measure.BAN:
             withdraw(player, "moderator")
 
-    @transaction.atomic
     def ban_address(self, address: str | None, duration: timedelta, cause: Player | None = None) -> None:
+        """The open games that were created from there are deleted."""
         if not address:
             raise not_allowed(gettext_noop("No address is known, or it has been erased."))
         ban = Sanction(measure=Measure.BAN, player=cause, on_network=True, network=network_of(address))
-        self._impose(ban, duration)
-        # Not the address itself, which the log would keep for too long and show to too many.
-        self._log("ban_address", _named(cause) if cause else f"#{ban.pk}")
+        with transaction.atomic():
+            self._impose(ban, duration)
+            # Not the address itself, which the log would keep for too long and show to too many.
+            self._log("ban_address", _named(cause) if cause else f"#{ban.pk}")
+        offers = Game.objects.filter(status=Status.OPEN, seats__network=ban.network)
+        for game_id in list(offers.values_list("pk", flat=True)):
+            with suppress(Refusal), changing(game_id) as (live, _now):
+                if live.game.status == Status.OPEN:
+                    delete(live)
 
     @transaction.atomic
     def lift(self, sanction: Sanction) -> None:
@@ -106,6 +125,12 @@ class Moderator:
         self._log("switch", ", ".join(f"{name}={value}" for name, value in switches.items()))
 
     def _impose(self, sanction: Sanction, duration: timedelta) -> None:
+        """The same again for the same reason renews it: several rows of a bulk act may be one player's."""
+        whom = {"network": sanction.network} if sanction.on_network else {"player": sanction.player}
+        same = in_force().filter(
+            measure=sanction.measure, on_network=sanction.on_network, reason=self.reason, **whom
+        )
+        sanction.pk = same.values_list("pk", flat=True).first()
         sanction.created, sanction.reason = timezone.now(), self.reason
         sanction.until = sanction.created + duration
         sanction.save()

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from .. import metrics, refusals, timing
+from .. import metrics, rates, refusals, timing
 from ..models import Move, Offer, Player, Status
 from ..rules import LONGEST_MOVE, Played, Refusal, gettext_noop
 from ..snapshots import Snapshot
@@ -25,11 +25,18 @@ def play(
         with suppress(Outdated, Refusal), assuming(known) as (live, now):
             make_move(live, _mover(live, player), move, now, turn)
             return live
-    with changing(game_id) as (live, now):
-        seat = _mover(live, player)
-        if not _is_repeat(live, seat, move, turn):
-            make_move(live, seat, move, now, turn)
-        return live
+    # Legal moves are not counted: a game has only so many, and no player is too fast.
+    mover = player.pk if player else ""
+    rates.REFUSED_MOVES.require_room(mover)
+    try:
+        with changing(game_id) as (live, now):
+            seat = _mover(live, player)
+            if not _is_repeat(live, seat, move, turn):
+                make_move(live, seat, move, now, turn)
+            return live
+    except Refusal:
+        rates.REFUSED_MOVES.spend(mover)
+        raise
 
 
 def make_move(live: Snapshot, seat: int, typed: str, now: datetime, turn: int | None = None) -> None:

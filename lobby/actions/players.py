@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from .. import conf, notices, rates, text
 from ..models import NAME_LENGTH, UNFINISHED, Game, Measure, Player, new_id
-from ..names import friendly_name, poses_as_authority
+from ..names import NOBODY, friendly_name, is_blank, poses_as_authority
 from ..rules import Refusal, gettext_noop
 from ..sanctions import Sanctions
 
@@ -41,9 +41,9 @@ def hash_of(secret: str) -> str:
 
 def valid_name(typed: str) -> str:
     name = text.cleaned(typed, NAME_LENGTH)
-    if not name:
+    if is_blank(name):
         raise Refusal("bad_request", gettext_noop("Type a name first."))
-    if poses_as_authority(name):
+    if name == NOBODY or poses_as_authority(name):
         raise Refusal(
             "bad_name", gettext_noop("That name could be taken for staff or the computer. Choose another.")
         )

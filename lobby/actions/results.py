@@ -31,7 +31,8 @@ def record(live: Snapshot, now: datetime) -> None:
     for seat in people:
         total = "drawn" if game.winner is None else "won" if game.winner == seat.number else "lost"
         _standing_of(seat, game).update(**{total: F(total) + 1})
-    if game.rated:
+    # Someone who left before their first move may have been paired just as they closed the page.
+    if game.rated and (live.both_have_moved or game.reason != "abandoned"):
         _rate(live, now)
 
 

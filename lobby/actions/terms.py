@@ -1,15 +1,20 @@
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from random import SystemRandom
 from typing import Any
 
-from .. import conf, text
+from .. import conf, rates, text
 from ..clocks import TimeControl
 from ..games import Kind, kinds
-from ..models import Opponent
+from ..models import Opponent, Player
 from ..rules import Options, Refusal, gettext_noop
 
 FIRST = ("creator", "joiner", "random")
 chance = SystemRandom()
+#: Seconds of the processor. Ordinary options are checked in under a millisecond.
+SLOW = 0.04
 
 
 @dataclass(frozen=True)
@@ -59,3 +64,15 @@ def require_one_of(name: str, value: str, allowed: list[str]) -> None:
     if value not in allowed:
         message = gettext_noop("“%(name)s” must be one of: %(allowed)s.")
         raise Refusal("bad_option", message, name=name, allowed=", ".join(allowed))
+
+
+@contextmanager
+def metering_options(player: Player | None, address: str | None) -> Iterator[None]:
+    """Make a caller's `Terms` inside this. Some options take a search to check, such as a crowded fleet."""
+    caller, started = player.pk if player else "", time.thread_time()
+    rates.SLOW_OPTIONS.require_room(caller, address)
+    try:
+        yield
+    finally:
+        if time.thread_time() - started > SLOW:
+            rates.SLOW_OPTIONS.spend(caller, address)

@@ -51,6 +51,12 @@ class SanctionForm(ReasonForm):
         self.fields["reason"].help_text = _("The player will read it, and it goes into the log.")
 
 
+class SayForm(ReasonForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["reason"].label = _("Message to the players")
+
+
 class AwardForm(ReasonForm):
     winner = forms.TypedChoiceField(
         label=_("Winner"),

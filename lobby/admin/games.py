@@ -20,7 +20,7 @@ from ..rules import Refusal
 from ..text import is_text
 from ..views.base import whole_number
 from . import options
-from .acts import Act, AwardForm
+from .acts import Act, AwardForm, SayForm
 from .desk import Desk, KindFilter, link, sees_addresses
 
 DECIDE = "lobby.decide_game"
@@ -72,6 +72,14 @@ class GameAdmin(Desk):
     ]
     change_form_template = "lobby/desk/game.html"
     acts = [
+        Act(
+            "say",
+            _("Write in the chat"),
+            DECIDE,
+            lambda staff, game, given: staff.say(game.pk, given["reason"]),
+            SayForm,
+            _is_active,
+        ),
         Act(
             "abort",
             _("Abort the game"),

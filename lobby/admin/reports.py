@@ -30,11 +30,19 @@ class OpenFilter(admin.SimpleListFilter):
         return queryset.filter(closed__isnull=self.value() == "yes") if self.value() else queryset
 
 
+def _reported_text(report: Report) -> str | None:
+    """An invitation that had been trimmed from the chat has no id, and nor has a report about it."""
+    return next((said["text"] for said in report.chat if said["id"] == report.message_id), None)
+
+
 def _hide(moderator: Moderator, report: Report, given: dict[str, Any]) -> None:
     message = Message.objects.filter(pk=report.message_id or 0, game=report.game_id).first()
-    if message is None:
+    if message:
+        moderator.hide_message(message)
+    elif Game.objects.filter(pk=report.game_id, invitation=_reported_text(report)).exists():
+        moderator.hide_invitation(report.game_id)
+    else:
         raise not_allowed(gettext_noop("The message is no longer in the chat."))
-    moderator.hide_message(message)
 
 
 @admin.register(Report)
@@ -55,9 +63,7 @@ class ReportAdmin(Desk):
             lambda *_all: None,
             suits=lambda report: not report.closed,
         ),
-        Act(
-            "hide", _("Hide the message"), "lobby.hide_message", _hide, suits=lambda report: report.message_id
-        ),
+        Act("hide", _("Hide the message"), "lobby.hide_message", _hide, suits=_reported_text),
         *against_a_player(lambda report: report.player, lambda report: report.address),
     ]
 

@@ -6,7 +6,7 @@ from ninja import Body, Header, Router
 from .. import actions, listings, snapshots
 from ..actions.dispatch import Action
 from ..actions.pairing import stop_seeking
-from ..actions.terms import require_one_of
+from ..actions.terms import metering_options, require_one_of
 from ..addresses import address_of
 from ..games import kinds
 from ..models import Status
@@ -56,7 +56,9 @@ def create_game(
     request: Call, body: shapes.NewGame, key: Annotated[str, Header(alias="Idempotency-Key")] = ""
 ) -> HttpResponse:
     """Create a game. A repeat with the same `Idempotency-Key` gives the same one."""
-    live = actions.create_game(request.auth, body.terms(), address=address_of(request), key=key)
+    with metering_options(request.auth, address_of(request)):
+        terms = body.terms()
+    live = actions.create_game(request.auth, terms, address=address_of(request), key=key)
     return state(live, request.auth, status=201)
 
 

@@ -1,4 +1,4 @@
-"""How many frames one socket may send. It is checked before a frame is read, so a flood costs little."""
+"""How many frames one socket may send. The rest never reach the database, so a flood costs little."""
 
 import time
 

@@ -11,7 +11,7 @@ from django.http.cookie import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.utils.translation import get_language_from_request
 
-from .. import conf, guests
+from .. import conf, guests, rates
 from ..addresses import client_address
 from ..models import Player, Switches
 from ..rules import Refusal, gettext_noop
@@ -31,7 +31,7 @@ class Caller:
 
 
 def identify(scope: Any) -> Caller:
-    """The caller, or `unauthenticated`."""
+    """The caller, or `unauthenticated` or `rate_limited`."""
     headers: dict[str, str] = {}
     for raw_name, raw_value in scope["headers"]:
         name, value = raw_name.decode("latin-1").lower(), raw_value.decode("latin-1")
@@ -54,6 +54,7 @@ def identify(scope: Any) -> Caller:
         player = guests.of_session_key(
             parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
         )
+    rates.SOCKETS.spend(player.pk if player else "", address)
     # The switches first: their version then cannot be newer than the sanctions.
     switches = Switches.read()
     return Caller(player, address, language, origin, Sanctions.of(player, address), switches)

@@ -7,8 +7,8 @@ from functools import partial
 
 from .. import actions, conf, snapshots, worker
 from ..actions import hints, reviews
-from ..games import Level, kinds
-from ..rules import Refusal
+from ..games import Judge, Level, kinds
+from ..rules import Judgement, Refusal
 from ..snapshots import Snapshot
 from ..upkeep import deadlines
 from . import threads
@@ -112,12 +112,22 @@ class Thinker:
                 continue
             stint = range(len(progress.judgements), progress.total)[:REVIEW_STINT]
             for index in stint:
-                job = partial(judge, live.options, live.moves, index)
-                progress.judgements.append(await self._engines.do(job, Priority.REVIEW))
+                progress.judgements.append(await self._judge(judge, live, progress.judgements))
                 if not await threads.run_write(
                     reviews.store_review, game_id, progress, release=index == stint[-1]
                 ):
                     break
+
+    async def _judge(self, judge: Judge, live: Snapshot, earlier: list[Judgement]) -> Judgement:
+        """The next move. If it cannot be judged, no fault is found with it, so that the review ends."""
+        index = len(earlier)
+        job = partial(judge, live.options, live.moves, index)
+        for _attempt in range(2):
+            try:
+                return await self._engines.do(job, Priority.REVIEW)
+            except EngineError as error:
+                logger.warning("Judging move %s of game %s failed. %s", index + 1, live.game.id, error)
+        return Judgement("good", live.moves[index].move, earlier[-1].standing if earlier else 0.0)
 
 
 async def _prepare(name: str, preparation: Callable[[], None]) -> None:

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.html import escape
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 
 from .. import timing
 from ..actions.hints import can_ask_for_hint
@@ -125,10 +126,20 @@ def _announcement(live: Snapshot, board: Board, headline: Headline) -> str:
         cue, rest = headline.mood, f"{headline.text} {headline.detail}"
     else:
         rest = headline.text
+    # The last move that stands is old news then, and is kept only for the key that reads it out.
+    if is_undone := _follows_takeback(live):
+        cue, rest = "move", _("A move was taken back.") + f" {rest}"
     return mark_safe(
         f'<p id="news-{len(live.moves)}-{live.game.status}" data-cue="{escape(cue)}">'
-        f"<span data-last-move>{escape(text)}</span> {escape(rest)}</p>"
+        f"<span data-last-move{' hidden' * is_undone}>{escape(text)}</span> {escape(rest)}</p>"
     )
+
+
+def _follows_takeback(live: Snapshot) -> bool:
+    """A takeback moves both seats' turns on, with no move to show for it."""
+    if live.is_over or not live.moves:
+        return not live.is_over and any(live.game.turns)
+    return int(live.game.turns[live.moves[-1].seat]) > live.turns[-1] + 1
 
 
 def _score(live: Snapshot, you: int | None) -> str:

@@ -17,8 +17,10 @@ from django.utils import timezone
 
 from .. import conf
 from ..actions import delete_games
+from ..actions.accounts import beyond_reporting, said_from
 from ..games import kinds
 from ..models import Game, Message, Player, Report, Sanction, Seat, Seek
+from ..names import NOBODY
 from ..presence import has_socket
 from ..refusals import OUTAGES
 from ..sanctions import in_force
@@ -79,6 +81,7 @@ def chores(idle_for: timedelta | None = None) -> list[Chore]:
     long_ago = now - timedelta(seconds=conf.settings().KEEP_ADDRESSES)
     erase = partial(purge_field, address=None)
     known = Q(address__isnull=False)
+    forgotten = beyond_reporting(Seat.objects.filter(player__in=Player.objects.filter(name=NOBODY)))
     return [
         Chore("Idle guests", idle_guests(idle_for), purge_rows),
         Chore("Expired sessions", expired_sessions(), purge_rows),
@@ -99,6 +102,8 @@ def chores(idle_for: timedelta | None = None) -> list[Chore]:
             ),
             partial(purge_field, network=""),
         ),
+        Chore("Messages of deleted players", said_from(forgotten), purge_rows),
+        Chore("Addresses of deleted players", forgotten.filter(known), erase),
     ]
 
 
@@ -109,7 +114,7 @@ def idle_guests(older_than: timedelta | None = None) -> QuerySet[Player]:
         ~Exists(Game.objects.filter(creator=OuterRef("pk"))),
         ~Exists(Report.objects.filter(player=OuterRef("pk"), closed=None)),
         ~Exists(in_force().filter(player=OuterRef("pk"))),
-        ~has_socket("pk", now),
+        ~has_socket("pk"),
         user=None,
         last_seen__lte=now - (KEEP_GUESTS if older_than is None else older_than),
     )

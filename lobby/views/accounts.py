@@ -72,12 +72,12 @@ class AccountPage(Page):
     template_name = "lobby/account.html"
     task: str
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+    def _answer(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if not conf.settings().ACCOUNTS:
             return self.closed(refusals.not_found())
         if request.user.is_authenticated != (self.task in {"password", "sign-out"}):
             return redirect("lobby:name")
-        return super().dispatch(request, *args, **kwargs)
+        return super()._answer(request, *args, **kwargs)
 
     def form(self, data: Any = None) -> Any:
         raise NotImplementedError

@@ -56,6 +56,12 @@ class Page(View):
         """Whether it is one of the page's own scripts that asks."""
         return self.request.headers.get("Accept") == "application/json"
 
+    @property
+    def form_key(self) -> str:
+        """The CSRF token is drawn afresh for each page, so only a double click sends the same form twice."""
+        posted = self.request.POST
+        return self.request.path + posted.urlencode() if "csrfmiddlewaretoken" in posted else ""
+
     def writer(self) -> Player:
         """The visitor, who becomes a guest now if they were not one."""
         if self.player is None:

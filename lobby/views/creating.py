@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from .. import actions, conf
+from ..actions.terms import metering_options
 from ..forms import LISTED_CLOCK, GameForm
 from ..games import kinds
 from ..guests import DOUBLE_CLICK
@@ -22,15 +23,15 @@ class KindView(Page):
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = GameForm(kinds[self.kind_name], request.POST)
-        if not form.is_valid():
+        with metering_options(self.player, self.address):
+            is_valid = form.is_valid()
+        if not is_valid:
             response = self.show(form)
             response.status_code = 422
             return response
         try:
-            # The CSRF token is drawn afresh for each page, so only a double click sends the same form twice.
-            key = request.path + request.POST.urlencode() if "csrfmiddlewaretoken" in request.POST else ""
             live = actions.create_game(
-                self.writer(), form.terms, address=self.address, key=key, key_lasts=DOUBLE_CLICK
+                self.writer(), form.terms, address=self.address, key=self.form_key, key_lasts=DOUBLE_CLICK
             )
         except Refusal as refusal:
             return self.show(form, refusal)

@@ -75,6 +75,7 @@ class GameView(Page):
         retention.note_shown(live, you)
         draft = self.request.POST.get("text", "")
         is_writing = bool(draft) or "write" in self.request.GET
+        may_type_a_move = you in live.game.to_act and live.game.hint != ""
         page = table.render(live, you, f"{self.request.scheme}://{self.request.get_host()}")
         context = {
             "kind": live.kind,
@@ -89,6 +90,6 @@ class GameView(Page):
             "draft": draft,
             "is_paused": is_writing,
             # Without JavaScript a refresh stands in for the socket, but never while something may be typed.
-            "refreshes": not (you in live.game.to_act or is_writing or live.game.rematch),
+            "refreshes": not (may_type_a_move or is_writing or live.game.rematch),
         }
         return self.page(self.template_name, context, refusal)

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from .. import actions, refusals
+from .. import actions, preferences, refusals
 from ..actions import pairing
 from ..games import kinds
 from ..guests import DOUBLE_CLICK
@@ -27,6 +27,7 @@ class PairingView(Page):
         offer_in = max(timedelta(), seek.created + OFFER_COMPUTER_AFTER - timezone.now()) if seek else None
         context = {
             "kind": kind,
+            "preferences": [it for it in preferences.COMMON if it.name == "notify"],
             "is_waiting": seek is not None,
             "offer_in": offer_in and f"{offer_in.total_seconds():.1f}",
             "terms": [kind.presets[0].title, words.clock_terms(pairing.CLOCK)],
@@ -55,9 +56,8 @@ class PairingView(Page):
         if action == "leave":
             return redirect("lobby:home")
         terms = actions.Terms(kind_name, kinds[kind_name].presets[0].options, Opponent.COMPUTER)
-        key = self.request.path + self.request.POST.urlencode()
         live = actions.create_game(
-            self.writer(), terms, address=self.address, key=key, key_lasts=DOUBLE_CLICK
+            self.writer(), terms, address=self.address, key=self.form_key, key_lasts=DOUBLE_CLICK
         )
         return redirect(live.game)
 

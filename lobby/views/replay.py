@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from .. import actions, downloads, preferences, refusals, snapshots, wire
 from ..actions import records, reviews
+from ..guests import DOUBLE_CLICK
 from ..pages import players, replay, table, words
 from ..rules import Refusal
 from ..snapshots import Snapshot
@@ -48,7 +49,10 @@ class ReplayView(Page):
         if self.player is None:
             raise refusals.not_a_player()
         step = whole_number(request.POST.get("step")) or 0
-        return redirect(actions.try_again(game_id, self.player, step, address=self.address).game)
+        live = actions.try_again(
+            game_id, self.player, step, address=self.address, key=self.form_key, key_lasts=DOUBLE_CLICK
+        )
+        return redirect(live.game)
 
     def review(self, live: Snapshot, you: int | None) -> tuple[reviews.Progress | None, Refusal | None]:
         """Opening the replay of your own game is asking for its review."""

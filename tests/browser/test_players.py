@@ -11,7 +11,7 @@ PLAY_NOW = "[formaction='/play/gomoku/']"
 
 def test_two_who_play_now_meet_and_the_result_reaches_the_profile_and_the_leaders(visitor):
     pages = visitor(), visitor()
-    steps.sign_up(pages[0], "Marta")
+    steps.sign_up(pages[0], "Heron")
     for page in pages:
         page.click(PLAY_NOW)
     for page in pages:
@@ -31,7 +31,7 @@ def test_two_who_play_now_meet_and_the_result_reaches_the_profile_and_the_leader
     winner.get_by_role("link", name="Replay").click()
     expect(steps.stones(winner)).to_have_count(2)
     loser.goto("/leaders/")
-    expect(loser.get_by_role("link", name="Marta")).to_be_visible()
+    expect(loser.get_by_role("link", name="Heron")).to_be_visible()
 
 
 def test_whoever_waits_alone_is_offered_the_computer(visitor):
@@ -59,3 +59,19 @@ def test_a_guest_keeps_a_game_on_signing_up_and_continues_it_on_another_device(v
     phone.tap(f"#own-{game['id']} a")
     steps.await_turn(phone)
     expect(steps.stones(phone)).to_have_count(2)
+
+
+def test_whoever_waits_in_a_hidden_tab_is_notified_of_their_opponent(visitor, site):
+    page = visitor(permissions=["notifications"])
+    page.add_init_script("""
+        Object.defineProperty(document, "hidden", { value: true });
+        window.notified = [];
+        ServiceWorkerRegistration.prototype.showNotification = (title, { body }) => notified.push(body);
+    """)
+    page.goto("/")
+    page.click(PLAY_NOW)
+    page.check("[value=notify]")
+    page.wait_for_function("() => document.cookie.includes('notify')")
+    site.player().call("POST", "pairings", {"kind": "gomoku"}).raise_for_status()
+    page.wait_for_url(re.compile(r"/gomoku/\w+/$"))
+    page.wait_for_function("() => notified.length === 1")

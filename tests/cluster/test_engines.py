@@ -5,12 +5,15 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
 from lobby.live import engines
 from lobby.live.engines import EngineError, Engines, Priority
+from lobby.live.thinker import Thinker
+from lobby.rules import Judgement, Played
 from tests.support.servers import eventually, frame_where
 
 
@@ -79,3 +82,16 @@ def in_a_thread(scenario):
     """Playwright may have a loop running on this one."""
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, scenario()).result()
+
+
+def test_a_move_that_cannot_be_judged_does_not_hold_up_its_review(caplog):
+    async def scenario():
+        thinker, live = Thinker(), Mock(options=None, moves=[Played(0, "3"), Played(1, "1")])
+        try:
+            # A judge that can be sent to a worker, and raises there.
+            return await thinker._judge(divmod, live, [Judgement("best", "3", 1.0)])
+        finally:
+            await thinker.stop()
+
+    assert in_a_thread(scenario) == Judgement("good", "1", 1.0)
+    assert caplog.text.count("Judging move 2") == 2

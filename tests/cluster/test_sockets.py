@@ -196,3 +196,10 @@ def test_a_clock_runs_out_with_nobody_connected(site):
     ann = site.player()
     game = ann.join(site.player().create("nim", time_control={"per_move": 1}))
     assert eventually(lambda: ann.state(game)["outcome"]) == {"winner": None, "reason": "aborted"}
+
+
+@pytest.mark.parametrize("root", [b"/elsewhere", "/é".encode()])
+def test_a_caller_cannot_name_the_sites_root(site, root):
+    response = site.http.get("/", headers={b"Daphne-Root-Path": root})
+    assert response.status_code == 200
+    assert 'href="/nim/"' in response.text

@@ -1,7 +1,12 @@
+from unittest.mock import Mock
+
 import pytest
+from django.core.management import call_command
+from django.db import OperationalError
 from django.test import Client
 
-from lobby.models import Game, Message, Player, Standing
+from lobby.actions.accounts import KEEP_EVIDENCE
+from lobby.models import Game, Message, Player, Report, Seat, Standing
 from tests.support.api import WON, refusal
 
 PASSWORD = "a-long-password"
@@ -110,7 +115,7 @@ def test_deleting_an_account_needs_its_password_and_leaves_no_user(client, djang
     assert not Game.objects.exists()
 
 
-def test_a_forgotten_player_leaves_their_opponent_the_moves_and_nothing_else(start, ann, bob):
+def test_a_forgotten_player_leaves_their_opponent_the_moves_and_nothing_else(start, ann, bob, clock):
     over, playing = start(WON, rated=True), start("h8 i9")
     ann.do(playing, "chat", text="My name is Ann")
     assert ann.client.delete("/api/v1/me").status_code == 204
@@ -118,5 +123,53 @@ def test_a_forgotten_player_leaves_their_opponent_the_moves_and_nothing_else(sta
     assert bob.state(playing)["outcome"] == {"winner": 1, "reason": "resigned"}
     assert bob.state(over)["view"]["moves"] == WON.split()
     assert "Ann" not in str(bob.state(over))
-    assert not Message.objects.exists()
+    assert bob.state(playing)["chat"] == []
     assert not Standing.objects.filter(player=ann.id).exists()
+    bob.do(playing, "chat", text="Goodbye")
+    clock.advance(KEEP_EVIDENCE.total_seconds())
+    call_command("purge_players")
+    assert [message.text for message in Message.objects.all()] == ["Goodbye"]
+    assert not Seat.objects.filter(player=ann.id, address__isnull=False).exists()
+
+
+def test_being_forgotten_erases_old_chat_at_once_but_leaves_the_evidence_for_a_report(start, ann, bob, clock):
+    old = start("h8 i9")
+    ann.do(old, "chat", text="Old")
+    ann.do(old, "resign")
+    clock.advance(KEEP_EVIDENCE.total_seconds())
+    recent = start("h8 i9")
+    ann.do(recent, "chat", text="Rude")
+    ann.client.delete("/api/v1/me")
+    assert [message.text for message in Message.objects.all()] == ["Rude"]
+    bob.do(recent, "report", text="Look")
+    report = Report.objects.get()
+    assert ([said["text"] for said in report.chat], report.address) == (["Rude"], "192.0.2.1")
+
+
+def test_a_forgotten_players_offer_seats_them_in_no_rematch(start, ann, bob):
+    game = start(WON, rated=True)
+    ann.do(game, "offer_rematch")
+    ann.client.delete("/api/v1/me")
+    assert refusal(bob.act(game, "offer_rematch")) == (409, "not_allowed")
+
+
+def test_nothing_is_left_of_a_guest_who_signs_in_to_an_account(client):
+    sign_up(client)
+    guest = Client()
+    guest.post("/me/", {"name": "Real Name"})
+    guest.post(new_game(guest), {"action": "resign"})
+    player = Player.objects.get(name="Real Name")
+    sign_in(guest)
+    assert "Real Name" not in Client().get(player.get_absolute_url()).text
+    assert [standing.player.name for standing in Standing.objects.all()] == ["river"]
+
+
+@pytest.mark.parametrize(("name", "code"), [("(deleted)", "bad_name"), ("\u200b\u2800\u3164", "bad_request")])
+def test_a_name_that_is_invisible_or_stands_for_nobody_is_refused(ann, name, code):
+    assert refusal(ann.post("players", {"name": name}))[1] == code
+
+
+def test_account_pages_say_when_the_database_is_away(client, monkeypatch):
+    sign_up(client)
+    monkeypatch.setattr("django.contrib.auth.get_user", Mock(side_effect=OperationalError))
+    assert client.get("/account/sign-in/").status_code == 503

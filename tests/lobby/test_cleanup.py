@@ -62,6 +62,8 @@ def test_a_dry_run_counts_and_changes_nothing(start, ann, eve, clock):
         "Old addresses of seats that would be deleted: 3",
         "Old addresses in closed reports that would be deleted: 0",
         "Old addresses in bans that have ended that would be deleted: 0",
+        "Messages of deleted players that would be deleted: 0",
+        "Addresses of deleted players that would be deleted: 0",
     ]
     assert counts() == before
     run("cleanup")

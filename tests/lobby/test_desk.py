@@ -194,3 +194,37 @@ def test_every_list_makes_a_fixed_number_of_queries(staff, quarrel):
             act(moderator, "player", "warn", quarrel()["players"][1]["id"], lasts=3600)
         counts.append([len(queries_of(lambda path=path: moderator.get(path))) for path in paths])
     assert counts[0] == counts[1]
+
+
+def test_a_bulk_act_on_one_players_reports_gives_one_sanction(staff, start, ann):
+    for _game in range(2):
+        ann.do(start(), "report", text="Rude")
+    for action in ("mute", "ban_address"):
+        act(staff(), "report", action, *Report.objects.values_list("pk", flat=True), lasts=3600)
+    assert sorted(Sanction.objects.values_list("measure", flat=True)) == ["ban", "mute"]
+    assert not Report.objects.filter(closed=None).exists()
+
+
+@pytest.mark.parametrize("reported_first", [True, False])
+def test_an_invitation_trimmed_from_the_chat_can_be_hidden(staff, ann, bob, settings, reported_first):
+    settings.PARLOUR_CHAT_KEEP = 1
+    game = bob.create(message="Rude")
+    for caller, action in [(bob, "chat"), (ann, "report")][:: -1 if reported_first else 1]:
+        caller.do(game, action, text="Look")
+    assert "Rude" in ann.get("games").text
+    act(staff(), "report", "hide", Report.objects.get().pk)
+    assert ann.listed() == [game["id"]]
+    assert "Rude" not in ann.get("games").text
+
+
+def test_banning_an_address_takes_its_offers_out_of_the_lobby(staff, ann):
+    rude, kept = Caller("Rude", ADDRESS), ann.create()
+    rude.create(time_control={"per_move": 86400})
+    act(staff(), "player", "ban_address", rude.id, lasts=3600)
+    assert ann.listed() == [kept["id"]]
+
+
+def test_staff_speak_in_a_chat_with_no_seat(staff, start, ann):
+    game = start()
+    act(staff(), "game", "say", game["id"])
+    assert [(said["seat"], said["text"]) for said in ann.state(game)["chat"]] == [(None, MARKUP)]

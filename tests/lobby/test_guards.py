@@ -4,7 +4,10 @@ import pytest
 from django.test import Client
 
 from lobby import rates
+from lobby.actions import terms
 from lobby.consumers.allowance import BURST, Allowance
+from lobby.consumers.callers import identify
+from lobby.rules import Refusal
 from tests.support.api import Caller, refusal
 from tests.support.matches import ENDLESS
 
@@ -108,3 +111,25 @@ def test_metrics_need_their_token(client, settings):
     settings.PARLOUR_METRICS_TOKEN = "sesame"
     assert client.get("/metrics", headers={"Authorization": "Bearer other"}).status_code == 401
     assert "parlour_sockets" in client.get("/metrics", headers={"Authorization": "Bearer sesame"}).text
+
+
+def test_refused_moves_are_limited_and_hold_up_nobody_else(start, ann, eve, seconds):
+    game = start()
+    answers = [eve.act(game, "move", move="h8").status_code for _try in range(301)]
+    assert answers == [403] * 300 + [429]
+    ann.do(game, "move", move="h8")
+
+
+def test_options_that_are_slow_to_check_are_limited_even_if_refused(ann, bob, seconds, monkeypatch):
+    monkeypatch.setattr(terms, "SLOW", -1)
+    crowded = {"kind": "battleship", "options": {"size": 6, "fleet": [6] * 7}}
+    assert [ann.post("games", crowded).status_code for _try in range(11)] == [422] * 10 + [429]
+    bob.create()
+
+
+def test_opening_sockets_is_limited(ann, seconds):
+    scope = {"headers": [(b"authorization", f"Bearer {ann.player['token']}".encode())]}
+    assert {identify(scope).player.pk for _socket in range(300)} == {ann.id}
+    with pytest.raises(Refusal) as refused:
+        identify(scope)
+    assert refused.value.code == "rate_limited"

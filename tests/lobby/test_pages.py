@@ -6,7 +6,9 @@ import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.test import Client
+from django.views.defaults import server_error
 
+from lobby import actions
 from lobby.models import Game, Player
 from tests.support.api import Caller
 
@@ -198,3 +200,33 @@ def test_an_unknown_page_leads_back_to_the_lobby(client):
     response = client.get("/nowhere/")
     assert response.status_code == 404
     assert "Back to the lobby" in text_of(response)
+
+
+def test_a_page_that_waits_for_a_hint_refreshes(client):
+    url = client.post("/nim/", {"opponent": "computer", "first": "creator"}).url
+    assert 'http-equiv="refresh"' not in text_of(client.get(url))
+    assert 'http-equiv="refresh"' in text_of(client.post(url, {"action": "hint"}, follow=True))
+
+
+@pytest.mark.parametrize("moves", ["h8 i9", "h8 i9 h9 i10"])
+def test_a_takeback_is_announced_in_place_of_the_move_before_it(client, moves):
+    url = client.post("/gomoku/", {"opponent": "computer"}).url
+    game, player = Game.objects.get(), Player.objects.get()
+    for move, mover in zip(moves.split(), [player, None] * 2, strict=False):
+        actions.play(game.id, mover, move)
+    assert "taken back" not in text_of(client.get(url))
+    told = text_of(client.post(url, {"action": "offer_takeback"}, follow=True))
+    assert re.search("<span data-last-move hidden>[^<]*</span> A move was taken back. Your turn", told)
+    assert "taken back" not in text_of(client.post(url, {"action": "move", "move": "a1"}, follow=True))
+
+
+def test_a_double_click_on_try_again_gives_one_game(client):
+    url = client.post("/gomoku/", {"opponent": "computer"}).url
+    client.post(url, {"action": "resign"})
+    form = {"step": 0, "csrfmiddlewaretoken": "same"}
+    assert len({client.post(f"{url}replay/", form).url for _click in range(2)} - {url}) == 1
+
+
+def test_the_page_for_a_server_error_leads_home(rf, django_assert_num_queries):
+    with django_assert_num_queries(0):
+        assert 'href="/"' in text_of(server_error(rf.get("/")))

@@ -119,3 +119,11 @@ def test_a_game_begins_with_the_running_score(start, ann, bob):
     ann.do(start(), "abort")
     seats = Seat.objects.filter(game=start()["id"]).order_by("number")
     assert [seat.score for seat in seats] == [1.5, 0.5]
+
+
+@pytest.mark.parametrize(("moves", "rated_games"), [("h8", 0), ("h8 i9 h9", 1)])
+def test_a_claim_is_rated_only_against_someone_who_has_moved(start, ann, bob, clock, moves, rated_games):
+    game = start(moves, rated=True)
+    clock.advance(61)
+    assert ann.do(game, "claim")["outcome"] == {"winner": 0, "reason": "abandoned"}
+    assert rating(ann)["games"] == rating(bob)["games"] == rated_games

@@ -8,9 +8,11 @@ from django.core.management import call_command
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from lobby import listings
 from lobby.actions import records
 from lobby.models import Game, Standing
 from lobby.rules import Refusal
+from lobby.snapshots import playable_games
 from lobby.upkeep import retention
 from tests.support.api import MARKUP, WON, accepted, refusal
 
@@ -154,3 +156,12 @@ def test_any_damage_gives_a_record_or_a_refusal(field, value, cut):
         except Refusal as refused:
             codes.add(refused.code)
     assert codes <= {"bad_record"}
+
+
+@pytest.mark.parametrize("date", ["1965-05-01", "2001-01-01"])
+def test_a_history_is_paged_whatever_the_dates_of_its_imports(ann, date):
+    for _copy in range(2):
+        ann.client.post("/api/v1/records", f"(;GM[4]SZ[15]DT[{date}];B[hh];W[ii])", content_type="text/plain")
+    first = listings.page(playable_games(), 1)
+    second = listings.page(playable_games(), 1, first.cursor)
+    assert len({it.game.id for it in first.listings + second.listings}) == 2

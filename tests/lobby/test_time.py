@@ -208,6 +208,7 @@ def test_downtime_does_not_count_towards_a_claim(start, ann, bob, clock):
     downtime.beat()
     clock.advance(5000)
     downtime.beat(first=True)
+    assert refusal(ann.act(game, "claim")) == (409, "not_allowed")
     presence.renew("another")
     assert refusal(ann.act(game, "claim")) == (409, "not_allowed")
 
@@ -218,3 +219,12 @@ def test_a_late_beat_is_not_downtime(start, ann, clock):
         downtime.beat()
         clock.advance(2)
     assert ann.state(game)["clock"]["remaining"] == [50, 60]
+
+
+def test_an_outage_gives_no_claim_against_a_player_who_is_thinking_on_a_socket(start, ann, bob, clock):
+    game = start("h8 i9 h9")
+    clock.advance(120)
+    bob.connect()
+    downtime.beat()
+    clock.advance(2 * presence.LEASE.total_seconds())
+    assert refusal(ann.act(game, "claim")) == (409, "not_allowed")

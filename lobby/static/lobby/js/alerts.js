@@ -22,5 +22,9 @@ document.addEventListener("parlour:patched", ({ target }) => {
   if (document.hidden && (hasBegun || !isTheirs)) notify(news().textContent.trim());
 });
 
+// The waiting room leads here by itself, perhaps while its player is looking at another tab.
+const isAwaited = last === "news-0-active" || document.querySelector(".status").dataset.mood === "yours";
+if (document.hidden && isAwaited) notify(news().textContent.trim());
+
 document.addEventListener("parlour:low", ({ target }) => target.closest(".player:first-child") && play("low"));
 document.addEventListener("click", ({ target }) => target.closest("[data-notify]") && askToNotify());
