@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from lobby import downtime, rates
 from tests.support.services import Postgres, Redis
@@ -47,3 +47,9 @@ def redis():
 def shared(postgres, redis):
     """The settings of a new site on PostgreSQL and Redis."""
     return {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.new_database()}
+
+
+@pytest.fixture(autouse=True)
+def _english():
+    """A request leaves its language active on the thread that served it."""
+    translation.deactivate()

@@ -18,6 +18,7 @@ from ..actions.moderation import Moderator
 from ..games import kinds
 from ..refusals import refusing_outages, words_of
 from ..rules import Refusal
+from ..text import is_text
 from .acts import Act
 
 MOST_AT_ONCE = 500
@@ -72,6 +73,15 @@ class Desk(ReadOnly, admin.ModelAdmin):
 
     class Media:
         css = {"all": ["lobby/css/desk.css"]}
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        return super().get_object(request, object_id, from_field) if is_text(object_id) else None
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        # PostgreSQL cannot even look for a NUL.
+        if not all(is_text(value) for _name, values in request.GET.lists() for value in values):
+            return redirect(request.path)
+        return super().changelist_view(request, extra_context)
 
     def get_list_display(self, request: HttpRequest) -> Any:
         return self._permitted(request, super().get_list_display(request))

@@ -17,7 +17,6 @@ from ..games import kinds
 from ..models import Game, Message, Seat, Status
 from ..pages import players, replay, table, words
 from ..rules import Refusal
-from ..text import is_text
 from ..views.base import whole_number
 from . import options
 from .acts import Act, AwardForm, SayForm
@@ -115,7 +114,7 @@ class GameAdmin(Desk):
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Game], search_term: str) -> Any:
         term = search_term.strip()
-        if not term or not is_text(term):
+        if not term:
             return queryset.none() if term else queryset, False
         seated = Seat.objects.filter(Q(player__name__icontains=term) | Q(player=term)).values("game")
         said = Message.objects.filter(text__icontains=term).values("game")

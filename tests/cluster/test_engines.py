@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from unittest.mock import Mock
 
@@ -42,8 +43,10 @@ def test_a_game_goes_on_when_the_workers_are_killed_in_mid_thought(site):
     for move in ("a1", "o15"):
         made = len(ann.act(game, "move", move=move).raise_for_status().json()["view"]["moves"])
         for child in psutil.Process(site.process.pid).children():
-            if "spawn_main" in " ".join(child.cmdline()):
-                child.kill()
+            # One that was killed while idle is not reaped until it is next needed.
+            with suppress(psutil.NoSuchProcess):
+                if "spawn_main" in " ".join(child.cmdline()):
+                    child.kill()
         eventually(lambda made=made: len(ann.state(game)["view"]["moves"]) > made, within=60)
 
 

@@ -230,3 +230,10 @@ def test_a_double_click_on_try_again_gives_one_game(client):
 def test_the_page_for_a_server_error_leads_home(rf, django_assert_num_queries):
     with django_assert_num_queries(0):
         assert 'href="/"' in text_of(server_error(rf.get("/")))
+
+
+@pytest.mark.parametrize(
+    "path", ["/players/%00/", "/nim/%00/", "/nim/%00/replay/", "/api/v1/players/%00", "/api/v1/games/%00"]
+)
+def test_an_id_that_no_database_could_hold_is_not_found(ann, path):
+    assert ann.client.get(path).status_code in {404, 410}
