@@ -1,5 +1,6 @@
 """The `parlour` command: Django's management commands, with this site's settings."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -28,6 +29,8 @@ NEED_NO_DATABASE = {
 
 
 def main() -> None:
+    # At its usual pace the collector takes a sixth of the start, and interrupts a busy server for little.
+    gc.set_threshold(10_000)
     # Not setdefault: a shell that is set up for another Django site must not redirect `parlour cleanup`.
     os.environ["DJANGO_SETTINGS_MODULE"] = f"{__package__}.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else "help"

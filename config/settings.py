@@ -69,7 +69,6 @@ if DEBUG:
     CONTENT_SECURITY_POLICY["DIRECTIVES"]["style-src"] = [SELF, UNSAFE_INLINE]
 
 INSTALLED_APPS = [
-    "daphne",
     "servestatic",
     __package__,
     "gomoku",

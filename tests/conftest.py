@@ -1,3 +1,4 @@
+import gc
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -5,6 +6,12 @@ from django.utils import timezone, translation
 
 from lobby import downtime, rates
 from tests.support.services import Postgres, Redis
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, so the collector need not keep walking through it."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 class Clock:

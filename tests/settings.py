@@ -10,10 +10,12 @@ atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 os.environ["PARLOUR_DATA_DIR"] = scratch
 
 from config.settings import *  # noqa: E402, F403
-from config.settings import DATABASES, INSTALLED_APPS  # noqa: E402
+from config.settings import DATABASES, INSTALLED_APPS, MIDDLEWARE  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 INSTALLED_APPS = [*INSTALLED_APPS, "tests.race"]
+# It would list every static file again for each test client. The tests with real servers cover it.
+MIDDLEWARE = [name for name in MIDDLEWARE if not name.endswith("StaticMiddleware")]
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, since threads that share a database in memory do not lock as they do in production.

@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support import needs
 from tests.support.servers import Server
 
+#: The shell has no windows or toolbars to draw, and takes half the processor time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = "gpu quic background-networking component-update sync"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -15,7 +17,7 @@ expect.set_options(timeout=20_000)
 
 
 def launch(playwright):
-    chromium = os.environ.get("CHROMIUM") or needs.program("chromium", "chromium-browser", "google-chrome")
+    chromium = os.environ.get("CHROMIUM") or needs.program(*BROWSERS)
     flags = ["--no-first-run", *(f"--disable-{feature}" for feature in QUIET.split())]
     return playwright.chromium.launch(executable_path=chromium, args=flags)
 

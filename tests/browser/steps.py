@@ -31,6 +31,17 @@ def create(page, kind, *, opponent="invite", preset=None, level=None, clock=None
     page.wait_for_load_state()
 
 
+def hide(page):
+    """Later pages are in a hidden tab whose owner consents when asked. `notified` lists what they get."""
+    page.add_init_script("""
+        Object.defineProperty(document, "hidden", { value: true });
+        Object.defineProperty(Notification, "permission", { get: () => sessionStorage.consent ?? "default" });
+        Notification.requestPermission = async () => (sessionStorage.consent = "granted");
+        window.notified = [];
+        ServiceWorkerRegistration.prototype.showNotification = (title, { body }) => notified.push(body);
+    """)
+
+
 def join(page, creator):
     page.goto(creator.input_value("#link"))
     page.click("[value=join]")

@@ -112,13 +112,9 @@ def test_a_message_is_seen_on_a_phone_while_the_chat_is_out_of_sight(visitor, si
 
 
 def test_a_hidden_tab_notifies_by_consent_and_sounds_can_be_muted(visitor, site):
-    page, other = visitor(permissions=["notifications"]), site.player("Wren")
-    page.add_init_script("""
-        Object.defineProperty(document, "hidden", { value: true });
-        Object.assign(window, { notified: [], notes: 0 });
-        ServiceWorkerRegistration.prototype.showNotification = (title, { body }) => notified.push(body);
-        OscillatorNode.prototype.stop = () => notes++;
-    """)
+    page, other = visitor(), site.player("Wren")
+    steps.hide(page)
+    page.add_init_script("window.notes = 0; OscillatorNode.prototype.stop = () => notes++;")
     game = steps.Sender(page).create("gomoku", opponent="invite", first="creator")
     page.goto(steps.address(game))
     page.click("[data-notify]")

@@ -62,12 +62,8 @@ def test_a_guest_keeps_a_game_on_signing_up_and_continues_it_on_another_device(v
 
 
 def test_whoever_waits_in_a_hidden_tab_is_notified_of_their_opponent(visitor, site):
-    page = visitor(permissions=["notifications"])
-    page.add_init_script("""
-        Object.defineProperty(document, "hidden", { value: true });
-        window.notified = [];
-        ServiceWorkerRegistration.prototype.showNotification = (title, { body }) => notified.push(body);
-    """)
+    page = visitor()
+    steps.hide(page)
     page.goto("/")
     page.click(PLAY_NOW)
     page.check("[value=notify]")

@@ -71,7 +71,6 @@ class Command(BaseCommand):
         # What is loaded by now stays for good, so the collector need not keep walking through it.
         gc.collect()
         gc.freeze()
-        gc.set_threshold(10_000)
 
     def free_port(self, host: str, port: int) -> int:
         """Try the address before anything else, so that a port in use is one clear line."""
