@@ -2,12 +2,12 @@ import re
 import secrets
 from typing import Any
 
-from django.utils.safestring import mark_safe
 from django.utils.translation import gettext_lazy as _
 
 from lobby import rules
 from lobby.games import Board, Judge, Kind, Level, Narration, Preset, register
 from lobby.models import Game, Move
+from lobby.pages.lines import Html, Lines, lines_of
 from lobby.rules import Outcome, Played
 
 from . import computer, drawing, judge, picture, review, seals, seas, words
@@ -68,9 +68,9 @@ class Battleship(Kind):
     def board_context(self, board: Board) -> dict[str, Any]:
         return drawing.placing_context(board)
 
-    def draw(self, board: Board) -> str:
+    def draw(self, board: Board) -> Html:
         is_placing = board.you is not None and not board.view.placed[board.you] and not board.over
-        return mark_safe((super().draw(board) if is_placing else seas.draw(board)) + seals.draw(board))
+        return Lines(lines_of(super().draw(board) if is_placing else seas.draw(board)) + seals.draw(board))
 
     def judge(self) -> Judge:
         return judge.judge

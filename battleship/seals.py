@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lobby.games import Board
 from lobby.pages import remembered
+from lobby.pages.lines import Lines
 from lobby.pages.remembered import slot
 
 from .rules import View
@@ -16,10 +17,10 @@ class Seal(NamedTuple):
     opening: str
 
 
-def draw(board: Board) -> str:
+def draw(board: Board) -> Lines:
     view: View = board.view
     if board.imported or board.step is not None or not any(view.commitments):
-        return ""
+        return Lines()
     seals, pieces = [], {"game": board.game_id}
     for seat, (commitment, salt) in enumerate(zip(view.commitments, view.salts, strict=True)):
         if commitment:

@@ -3,12 +3,13 @@
 from functools import cache, lru_cache
 
 from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext, pgettext
 from django.utils.translation import gettext as _
 
 from lobby.games import Board
 from lobby.pages import grids, remembered
+from lobby.pages.lines import Lines
 
 from . import drawing, words
 from .rules import Shot
@@ -20,14 +21,14 @@ HULL = (
 )
 
 
-def draw(board: Board) -> str:
+def draw(board: Board) -> Lines:
     you, language = board.you, get_language() or ""
     has_salvos = board.options.volley == "salvo" and you is not None and not board.over
-    seas = "".join(_sea(board, owner, language) for owner in ((0, 1) if you is None else (1 - you, you)))
-    return f'<div id="seas" class="seas"{" data-salvos" * has_salvos}>{seas}</div>'
+    first, second = (_sea(board, owner, language) for owner in ((0, 1) if you is None else (1 - you, you)))
+    return Lines([f'<div id="seas" class="seas"{" data-salvos" * has_salvos}>', *first, *second, "</div>"])
 
 
-def _sea(board: Board, owner: int, language: str) -> SafeString:
+def _sea(board: Board, owner: int, language: str) -> Lines:
     options, view, shooter = board.options, board.view, 1 - owner
     shots, last_move = view.shots[shooter], words.last_move(board, shooter)
     is_target, is_yours = board.you == shooter, board.you == owner
@@ -60,7 +61,7 @@ def _sea(board: Board, owner: int, language: str) -> SafeString:
     )
 
 
-def _cells(size: int, looks: dict[str, str], latest: list[Shot], has_buttons: bool, language: str) -> str:
+def _cells(size: int, looks: dict[str, str], latest: list[Shot], has_buttons: bool, language: str) -> Lines:
     styles = _styles(language)
     marks = dict(zip(looks, map(styles.__getitem__, looks.values()), strict=True))
     for shot in latest:
@@ -92,13 +93,12 @@ def _last(language: str, shots: tuple[Shot, ...]) -> SafeString:
     return format_html('<p data-result="{}">{}<b>{}</b></p>', *((result, at, told) if shots else ("",) * 3))
 
 
-def _hulls(owner: int, ships: Fleet, looks: dict[str, str], last_move: list[Shot]) -> SafeString:
+def _hulls(owner: int, ships: Fleet, looks: dict[str, str], last_move: list[Shot]) -> Lines:
     fatal = {shot.at for shot in last_move if shot.result == "sunk"}
-    lines = (
+    return Lines(
         _hull(owner, ship, looks[cells[0]] == "sunk", not fatal.isdisjoint(cells))
         for ship, cells in zip(ships, map(drawing.cells_of, ships), strict=True)
     )
-    return mark_safe("\n".join(lines))
 
 
 @lru_cache(maxsize=4096)
@@ -108,10 +108,10 @@ def _hull(owner: int, ship: Ship, is_sunk: bool, is_sinking: bool) -> str:
     )
 
 
-def _fleet(ships: Fleet, looks: dict[str, str], language: str) -> SafeString:
+def _fleet(ships: Fleet, looks: dict[str, str], language: str) -> Lines:
     """For a screen reader."""
     damage = (sum(looks[name] != "ship" for name in drawing.cells_of(ship)) for ship in ships)
-    return mark_safe("\n".join(_state(language, *each) for each in zip(ships, damage, strict=True)))
+    return Lines(_state(language, *each) for each in zip(ships, damage, strict=True))
 
 
 @lru_cache(maxsize=4096)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from lobby.games import Board
 from lobby.notation import Cell
 from lobby.pages import grids, remembered
+from lobby.pages.lines import Html
 
 from . import commentary, words
 from .goban import COLOURS
@@ -29,7 +30,7 @@ class Stone(NamedTuple):
     wins: bool
 
 
-def draw(board: Board) -> str:
+def draw(board: Board) -> Html:
     options, view = board.options, board.view
     stones, is_replay = stones_in(view.moves), board.step is not None
     is_choosing = view.colours is None and board.your_turn

@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from lobby.games import Board, Judge, Kind, Level, Narration, Preference, Preset, register
+from lobby.pages.lines import Html
 from lobby.rules import Outcome
 
 from . import commentary, computer, drawing, words
@@ -60,7 +61,7 @@ class Gomoku(Kind):
             return Narration(words.choice(board, seat, move))
         return super().narrate(board, seat, move)
 
-    def draw(self, board: Board) -> str:
+    def draw(self, board: Board) -> Html:
         return drawing.draw(board)
 
     def judge(self) -> Judge:

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from .models import Game, GameOptions, Move
+from .pages.lines import Html
 from .records import Format
 from .rules import Judgement, Options, Outcome, Played, Position, replay
 
@@ -132,7 +133,7 @@ class Kind(ABC):
         """What `<name>/board.html` needs beside `board`."""
         return {}
 
-    def draw(self, board: Board) -> str:
+    def draw(self, board: Board) -> Html:
         """The board's HTML. It is drawn for each viewer at each move, so a kind may do it a quicker way."""
         context = {"board": board, "game_url": lambda: f"{self.url}{board.game_id}/"}
         return render_to_string(f"{self.name}/board.html", context | self.board_context(board))

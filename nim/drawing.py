@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from lobby.games import Board
 from lobby.pages import remembered
+from lobby.pages.lines import Html
 
 from . import words
 from .rules import Position, Take
@@ -31,7 +32,7 @@ class Pile(NamedTuple):
     jewels: str
 
 
-def draw(board: Board) -> str:
+def draw(board: Board) -> Html:
     now, steps = Position.seen(board.options, board.view), history(board)
     piles = tuple(_pile(now, pile) for pile in range(len(now.piles)))
     frame = remembered.render(

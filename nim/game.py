@@ -3,6 +3,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from lobby.games import Board, Judge, Kind, Level, Narration, Preset, register
+from lobby.pages.lines import Html
 from lobby.rules import Outcome
 
 from . import computer, drawing, judge, picture, review, words
@@ -56,7 +57,7 @@ class Nim(Kind):
     def narrate(self, board: Board, seat: int, move: str | None) -> Narration:
         return Narration(words.taken(board, *drawing.history(board)[-1]))
 
-    def draw(self, board: Board) -> str:
+    def draw(self, board: Board) -> Html:
         return drawing.draw(board)
 
     def judge(self) -> Judge:

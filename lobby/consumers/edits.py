@@ -1,7 +1,10 @@
 """Sending a page only the lines of HTML that changed. `socket.js` puts them back together."""
 
+from collections.abc import Mapping
 from itertools import compress, count
 from operator import ne
+
+from ..pages.lines import Html, Lines, lines_of
 
 #: Replace so many lines, from this index on, with these.
 Edit = tuple[int, int, list[str]]
@@ -13,16 +16,16 @@ class SentParts:
     """Remembers what a page holds."""
 
     def __init__(self) -> None:
-        self._held: dict[str, str] = {}
+        self._held: dict[str, Html] = {}
 
-    def changed(self, parts: dict[str, str]) -> dict[str, str | list[Edit]]:
+    def changed(self, parts: Mapping[str, Html]) -> dict[str, str | list[Edit]]:
         """Each part that changed, whole or as edits to make in order."""
         changes: dict[str, str | list[Edit]] = {}
         for name, html in parts.items():
             before = self._held.get(name)
             if html != before:
-                is_long = len(html) > WORTH_COMPARING
-                changes[name] = edits(before.split("\n"), html.split("\n")) if before and is_long else html
+                is_long = isinstance(html, Lines) or len(html) > WORTH_COMPARING
+                changes[name] = edits(lines_of(before), lines_of(html)) if before and is_long else str(html)
                 self._held[name] = html
         return changes
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from ..notation import Cell
+from .lines import Lines
 
 
 class Mark(NamedTuple):
@@ -28,11 +28,12 @@ def cells(
     bottom_up: bool = False,
     playable: bool = True,
     blank: Mark | None = None,
-) -> SafeString:
+) -> Lines:
     """Rows of cells, a line for each. An unmarked one is a button that plays it, if it is `playable`."""
     lines = _unmarked(size, bottom_up, playable, blank).copy()
-    lines.update(zip(marks, map(_cell, marks, marks.values(), repeat(playable)), strict=True))
-    return mark_safe("\n".join(lines.values()))
+    tables = {mark: _marked(mark, playable) for mark in set(marks.values())}
+    lines |= {name: tables[mark][name] for name, mark in marks.items()}
+    return Lines(lines.values())
 
 
 @lru_cache(maxsize=64)
@@ -61,7 +62,21 @@ def _unmarked(size: int, bottom_up: bool, playable: bool, blank: Mark | None) ->
     return lines
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=256)
+def _marked(mark: Mark, playable: bool) -> "_Marked":
+    return _Marked(mark, playable)
+
+
+class _Marked(dict[str, str]):
+    """The cells with one mark, by their names. Each is made when it is first wanted."""
+
+    def __init__(self, mark: Mark, playable: bool) -> None:
+        self._how = mark, playable
+
+    def __missing__(self, name: str) -> str:
+        return self.setdefault(name, _cell(name, *self._how))
+
+
 def _cell(name: str, mark: Mark | None, playable: bool) -> str:
     if playable and mark:
         html = (

@@ -1,6 +1,7 @@
 """The two players beside a board: who they are, and their clocks."""
 
 import math
+from collections.abc import Mapping
 from datetime import datetime
 
 from django.utils.safestring import mark_safe
@@ -9,6 +10,7 @@ from .. import timing
 from ..models import Status
 from ..snapshots import Snapshot
 from . import remembered, words
+from .lines import Html
 
 
 def render(live: Snapshot, you: int | None, names: list[str], now: datetime) -> dict[str, str]:
@@ -16,7 +18,7 @@ def render(live: Snapshot, you: int | None, names: list[str], now: datetime) -> 
     return parts | {f"clock_{number}": html for number, html in enumerate(_clocks(live, now))}
 
 
-def in_order(parts: dict[str, str], you: int | None) -> list[tuple[str, str, str]]:
+def in_order(parts: Mapping[str, Html], you: int | None) -> list[tuple[str, Html, Html]]:
     """Each seat's number and its two parts, for the page that holds them. The viewer comes first."""
     return [
         (number, parts[f"who_{number}"], parts[f"clock_{number}"]) for number in ("10" if you == 1 else "01")

@@ -70,7 +70,7 @@ def render(live: Snapshot, you: int | None, step: int, progress: Progress | None
     parts = {
         name: render_to_string(f"lobby/replay/{name}.html", context) for name in ("steps", "review", "moves")
     }
-    return {**parts, "board": live.kind.draw(board)}
+    return {**parts, "board": str(live.kind.draw(board))}
 
 
 def _moves(live: Snapshot, board: Board) -> list[dict[str, Any]]:

@@ -19,6 +19,7 @@ from ..refusals import words_of
 from ..rules import Refusal
 from ..snapshots import Snapshot
 from . import links, players, remembered, words
+from .lines import Html
 from .words import Headline
 
 
@@ -26,7 +27,7 @@ from .words import Headline
 class Page:
     title: str
     #: HTML by the id of the element that holds it.
-    parts: dict[str, str]
+    parts: dict[str, Html]
 
 
 class Countdown(NamedTuple):

@@ -63,7 +63,7 @@ def test_hits_are_blind_fire_plus_aim_plus_luck():
 def test_every_step_of_a_replay_is_drawn_and_each_shot_has_its_heat_map(volley, shots):
     for step in range(len(shots) + 3):
         board = replayed(*shots, step=step, volley=volley)
-        seas = KIND.draw(board)
+        seas = str(KIND.draw(board))
         review = render_to_string("battleship/review.html", {"board": board, **KIND.review_context(board)})
         assert seas.count("data-cell") == 2 * 36
         assert len(re.findall("<circle", review)) == (len(shots[step - 3].split()) if step > 2 else 0)
@@ -72,8 +72,8 @@ def test_every_step_of_a_replay_is_drawn_and_each_shot_has_its_heat_map(volley, 
 def test_an_imported_game_makes_no_claim_of_fair_play():
     board = replayed("a1")
     sealed = replace(board, step=None, view=replace(board.view, commitments=["0a", "1b"]))
-    assert KIND.draw(sealed).count("data-commitment") == 2
-    assert "data-commitment" not in KIND.draw(replace(sealed, imported=True))
+    assert str(KIND.draw(sealed)).count("data-commitment") == 2
+    assert "data-commitment" not in str(KIND.draw(replace(sealed, imported=True)))
 
 
 def test_the_picture_stands_alone_and_shows_every_shot():

@@ -16,7 +16,9 @@ LAST_TURN = "a1", "a1", "b1", "b1", "f6"
 
 
 def page_of(game, viewer):
-    return "\n".join(table.render(snapshots.load(game["id"]), viewer, "http://testserver").parts.values())
+    return "\n".join(
+        map(str, table.render(snapshots.load(game["id"]), viewer, "http://testserver").parts.values())
+    )
 
 
 def test_the_creator_may_place_while_waiting_but_not_fire():

@@ -15,7 +15,7 @@ WON = "h8 a1 i8 a3 j8 a5 k8 a7 l8"
 
 
 def html_of(board):
-    return kinds["gomoku"].draw(board)
+    return str(kinds["gomoku"].draw(board))
 
 
 def test_fields_left_empty_take_their_defaults():

@@ -23,7 +23,7 @@ def review(moves, **options):
 def page(moves, step, **options):
     board, kind = board_of(moves, step=step, review=review(moves, **options), **options), kinds["gomoku"]
     context = {"board": board, **kind.review_context(board)}
-    return kind.draw(board), render_to_string("gomoku/review.html", context)
+    return str(kind.draw(board)), render_to_string("gomoku/review.html", context)
 
 
 def test_turning_a_level_position_into_a_lost_one_is_a_blunder_and_no_later_move_is():
