@@ -35,9 +35,8 @@ async def crowd() -> None:
         ("Pages", None, PageTable),
         ("Relay", RELAY, RelayTable),
     ]:
-        async with site(command) as each, each.tables(how, games) as tables:
-            # Placing a fleet redraws the whole page, and is two of a game's 190 moves, not a quarter.
-            await a_few_at_once(partial(table.play, 2) for table in tables)
+        # Placing a fleet redraws the whole page, and is two of a game's 190 moves, not a quarter.
+        async with site(command) as each, each.tables(how, games, moves=2) as tables:
             # The relay scans every socket for each message, so it is given fewer to fall behind on.
             moves = 2 if command else MOVES
             show(name, await each.measure(tables, partial(paced, every=EVERY, moves=moves, rng=rng)))

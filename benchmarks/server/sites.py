@@ -8,6 +8,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -50,8 +51,17 @@ class Site:
         return self.process.memory_info().rss / MB
 
     @asynccontextmanager
-    async def tables(self, how: type[Table], scripts: Sequence[Script]) -> AsyncIterator[list[Table]]:
-        tables = await a_few_at_once(how(self.http, script).open for script in scripts)
+    async def tables(
+        self, how: type[Table], scripts: Sequence[Script], moves: int = 0
+    ) -> AsyncIterator[list[Table]]:
+        """Each makes its first moves as soon as it is open, since a game that nobody begins is aborted."""
+
+        async def begin(script: Script) -> Table:
+            table = await how(self.http, script).open()
+            await table.play(moves)
+            return table
+
+        tables = await a_few_at_once(partial(begin, script) for script in scripts)
         await asyncio.sleep(0.5)
         yield tables
         await a_few_at_once(table.close for table in tables)
