@@ -1,7 +1,7 @@
 """Square boards of cells. They are joined from cached pieces: a template loop over 225 cells is slow."""
 
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from django.utils.html import format_html
@@ -31,8 +31,8 @@ def cells(
 ) -> Lines:
     """Rows of cells, a line for each. An unmarked one is a button that plays it, if it is `playable`."""
     lines = _unmarked(size, bottom_up, playable, blank).copy()
-    tables = {mark: _marked(mark, playable) for mark in set(marks.values())}
-    lines |= {name: tables[mark][name] for name, mark in marks.items()}
+    drawers = {mark: _marked(mark, playable) for mark in set(marks.values())}
+    lines |= {name: drawers[mark](name) for name, mark in marks.items()}
     return Lines(lines.values())
 
 
@@ -63,18 +63,9 @@ def _unmarked(size: int, bottom_up: bool, playable: bool, blank: Mark | None) ->
 
 
 @lru_cache(maxsize=256)
-def _marked(mark: Mark, playable: bool) -> "_Marked":
-    return _Marked(mark, playable)
-
-
-class _Marked(dict[str, str]):
-    """The cells with one mark, by their names. Each is made when it is first wanted."""
-
-    def __init__(self, mark: Mark, playable: bool) -> None:
-        self._how = mark, playable
-
-    def __missing__(self, name: str) -> str:
-        return self.setdefault(name, _cell(name, *self._how))
+def _marked(mark: Mark, playable: bool) -> Callable[[str], str]:
+    """What draws a cell with this mark, from its name."""
+    return cache(partial(_cell, mark=mark, playable=playable))
 
 
 def _cell(name: str, mark: Mark | None, playable: bool) -> str:

@@ -9,8 +9,6 @@ class Lines(list[str]):
     def __str__(self) -> SafeString:
         return mark_safe("\n".join(self))
 
-    __html__ = __str__
-
 
 Html = str | Lines
 

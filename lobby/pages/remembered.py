@@ -5,12 +5,12 @@ Most of a game's page flips between two states as the turn passes, and a templat
 
 import sys
 from functools import lru_cache
-from html import escape
 from itertools import groupby
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.urls import get_script_prefix
+from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
@@ -39,13 +39,9 @@ def fill(html: str, **pieces: Html) -> Lines:
             case ["", name, ""] if isinstance(piece := pieces[name], Lines):
                 filled += piece
             case [*parts]:
-                parts[1::2] = [_escaped(pieces[name]) for name in parts[1::2]]
+                parts[1::2] = [conditional_escape(str(pieces[name])) for name in parts[1::2]]
                 filled += "".join(parts).split("\n")
     return filled
-
-
-def _escaped(piece: Html) -> str:
-    return str(piece) if isinstance(piece, (SafeString, Lines)) else escape(piece)
 
 
 @lru_cache(maxsize=SIZE)
