@@ -19,15 +19,17 @@ LIBRARY_TESTS = tests/lobby/core tests/lobby/api/test_api.py tests/lobby/consume
 # The tests start hundreds of Python processes, and without bytecode files each would compile the project.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-quick test-lowest test-newest test-postgres lint lint-js bench translations
+.PHONY: run test test-system test-quick test-lowest test-newest test-postgres lint lint-js bench translations
 
 run: .venv/installed
 	@exec $(BIN)/parlour serve --host $(HOST) --port $(PORT)
 
 # The Gomoku engine is compiled first, or every short-lived server would begin to compile it.
-test: .venv/installed-dev
+test: MARKED = not system
+test-system: MARKED = system
+test test-system: .venv/installed-dev
 	$(BIN)/python -c 'from gomoku import computer; computer.prepare()'
-	$(BIN)/python -m pytest $(PARALLEL) $(ARGS)
+	$(BIN)/python -m pytest $(PARALLEL) -m '$(MARKED)' $(ARGS)
 
 # Rules and actions, with no server or browser.
 test-quick: .venv/installed-dev

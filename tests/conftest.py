@@ -10,11 +10,16 @@ from tests.support.services import Postgres, Redis
 
 #: Their subject runs in other processes, which coverage does not follow.
 OUT_OF_PROCESS = {"browser", "cluster", "packaging", "upgrade"}
+#: Every test in these folders has the `system` marker.
+SYSTEM_FOLDERS = {"cluster", "packaging", "upgrade"}
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tracing adds half to a test's time, so it is left off where it would find nothing new."""
     for item in items:
+        if item.path.parent.name in SYSTEM_FOLDERS:
+            item.add_marker(pytest.mark.system)
         has_compiled_twin = hasattr(item, "callspec") and item.callspec.params.get("kernel") == "plain"
         if has_compiled_twin or item.path.parent.name in OUT_OF_PROCESS:
             item.add_marker(pytest.mark.no_cover)
