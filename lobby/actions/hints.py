@@ -2,6 +2,7 @@
 
 from lobby.core.refusals import not_allowed
 from lobby.models import Player
+from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import can_ask_for_hint, require_active, seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal, gettext_noop
@@ -17,6 +18,7 @@ def ask_for_hint(game_id: str, player: Player) -> Snapshot:
         require_active(snapshot)
         if not can_ask_for_hint(snapshot, seat):
             raise Refusal("not_your_turn", gettext_noop("There is no move to give a hint for just now."))
+        require_engine_allowed(player, snapshot.kind.name)
         if snapshot.game.hint is None:
             snapshot.game.hint, snapshot.game.computer_due = "", now
             save(snapshot)

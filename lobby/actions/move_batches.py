@@ -24,7 +24,7 @@ from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal
 
 from .changes import is_overdue
-from .moves import apply_move
+from .moves import apply_move, require_reply_allowed
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ def _apply(request: MoveRequest, now: datetime) -> tuple[Snapshot, Move] | None:
             return None
         if snapshot.kind.needs_save_move(len(snapshot.moves)):
             return None
+        require_reply_allowed(snapshot, request.player)
         row = apply_move(snapshot, seat, request.move, now, request.turn)
         if not snapshot.position.outcome():
             game.version += 1

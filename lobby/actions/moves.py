@@ -9,6 +9,7 @@ from lobby.core import arrivals, metrics, rate_limits, refusals
 from lobby.core.clocks import TimeControl
 from lobby.models import Game, Move, Offer, OfferResult, Player, Status
 from lobby.play import downtime, timing
+from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import LONGEST_MOVE, Played, Refusal, gettext_noop
@@ -36,6 +37,7 @@ def play(game_id: str, player: Player | None, move: str, turn: int | None = None
                 with locked_game(game_id) as (snapshot, now):
                     seat = _moving_seat(snapshot, player)
                     if not _is_repeat(snapshot, seat, move, turn):
+                        require_reply_allowed(snapshot, player)
                         make_move(snapshot, seat, move, now, turn)
                     return snapshot
             except OperationalError:
@@ -45,6 +47,12 @@ def play(game_id: str, player: Player | None, move: str, turn: int | None = None
     except Refusal:
         rate_limits.REFUSED_MOVES.hit(mover)
         raise
+
+
+def require_reply_allowed(snapshot: Snapshot, player: Player | None) -> None:
+    """Treat a move against the computer as a question to the engine, since its reply can be copied."""
+    if snapshot.computer_seat is not None and not (snapshot.game.event_url or snapshot.is_over):
+        require_engine_allowed(player, snapshot.kind.name)
 
 
 def make_move(snapshot: Snapshot, seat: int, typed: str, now: datetime, turn: int | None = None) -> None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from lobby.core import rate_limits, refusals
 from lobby.models import Opponent, Player, Seat
 from lobby.play import downtime, snapshots
+from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal, gettext_noop
@@ -38,6 +39,7 @@ def retry_game(
     seat = seat_of(old, player)
     if not old.is_over or old.kind.has_secrets or not old.kind.levels:
         raise refusals.not_allowed(gettext_noop("Only a finished game without secrets can be tried again."))
+    require_engine_allowed(player, old.kind.name)
     history = History.replayed(old.options, old.moves[:step])
     if not 0 <= step <= len(old.moves) or history.position.outcome():
         raise Refusal("bad_option", gettext_noop("Choose a position from before the end."))

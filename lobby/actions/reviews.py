@@ -13,6 +13,7 @@ from lobby.core import events, rate_limits, refusals
 from lobby.core.events import Event
 from lobby.games import Judge
 from lobby.models import Player, Review
+from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import require_finished, seat_of
 from lobby.play.reviews import reconcile
 from lobby.play.snapshots import Snapshot
@@ -59,6 +60,7 @@ def ask_for_review(snapshot: Snapshot, player: Player, *, address: str | None = 
     require_finished(snapshot)
     if snapshot.kind.judge() is None:
         raise refusals.not_allowed(gettext_noop("This game has no review."))
+    require_engine_allowed(player, snapshot.kind.name)
     if progress := progress_of(snapshot):
         return progress
     rate_limits.REVIEWS.hit(player.pk, address)

@@ -12,6 +12,7 @@ from lobby.core.rate_limits import RateLimit
 from lobby.core.refusals import message_of, not_allowed, not_found
 from lobby.core.text import cleaned as clean_text
 from lobby.engines.client import run as run_engine
+from lobby.play.engine_access import require_engine_allowed
 from lobby.rendering.links import is_local as is_local_url
 from lobby.rendering.links import public_url, qr_code
 from lobby.rendering.wording import approximate_duration as describe_time_left
@@ -54,6 +55,7 @@ __all__ = [
     "rename_player",
     "report_text",
     "require_can_write",
+    "require_engine_allowed",
     "require_one_of",
     "reviewed_games",
     "run_engine",

@@ -30,6 +30,7 @@ def best_lines(
         raise services.not_allowed(gettext_noop("This game has no engine for analysis."))
     if position.outcome():
         return []
+    services.require_engine_allowed(player, kind.name)
     if player:
         SEARCHES.hit(player.pk, address)
         _refuse_own_game(kind, options, position, player)
@@ -42,7 +43,7 @@ def best_lines(
 def _refuse_own_game(kind: Kind, options: Options, position: Position, player: Player) -> None:
     key = kind.analysis.position_key(options, position)
     games = Game.objects.unfinished().played_by(player).filter(kind=kind.name)
-    for game_id in games.exclude(opponent=Opponent.COMPUTER).values_list("pk", flat=True):
+    for game_id in games.exclude(opponent=Opponent.COMPUTER, event_url="").values_list("pk", flat=True):
         try:
             game = services.read_game(game_id, player)
         except Refusal as refusal:

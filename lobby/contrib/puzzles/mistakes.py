@@ -62,6 +62,7 @@ def in_game(game_id: str, player: Player) -> list[Mistake]:
 def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> Progress:
     """Any move is right in which the kind's review finds no fault."""
     info, seat, position = mistake.info, mistake.played.seat, mistake.position
+    services.require_engine_allowed(player, info.kind.name)
     move, judge = position.read(text), info.kind.judge()
     after = position.apply(seat, move)
     is_solved = move == mistake.judgement.best
