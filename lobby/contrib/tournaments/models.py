@@ -140,6 +140,10 @@ class Tournament(Terms):
     round_ended = models.DateTimeField(null=True)
     next_round_at = models.DateTimeField(null=True)
     is_held = models.BooleanField(default=False)
+    #: Whether the players who are ready for a Swiss round cannot be paired without a rematch.
+    lacks_opponents = models.BooleanField(default=False)
+    #: False for one that finished before unplayed rounds counted in tie-breaks, so that it keeps its places.
+    has_fide_tiebreaks = models.BooleanField(default=True)
     #: Goes up with whatever would outdate pairings that are being worked out.
     version = models.PositiveIntegerField(default=0)
     #: When the scheduler next looks at it.
@@ -233,6 +237,8 @@ class Pairing(models.Model):
     results = models.JSONField(default=list)
     #: What `results` were before the organiser corrected them.
     original_results = models.JSONField(null=True)
+    #: Whether the first game ended because a player never made their first move.
+    is_missed = models.BooleanField(default=False)
     next_game_at = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
 
@@ -246,6 +252,12 @@ class Pairing(models.Model):
     @property
     def is_corrected(self) -> bool:
         return self.original_results is not None
+
+    @property
+    def is_forfeit(self) -> bool:
+        """Whether two were paired and have results, though no game between them was played."""
+        is_unplayed = len(self.game_ids) <= self.is_missed
+        return bool(self.second_id and self.results) and is_unplayed and not self.is_corrected
 
     def seats(self, game_number: int) -> list[Entry]:
         """The entries by seat in that game, counted from 0."""

@@ -60,10 +60,19 @@ def summary(terms: Terms) -> list[str]:
     ]
 
 
+def rules(terms: Terms) -> str:
+    """Describe the options. A kind can describe only dealt ones, and each pairing gets its own deal."""
+    kind = terms.game_kind
+    options = kind.options.read_without_search(terms.options)
+    if options.is_dealt():
+        return kind.describe(options)
+    presets = (str(it.title) for it in kind.presets if kind.options.read(it.options) == options)
+    return next(presets, _("House rules"))
+
+
 def details(tournament: Tournament) -> list[str]:
-    kind = tournament.game_kind
     title, *rest = summary(tournament)
-    words = [title, kind.describe(kind.options.read_without_search(tournament.options)), *rest]
+    words = [title, rules(tournament), *rest]
     if rounds := tournament.last_round or tournament.rounds:
         words.append(_("Rounds: %(rounds)s") % {"rounds": rounds})
     if tournament.minutes:

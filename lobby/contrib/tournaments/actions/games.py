@@ -73,7 +73,10 @@ def record_result(game_id: str, game: Game | None) -> None:
         now, seats = timezone.now(), pairing.seats(len(pairing.results))
         if not tournament.is_out_of_time((game and game.finished) or now):
             pairing.results = [*pairing.results, _result(pairing, seats, game)]
-        for entry in _absentees(seats, game):
+        absentees = _absentees(seats, game)
+        if game and absentees and 0 in game.turns and len(pairing.game_ids) == 1:
+            pairing.is_missed = True
+        for entry in absentees:
             if entry.player_id and entry.is_active:
                 set_state(entry, State.ABSENT)
         Entry.objects.filter(pk__in=[entry.pk for entry in seats]).update(game_id="")
