@@ -98,6 +98,7 @@ def apply_move(snapshot: Snapshot, seat: int, typed: str, now: datetime, turn: i
     snapshot.moves.append(Played(seat, move))
     snapshot.turns.append(row.turn)
     game.advance_turn(seat)
+    game.waited = [0 if number == seat else seconds for number, seconds in enumerate(game.waited)]
     _update_offer_after_move(snapshot, seat)
     if is_last:
         game.to_act = []
@@ -123,7 +124,9 @@ def take_back(snapshot: Snapshot, seat: int, now: datetime) -> None:
 
 def _charge(snapshot: Snapshot, now: datetime) -> None:
     """The running clock stops when the request arrived and the next starts now: nobody pays for between."""
-    timing.charge(snapshot, downtime.sent_at(snapshot.game, now))
+    sent_at = downtime.sent_at(snapshot.game, now)
+    timing.record_wait(snapshot.game, sent_at)
+    timing.charge(snapshot, sent_at)
     snapshot.game.since = now
 
 

@@ -42,8 +42,8 @@ def record(snapshot: Snapshot, now: datetime) -> None:
             standing = _standing_of(seat, game).get()
             standing.add_beaten_levels(game.level)
             standing.save(update_fields=["beaten_levels"])
-    # Someone who left before their first move may have been paired just as they closed the page.
-    if game.rated and (snapshot.both_have_moved or game.reason != Ending.ABANDONED):
+    # A rating changes only through a game that both played, whatever ended it.
+    if game.rated and snapshot.both_have_moved:
         _rate(snapshot, now)
     for seat in people:
         # One who was deleted when they could no longer lose: their game went on to its end.
@@ -66,6 +66,13 @@ def void(game_id: str) -> bool:
             mu=F("mu") - change.mu, sigma=F("sigma") - change.sigma, rated_games=F("rated_games") - 1
         )
         change.delete()
+        if change.leader_mu is not None:
+            Standing.objects.filter(pk=change.standing_id).update(
+                leader_mu=F("leader_mu") - change.leader_mu,
+                leader_sigma=F("leader_sigma") - change.leader_sigma,
+                leader_games=F("leader_games") - 1,
+            )
+            _update_place(change.standing_id)
     return bool(changes)
 
 
@@ -79,6 +86,31 @@ def _rate(snapshot: Snapshot, now: datetime) -> None:
         )
         seat.rating_change = ratings.shown(mu) - standing.rating
         _standing_of(seat, snapshot.game).update(mu=mu, sigma=sigma, rated_games=F("rated_games") + 1)
+    if all(player and player.user_id for player in snapshot.players):
+        _rate_for_leaders(snapshot.game, standings)
+
+
+def _rate_for_leaders(game: Game, standings: list[Standing]) -> None:
+    skills = ratings.after([ratings.Skill(it.leader_mu, it.leader_sigma) for it in standings], game.winner)
+    for standing, (mu, sigma) in zip(standings, skills, strict=True):
+        standing.changes.filter(game_id=game.id).update(
+            leader_mu=mu - standing.leader_mu, leader_sigma=sigma - standing.leader_sigma
+        )
+        Standing.objects.filter(pk=standing.pk).update(
+            leader_mu=mu, leader_sigma=sigma, leader_games=F("leader_games") + 1
+        )
+        if not standing.has_place:
+            _update_place(standing.pk)
+
+
+def _update_place(standing_id: int) -> None:
+    own = RatingChange.objects.filter(standing=standing_id, leader_mu__isnull=False)
+    opponents = RatingChange.objects.filter(game_id__in=own.values("game_id")).exclude(standing=standing_id)
+    has_place = (
+        own.count() >= ratings.GAMES_FOR_A_PLACE
+        and opponents.values("standing").distinct().count() >= ratings.OPPONENTS_FOR_A_PLACE
+    )
+    Standing.objects.filter(pk=standing_id).update(has_place=has_place)
 
 
 def _standing_of(seat: Seat, game: Game) -> QuerySet[Standing]:

@@ -68,9 +68,18 @@ def unblock(request: Call, player_id: str) -> HttpResponse:
 
 @router.get("leaders/{kind}", auth=None, response={200: schemas.LeadersJson, **REFUSALS})
 def list_leaders(request: HttpRequest, kind: str) -> HttpResponse:
-    """The accounts with the best ratings."""
+    """The accounts with the most points. Those without a place yet come last."""
     require_one_of("kind", kind, [it.name for it in profiles.rated_kinds()])
-    leaders = [{"id": it.player.id, "name": it.player.name, **_rating(it)} for it in profiles.leaders(kind)]
+    leaders = [
+        {
+            "id": it.player.id,
+            "name": it.player.name,
+            "place": place if it.has_place else None,
+            "points": it.points,
+            **_rating(it),
+        }
+        for place, it in enumerate(profiles.leaders(kind), 1)
+    ]
     return JsonResponse({"players": leaders})
 
 

@@ -110,6 +110,8 @@ class ProfileJson(TypedDict):
 class LeaderJson(CurrentRatingJson):
     id: str
     name: str
+    place: int | None
+    points: int
 
 
 class LeadersJson(TypedDict):

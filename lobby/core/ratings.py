@@ -12,6 +12,11 @@ START, POINTS_A_MU = 1500, 40
 #: A rating is provisional while its standard deviation is above this, which is 110 points.
 SETTLED_SIGMA = 110 / POINTS_A_MU
 
+#: A leader's points are their rating among accounts less this many standard deviations.
+POINTS_DEVIATIONS = 3
+#: A place among the leaders takes this many rated games against accounts, and this many different opponents.
+GAMES_FOR_A_PLACE, OPPONENTS_FOR_A_PLACE = 5, 3
+
 # openskill's default gamma slows the fall of sigma, for games of many players. Between two it leaves sigma
 # well above the real error, and ratings swing more than they need to.
 MODEL = PlackettLuce(mu=MU, sigma=SIGMA, gamma=lambda *_arguments: 1.0)
@@ -24,6 +29,11 @@ class Skill(NamedTuple):
 
 def shown(mu: float) -> int:
     return round(START + (mu - MU) * POINTS_A_MU)
+
+
+def points(mu: float, sigma: float) -> int:
+    """Return the figure that orders the leaders. It is cautious, so that a short streak does not lead."""
+    return shown(mu - POINTS_DEVIATIONS * sigma)
 
 
 def is_provisional(sigma: float) -> bool:

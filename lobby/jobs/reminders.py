@@ -6,10 +6,10 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from lobby import signals
+from lobby import conf, signals
 from lobby.core.clocks import HOUR
 from lobby.games import kinds
-from lobby.models import Game
+from lobby.models import Game, Opponent
 
 #: A player is reminded with this part of the turn's time left, but no sooner than `EARLIEST` before its end.
 PART_LEFT = 0.25
@@ -20,10 +20,13 @@ BATCH = 20
 def remind() -> bool:
     """One batch. True if there may be more."""
     now = timezone.now()
+    is_slow = Q(clock_seconds__gte=HOUR)
+    if conf.settings().IDLE_TIMEOUT >= HOUR:
+        is_slow |= Q(clock_seconds=None) & ~Q(opponent=Opponent.COMPUTER)
     games = Game.objects.active().filter(
+        is_slow,
         Q(reminded=None) | Q(reminded__lt=F("since")),
         deadline__range=(now, now + EARLIEST),
-        clock_seconds__gte=HOUR,
         kind__in=list(kinds),
     )
     waits = games.order_by("deadline").values_list("pk", "since", "deadline")

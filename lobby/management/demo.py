@@ -2,19 +2,24 @@
 
 from collections import Counter
 from datetime import timedelta
+from itertools import combinations
 from random import Random
 
+from django.contrib.auth import get_user_model
 from django.db.models import F
 from django.utils import timezone
 
-from lobby import actions
+from lobby import actions, conf
 from lobby.actions import reports
+from lobby.actions.accounts import attach_guest
 from lobby.core.clocks import HOUR, TimeControl
 from lobby.games import Kind, kinds
 from lobby.models import DailyCount, Game, Message, Move, Player, RatingChange, Report, Seat, Status
 from lobby.play.snapshots import Snapshot
 
 PLAYERS = 30
+#: These have accounts, to which nobody can sign in. They all play each other, so that there are leaders.
+ACCOUNTS = 6
 FINISHED = 90
 DAYS = 14
 #: Slow enough that the games stay listed, and under way, with nobody there.
@@ -40,9 +45,7 @@ class Demo:
     def fill(self) -> None:
         playable = [kind for kind in kinds.values() if kind.levels]
         for number in range(FINISHED if playable else 0):
-            snapshot = self.play(self.start_game(self.rng.choice(playable)), moves=70)
-            if not snapshot.is_over:
-                snapshot = actions.resign(snapshot.game.id, self.player_in(snapshot, snapshot.game.to_act[0]))
+            snapshot = self.finish(self.start_game(self.rng.choice(playable)), moves=70)
             self.send_message(snapshot, self.rng.randrange(2), self.rng.choice(FAREWELLS))
             self.backdate(snapshot.game, timedelta(days=DAYS * (1 - number / FINISHED) ** 1.3))
         for number, (message, complaint) in enumerate(REPORTED_MESSAGES if playable else []):
@@ -52,20 +55,43 @@ class Demo:
         for kind, message, player in zip(kinds.values(), INVITATIONS, self.players, strict=False):
             terms = actions.Terms(kind.name, time_control=WEEK_PER_MOVE, message=message)
             actions.create_game(player, terms, address=self.address_of(player))
+        if conf.settings().ACCOUNTS:
+            self.fill_leaders([kind for kind in playable if kind.is_rated])
         self.count_days()
+
+    def fill_leaders(self, rated_kinds: list[Kind]) -> None:
+        members, user_model = self.players[-ACCOUNTS:], get_user_model()
+        for player in members:
+            user = user_model(**{user_model.USERNAME_FIELD: f"demo-{player.pk}"})
+            user.set_unusable_password()
+            user.save()
+            attach_guest(player, user)
+        for kind in rated_kinds:
+            for creator, joiner in combinations(members, 2):
+                self.finish(self.seat(kind, creator, joiner), moves=self.rng.randrange(4, 10))
 
     def start_game(self, kind: Kind) -> Snapshot:
         """Players are used in rotation, so that nobody meets a rate limit."""
         self.games += 1
         creator = self.players[self.games % PLAYERS]
         joiner = self.players[(self.games + 1 + self.games // PLAYERS) % PLAYERS]
+        snapshot = self.seat(kind, creator, joiner)
+        return self.send_message(snapshot, snapshot.seat_of(joiner) or 0, self.rng.choice(GREETINGS))
+
+    def seat(self, kind: Kind, creator: Player, joiner: Player) -> Snapshot:
         options = self.rng.choice(kind.presets).options
         terms = actions.Terms(
             kind.name, options, time_control=WEEK_PER_MOVE, watchable=True, rated=kind.is_rated
         )
         snapshot = actions.create_game(creator, terms, address=self.address_of(creator))
-        snapshot = actions.join(snapshot.game.id, joiner, address=self.address_of(joiner))
-        return self.send_message(snapshot, snapshot.seat_of(joiner) or 0, self.rng.choice(GREETINGS))
+        return actions.join(snapshot.game.id, joiner, address=self.address_of(joiner))
+
+    def finish(self, snapshot: Snapshot, moves: int) -> Snapshot:
+        """Play the game, and resign it for the player to move if that many moves do not end it."""
+        snapshot = self.play(snapshot, moves)
+        if snapshot.is_over:
+            return snapshot
+        return actions.resign(snapshot.game.id, self.player_in(snapshot, snapshot.game.to_act[0]))
 
     def play(self, snapshot: Snapshot, moves: int) -> Snapshot:
         while not snapshot.is_over and len(snapshot.moves) < moves:

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from lobby import conf
 from lobby.core.clocks import HOUR, TimeControl
 from lobby.rules import Outcome
 
@@ -117,6 +118,8 @@ class Game(DirtyFieldsModel):
     #: so that a move updates one row. Replace these lists, since a change inside one would not be saved.
     turns = models.JSONField(default=zeros)
     remaining = models.JSONField(default=zeros)
+    #: By seat: the seconds for which it has waited for the opponent since its own last move.
+    waited = models.JSONField(default=zeros)
     #: When the current wait began, and when it expires. Downtime postpones both.
     since = models.DateTimeField()
     deadline = models.DateTimeField(null=True)
@@ -184,8 +187,13 @@ class Game(DirtyFieldsModel):
 
     @property
     def is_slow(self) -> bool:
-        """Whether its clock has an hour or more, so that its players are expected to leave and come back."""
-        return (self.clock_seconds or 0) >= HOUR
+        """Whether a move may take an hour or more, so that its players may leave and must be called back.
+
+        With no clock the limit is `IDLE_TIMEOUT`, but the computer is never kept waiting.
+        """
+        if self.clock_seconds:
+            return self.clock_seconds >= HOUR
+        return self.opponent != Opponent.COMPUTER and conf.settings().IDLE_TIMEOUT >= HOUR
 
     @property
     def outcome(self) -> Outcome | None:

@@ -81,15 +81,19 @@ class Standing(models.Model):
     mu = models.FloatField(default=ratings.MU)
     sigma = models.FloatField(default=ratings.SIGMA)
     rated_games = models.PositiveIntegerField(default=0)
+    #: A second rating, for the leaders. Only games between two accounts change it, as a guest costs nothing.
+    leader_mu = models.FloatField(default=ratings.MU)
+    leader_sigma = models.FloatField(default=ratings.SIGMA)
+    leader_games = models.PositiveIntegerField(default=0)
+    #: Whether those games were enough, and against enough accounts, to earn a place.
+    has_place = models.BooleanField(default=False)
     #: The names of the computer's levels that the player has beaten, with spaces between.
     beaten_levels = models.TextField(blank=True)
 
     class Meta:
         default_permissions = ()
         constraints = [models.UniqueConstraint(name="one_standing", fields=["player", "kind"])]
-        indexes = [
-            models.Index(name="leaders", fields=["kind", "-mu"], condition=models.Q(rated_games__gt=0))
-        ]
+        indexes = [models.Index(name="leaders", fields=["kind"], condition=models.Q(leader_games__gt=0))]
 
     def __str__(self) -> str:
         return f"{self.player_id} in {self.kind}"
@@ -100,6 +104,10 @@ class Standing(models.Model):
     @property
     def rating(self) -> int:
         return ratings.shown(self.mu)
+
+    @property
+    def points(self) -> int:
+        return ratings.points(self.leader_mu, self.leader_sigma)
 
     @property
     def is_provisional(self) -> bool:
@@ -115,6 +123,9 @@ class RatingChange(models.Model):
     at = models.DateTimeField()
     mu = models.FloatField()
     sigma = models.FloatField()
+    #: What it did to the rating for the leaders. They are None unless both players were accounts.
+    leader_mu = models.FloatField(null=True)
+    leader_sigma = models.FloatField(null=True)
 
     class Meta:
         default_permissions = ()

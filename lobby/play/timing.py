@@ -35,6 +35,12 @@ def charge(snapshot: Snapshot, now: datetime) -> None:
     snapshot.game.remaining, snapshot.game.since = remaining(snapshot, now), now
 
 
+def record_wait(game: Game, now: datetime) -> None:
+    """Add the time since `game.since` to the wait of the seat that could not act in it."""
+    seconds = max(0, int((now - game.since).total_seconds()))
+    game.waited = [it + seconds * (number not in game.to_act) for number, it in enumerate(game.waited)]
+
+
 def schedule(snapshot: Snapshot, now: datetime) -> None:
     """Set who must act, by when, and when the computer replies."""
     game = snapshot.game
@@ -66,7 +72,7 @@ def claim_in(snapshot: Snapshot, seat: int, now: datetime) -> float | None:
     is_fast_game = control.seconds < clocks.HOUR if control else game.opponent == Opponent.ANYONE
     if game.status != Status.ACTIVE or game.to_act != [other] or snapshot.position.is_safe(other):
         return None
-    if gone_since is None or not is_fast_game:
+    if gone_since is None or not is_fast_game or _was_kept_waiting(snapshot, other):
         return None
     # Only absence on their own turn counts, so a phone that slept while waiting gets the full time.
     return clocks.left(conf.settings().CLAIM_AFTER, max(gone_since, game.since), now)
@@ -75,6 +81,16 @@ def claim_in(snapshot: Snapshot, seat: int, now: datetime) -> float | None:
 def chat_closes_in(game: Game, now: datetime) -> float | None:
     """Seconds until the chat closes. None while the game is unfinished."""
     return clocks.left(conf.settings().CHAT_GRACE, game.finished, now) if game.finished else None
+
+
+def _was_kept_waiting(snapshot: Snapshot, seat: int) -> bool:
+    """Whether that player waited long for this turn, and has made no request since it began.
+
+    They may have left only because of the wait, so only the game's own deadline can end this turn.
+    """
+    game, player = snapshot.game, snapshot.players[seat]
+    has_returned = player is not None and player.last_request > game.since
+    return bool(game.waited[seat] >= max(1, conf.settings().CLAIM_AFTER)) and not has_returned
 
 
 def _time_limit(snapshot: Snapshot) -> float:

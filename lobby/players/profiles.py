@@ -67,16 +67,9 @@ def recent_opponents(player: Player) -> list[tuple[Player, Kind]]:
 
 
 def leaders(kind_name: str) -> list[Standing]:
-    """Accounts only, since a guest costs nothing to make.
-
-    Provisional ratings come after all settled ones, ordered by what they show at the least.
-    """
-    rated = Standing.objects.filter(kind=kind_name, rated_games__gt=0, player__user__isnull=False)
-    rated = rated.exclude(
-        player__in=Sanction.objects.player_bans().filter(player__isnull=False).values("player")
-    )
-    rated = rated.select_related("player")
-    settled = list(rated.filter(sigma__lte=ratings.SETTLED_SIGMA).order_by("-mu", "pk")[:LEADERS])
-    lower_bound = F("mu") - 2 * F("sigma")
-    provisional = rated.filter(sigma__gt=ratings.SETTLED_SIGMA).order_by(lower_bound.desc(), "pk")
-    return settled + list(provisional[: LEADERS - len(settled)])
+    """Return the accounts that have played another account, by points. Those with a place come first."""
+    banned = Sanction.objects.player_bans().filter(player__isnull=False).values("player")
+    rated = Standing.objects.filter(kind=kind_name, leader_games__gt=0, player__user__isnull=False)
+    points = F("leader_mu") - ratings.POINTS_DEVIATIONS * F("leader_sigma")
+    ordered = rated.exclude(player__in=banned).order_by("-has_place", points.desc(), "pk")
+    return list(ordered.select_related("player")[:LEADERS])

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from django.utils.html import format_html
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 
 from lobby.models import Status
 from lobby.play import timing
@@ -13,6 +15,9 @@ from lobby.play.snapshots import Snapshot
 
 from . import wording
 from .parts import Part, template
+
+#: A game with no clock shows the time left for a move once the turn has lasted this long.
+SHOW_DEADLINE_AFTER = timedelta(minutes=10)
 
 
 def parts(snapshot: Snapshot, you: int | None, names: list[str], now: datetime) -> dict[str, Part]:
@@ -63,7 +68,7 @@ def _is_online(presence: Presence) -> bool:
 
 
 def _clocks(snapshot: Snapshot, now: datetime) -> list[str]:
-    """Not a template, since it is different every time. It holds only numbers. `move.js` edits it."""
+    """Not a template, since it is different every time. `move.js` edits it."""
     game, control = snapshot.game, snapshot.game.time_control
     marks = ["<i data-to-act></i>" * (game.status == Status.ACTIVE and n in game.to_act) for n in (0, 1)]
     if control:
@@ -74,4 +79,8 @@ def _clocks(snapshot: Snapshot, now: datetime) -> list[str]:
                 f'<span class="clock" role="timer" data-seconds="{seconds:.2f}" data-low-at="{low}"'
                 f"{' data-running' * (number in running)}>{clock_face(seconds)}</span>"
             )
+    elif game.deadline and now - game.since >= SHOW_DEADLINE_AFTER:
+        left = wording.approximate_duration((game.deadline - now).total_seconds())
+        note = format_html("<small data-to-act>{}</small>", _("%(time)s left") % {"time": left})
+        marks = [mark and note for mark in marks]
     return [mark_safe(html) for html in marks]

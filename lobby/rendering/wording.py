@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from lobby import conf
 from lobby.core.clocks import TimeControl
 from lobby.games import Board, Kind, kinds
 from lobby.models import AbortCause, Game, Offer, OfferResult, Seat, Status
@@ -56,7 +57,7 @@ def approximate_duration(seconds: float) -> str:
 
 def clock_terms(control: TimeControl | None) -> str:
     if control is None:
-        return _("No clock")
+        return _("No clock (up to %(time)s a move)") % {"time": duration(int(conf.settings().IDLE_TIMEOUT))}
     if control.increment is None:
         return _("%(time)s a move") % {"time": duration(control.seconds)}
     if not control.increment:

@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from lobby.actions import reports
+from lobby.core.ratings import GAMES_FOR_A_PLACE, OPPONENTS_FOR_A_PLACE
 from lobby.games import kinds
 from lobby.models import Block, Player, Standing
 from lobby.play import listings
@@ -44,9 +45,10 @@ class LeadersView(PageView):
         boards = []
         for kind in profiles.rated_kinds():
             leaders = profiles.leaders(kind.name)
-            settled = [it for it in leaders if not it.is_provisional]
-            boards.append({"kind": kind, "settled": settled, "provisional": leaders[len(settled) :]})
-        return self.page("lobby/leaders.html", {"boards": boards})
+            placed = [it for it in leaders if it.has_place]
+            boards.append({"kind": kind, "placed": placed, "unplaced": leaders[len(placed) :]})
+        needed = {"games": GAMES_FOR_A_PLACE, "opponents": OPPONENTS_FOR_A_PLACE}
+        return self.page("lobby/leaders.html", {"boards": boards, **needed})
 
 
 def _standing(standing: Standing) -> dict[str, Any]:

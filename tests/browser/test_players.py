@@ -12,6 +12,7 @@ PLAY_NOW = "[formaction='/play/gomoku/']"
 def test_two_who_play_now_meet_and_the_result_reaches_the_profile_and_the_leaders(visitor):
     pages = visitor(), visitor()
     steps.sign_up(pages[0], "Heron")
+    steps.sign_up(pages[1], "Egret")
     for page in pages:
         page.click(PLAY_NOW)
     for page in pages:

@@ -154,6 +154,54 @@ def test_there_is_no_claim_in_a_slow_game(start, ann, clock, terms):
     assert refusal(ann.act(game, "claim")) == (409, "not_allowed")
 
 
+@pytest.mark.parametrize("terms", [{}, {"time_control": {"initial": 3000, "increment": 0}}])
+@pytest.mark.parametrize("leaves", ["before the move", "after the move"])
+def test_keeping_someone_waiting_earns_no_claim(start, ann, bob, clock, terms, leaves):
+    game = start("h8 i9", **terms)
+    bob.connect()
+    clock.advance(900)
+    if leaves == "before the move":
+        bob.disconnect()
+    ann.do(game, "move", move="h9")
+    clock.advance(5)
+    if leaves == "after the move":
+        bob.disconnect()
+    clock.advance(600)
+    assert refusal(ann.act(game, "claim")) == (409, "not_allowed")
+
+
+def test_granting_a_takeback_late_earns_no_claim(start, ann, bob, clock):
+    game = bob.do(start("h8 i9"), "offer_takeback")
+    clock.advance(900)
+    ann.do(game, "accept", offer=game["offer"]["id"])
+    clock.advance(600)
+    assert refusal(ann.act(game, "claim")) == (409, "not_allowed")
+
+
+@pytest.mark.parametrize("since_then", ["looked", "moved"])
+def test_someone_who_came_back_after_a_long_wait_can_be_claimed_against(start, ann, bob, clock, since_then):
+    game = start("h8 i9")
+    clock.advance(900)
+    ann.do(game, "move", move="h9")
+    clock.advance(5)
+    if since_then == "looked":
+        bob.state(game)
+    else:
+        bob.do(game, "move", move="a1")
+        ann.do(game, "move", move="h10")
+    clock.advance(60)
+    assert ann.do(game, "claim")["outcome"] == {"winner": 0, "reason": "abandoned"}
+
+
+def test_a_game_with_no_clock_says_that_a_move_has_a_day(start, client, clock):
+    url = f"/gomoku/{start('h8 i9', watchable=True)['id']}/"
+    assert "No clock (up to 1 day a move)" in client.get("/gomoku/").text
+    assert "No clock (up to 1 day a move)" in client.get(url).text
+    assert "hours left" not in client.get(url).text
+    clock.advance(4 * 3600)
+    assert client.get(url).text.count("20 hours left") == 1
+
+
 def test_there_is_no_claim_on_your_own_turn(start, ann, clock):
     game = start("h8 i9")
     clock.advance(600)

@@ -1,11 +1,12 @@
 import pytest
 
+from lobby import services
 from lobby.actions import delete_games
 from lobby.actions.moderation import Moderator
 from lobby.core import ratings
-from lobby.models import Player, RatingChange, Seat, Standing
+from lobby.models import RatingChange, Seat, Standing
 from lobby.players import profiles
-from tests.support.api import WON, Caller, accepted, refusal, sweep
+from tests.support.api import WON, accepted, refusal, sweep
 
 
 def rating(caller, kind="gomoku"):
@@ -70,32 +71,13 @@ def test_a_rating_is_provisional_until_it_is_sure(start, ann, bob, settings):
     settings.PARLOUR_RATE_LIMITS = False
     games = 0
     while rating(ann)["provisional"] and games < 40:
-        (ann, bob)[games % 2].do(start(rated=True), "resign")
+        (ann, bob)[games % 2].do(start("h8 i9", rated=True), "resign")
         games += 1
     standing = Standing.objects.get(player=ann.id)
     assert 20 < games < 40
     assert standing.sigma * ratings.POINTS_A_MU <= 110
     history = profiles.rating_history(standing)
     assert (len(history), history[0][1], history[-1][1]) == (games + 1, 1500, rating(ann)["rating"])
-
-
-def test_a_short_streak_does_not_top_the_board(client, django_user_model):
-    def account(name, winners):
-        skill = new = ratings.Skill(ratings.MU, ratings.SIGMA)
-        for winner in winners:
-            skill, _opponent = ratings.after([skill, new], winner)
-        player = Caller(name).id
-        Player.objects.filter(pk=player).update(user=django_user_model.objects.create_user(name))
-        games = len(winners)
-        return Standing.objects.create(player_id=player, kind="gomoku", rated_games=games, **skill._asdict())
-
-    streak, steady = account("Streak", [0] * 10), account("Steady", [0, 0, 1] * 40)
-    assert streak.rating > steady.rating
-    leaders = client.get("/api/v1/leaders/gomoku").json()["players"]
-    assert [(it["name"], it["provisional"]) for it in leaders] == [("Steady", False), ("Streak", True)]
-    page = client.get("/leaders/").text
-    assert page.index("Steady") < page.index("Still provisional") < page.index("Streak")
-    assert page.count('class="place"') == 1
 
 
 def test_staff_can_void_a_games_effect(start, ann, bob):
@@ -111,12 +93,6 @@ def test_ratings_and_totals_outlive_the_game(start, ann):
     delete_games([game["id"]])
     assert accepted(ann.get(f"players/{ann.id}")) == before
     assert RatingChange.objects.count() == 2
-
-
-def test_leaders_are_accounts_only(start, ann, bob, django_user_model):
-    start(WON, rated=True)
-    Player.objects.filter(pk=bob.id).update(user=django_user_model.objects.create_user("bob"))
-    assert [player["name"] for player in accepted(ann.get("leaders/gomoku"))["players"]] == ["Bob"]
 
 
 def test_a_game_that_was_not_watchable_stays_out_of_a_strangers_sight(start, ann, bob, eve, client):
@@ -151,3 +127,18 @@ def test_a_claim_is_rated_only_against_someone_who_has_moved(start, ann, bob, cl
     clock.advance(61)
     assert ann.do(game, "claim")["outcome"] == {"winner": 0, "reason": "abandoned"}
     assert rating(ann)["games"] == rating(bob)["games"] == rated_games
+
+
+@pytest.mark.parametrize("moves", ["", "h8"])
+@pytest.mark.parametrize("ending", ["resign", "draw", "award"])
+def test_a_game_that_ends_before_both_have_moved_is_not_rated(start, ann, bob, moves, ending):
+    game = start(moves, rated=True)
+    if ending == "resign":
+        bob.do(game, "resign")
+    elif ending == "draw":
+        ann.do(game, "offer_draw")
+        bob.do(game, "offer_draw")
+    else:
+        services.end_game(game["id"], 0)
+    assert ann.state(game)["status"] == "finished"
+    assert rating(ann) == rating(bob) == {"rating": 1500, "games": 0, "provisional": True}

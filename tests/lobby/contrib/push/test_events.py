@@ -123,7 +123,7 @@ def test_a_connected_player_gets_a_push_only_if_no_process_says_that_they_are_lo
     assert len(device.received) == (not is_looking)
 
 
-@pytest.mark.parametrize("time_control", [None, {"initial": 600, "increment": 5}, {"per_move": 60}])
+@pytest.mark.parametrize("time_control", [{"initial": 600, "increment": 5}, {"per_move": 60}])
 def test_a_live_game_costs_one_query_to_start_and_none_for_a_move(ann, bob, subscribe, time_control):
     game = bob.create(time_control=time_control)
     assert len(about_push(queries_of(lambda: ann.join(game)))) == 1
@@ -137,7 +137,9 @@ def test_no_page_makes_a_query_for_push(client, subscribe):
     assert about_push(queries_of(lambda: [client.get(path) for path in ("/", "/me/", url)])) == []
 
 
-@pytest.mark.parametrize(("terms", "is_offered"), [(SLOW_GAME, True), ({}, False)])
+@pytest.mark.parametrize(
+    ("terms", "is_offered"), [(SLOW_GAME, True), ({}, True), ({"time_control": {"per_move": 60}}, False)]
+)
 def test_it_is_offered_to_the_players_of_a_slow_game_and_to_no_spectator(client, bob, terms, is_offered):
     other = client.__class__()
     other.post("/me/", {"name": "Sue"})
