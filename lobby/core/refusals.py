@@ -78,6 +78,10 @@ def not_started() -> Refusal:
     return Refusal("not_started", gettext_noop("The game starts when an opponent joins."))
 
 
+def stale_turn() -> Refusal:
+    return Refusal("stale_turn", gettext_noop("The game had moved on, so that move was not made."))
+
+
 def not_allowed(message: str) -> Refusal:
     return Refusal("not_allowed", message)
 

@@ -3,7 +3,7 @@
 from lobby.core import refusals
 from lobby.core.refusals import not_allowed
 from lobby.models import Offer, Player, Status
-from lobby.rules import gettext_noop
+from lobby.rules import Refusal, gettext_noop
 
 from .snapshots import Snapshot
 
@@ -24,6 +24,12 @@ def require_active(snapshot: Snapshot) -> None:
         raise refusals.game_over()
     if snapshot.game.status == Status.OPEN:
         raise refusals.not_started()
+
+
+def require_turn(snapshot: Snapshot, seat: int) -> None:
+    if seat not in snapshot.game.to_act or snapshot.is_over:
+        require_active(snapshot)
+        raise Refusal("not_your_turn", gettext_noop("It is not your turn. Wait for your opponent."))
 
 
 def require_finished(snapshot: Snapshot) -> None:

@@ -86,6 +86,16 @@ class GamePage:
         kind, (seat, move) = self.snapshot.kind, self.snapshot.moves[-1]
         return kind.narrate(self.board, seat, None if kind.has_secrets else move) or NO_NARRATION
 
+    @property
+    def turn(self) -> int | str:
+        """The turn that the page's forms send with a move. It is empty while the viewer must wait.
+
+        A player's turn number does not change with the opponent's move, so it cannot tell the two apart.
+        """
+        assert self.you is not None
+        game = self.snapshot.game
+        return game.turns[self.you] if self.you in game.to_act or self.snapshot.is_over else ""
+
     @cached_property
     def controls(self) -> LazyHtml:
         assert self.you is not None
@@ -105,7 +115,7 @@ class GamePage:
         }
         if you is not None:
             parts |= {
-                "turn": _turn(snapshot, you),
+                "turn": _turn(self.turn),
                 "controls": self.controls,
                 "chat": _chat(snapshot, you, board, now),
             }
@@ -225,11 +235,9 @@ def _score(snapshot: Snapshot, you: int | None) -> Part:
     return template("lobby/parts/score.html", yours=yours, theirs=theirs)
 
 
-def _turn(snapshot: Snapshot, you: int) -> str:
+def _turn(turn: int | str) -> str:
     field = '<input type="hidden" form="{}" name="turn" value="{}">'
-    return mark_safe(
-        "".join(field.format(form, snapshot.game.turns[you]) for form in ("move", "typed", "typing"))
-    )
+    return mark_safe("".join(field.format(form, turn) for form in ("move", "typed", "typing")))
 
 
 def _controls(snapshot: Snapshot, you: int, board: Board, now: datetime) -> LazyHtml:

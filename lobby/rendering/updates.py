@@ -92,8 +92,8 @@ def _move_frame(before: GamePage, after: GamePage) -> Frame:
     else:
         frame |= edits
     if you is not None:
-        if game.turns[you] != before.snapshot.game.turns[you]:
-            frame["turn"] = game.turns[you]
+        if after.turn != before.turn:
+            frame["turn"] = after.turn
         if _may_change_controls(before.snapshot, snapshot) and after.controls != before.controls:
             _add_controls(frame, before.controls, after.controls)
     return frame

@@ -10,7 +10,7 @@ from lobby.actions.dispatch import Action, read_action
 from lobby.core import rate_limits, refusals
 from lobby.core.text import parse_whole_number, sha256_hex
 from lobby.models import Game, Offer
-from lobby.play import snapshots
+from lobby.play import permissions, snapshots
 from lobby.play.snapshots import Snapshot
 from lobby.players import preferences
 from lobby.rendering import game_page, move_list, polling, previews, seat_panels, wording
@@ -51,6 +51,9 @@ class GameView(PageView):
             rate_limits.ACTIONS.hit(self.player.pk)
             offers.leave_page(game_id, self.player)
             return HttpResponse(status=204)
+        if "at" in request.GET:
+            # A move made on an earlier position only returns to the present one.
+            return redirect(f"lobby:{self.kind_name}:game", game_id)
         try:
             snapshot = self.act(snapshots.load(game_id, self.kind_name))
         except Refusal as refusal:
@@ -68,6 +71,10 @@ class GameView(PageView):
             return actions.join(snapshot.game.id, self.get_or_create_player(), address=self.address)
         if self.player is None:
             raise refusals.not_a_player()
+        if self.request.POST.get("turn") == "":
+            # The page was drawn while its player had to wait, so it does not show the position to move in.
+            permissions.require_turn(snapshot, permissions.seat_of(snapshot, self.player))
+            raise refusals.stale_turn()
         return actions.perform(snapshot.game.id, self.player, self.posted_action(), address=self.address)
 
     def posted_action(self) -> Action:
@@ -134,6 +141,8 @@ class GameView(PageView):
             "terms": wording.terms(snapshot.game, snapshot.options),
             "page": page,
             "earlier": earlier,
+            "move_url": snapshot.game.get_absolute_url() + (f"?at={earlier.step}" if earlier else ""),
+            "not_started": refusals.message_of(refusals.not_started()),
             "preview": previews.of_game(self.request, snapshot),
             "is_onlooker": you is None and snapshot.game.challenged not in (None, self.player),
             "seats": seat_panels.in_order(page.parts, you),

@@ -6,6 +6,8 @@ import { byId, root } from "../lobby/js/page.js";
 let aims = history.state?.aims ?? [];
 
 function draw() {
+  // An earlier position has no salvo, and the present one comes back with its marks.
+  if (root.querySelector("#board[data-earlier]")) return;
   const waters = root.querySelector("[data-salvo]");
   for (const cell of root.querySelectorAll("#seas [aria-pressed]")) {
     if (!waters || cell.dataset.mark) cell.removeAttribute("aria-pressed");
@@ -37,7 +39,7 @@ root.addEventListener("click", (event) => {
   aims = aims.includes(cell.value) ? aims.filter((name) => name !== cell.value) : [...aims, cell.value];
   draw();
   history.replaceState({ aims }, "");
-});
+}, { capture: true });
 
 // An update knows nothing of the marks, and wipes them.
 document.addEventListener("parlour:patched", draw);

@@ -15,7 +15,7 @@ function draw() {
     cell.removeAttribute("data-aimed");
     cell.removeAttribute("data-in-line");
   }
-  if (!aimed?.matches("[data-playing] button:not([aria-disabled])")) aimed = undefined;
+  if (!aimed?.matches("#board [data-playing] button:not([aria-disabled])")) aimed = undefined;
   board.dataset.aim = aimed?.value ?? "";
   if (!aimed) return;
   aimed.setAttribute("data-aimed", "");
@@ -32,7 +32,8 @@ board.addEventListener("click", (event) => {
   // A screen reader's activation comes with no press of its own, and needs no second one.
   const wasTapped = isTouch && event.detail > 0;
   isTouch = false;
-  if (!cell) return;
+  // A kind's script has taken the tap for a draft, such as a fleet or a salvo, which has its own button to confirm.
+  if (!cell || event.defaultPrevented) return;
   const isSmall = cell.offsetWidth < FINGERTIP || cell.parentElement.children.length >= LARGE;
   const needsAim = wasTapped && isSmall && !isTicked("one-tap") && cell !== aimed;
   aimed = needsAim ? cell : undefined;

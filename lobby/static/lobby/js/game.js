@@ -8,10 +8,12 @@ import "./reading.js";
 import "./sharing.js";
 import { showLatestChat } from "./chat.js";
 import { goTo } from "./guard.js";
-import { onReturn, showsEarlierPosition } from "./history.js";
+import { showPresentGuarded, showsEarlierPosition, updateHiddenBoard } from "./history.js";
 import { editBoard, showMove } from "./move.js";
+import { refuse } from "./notice.js";
 import { Outbox } from "./outbox.js";
 import { patchParts } from "./patch.js";
+import { noteRematchOffer } from "./rematch.js";
 import { Socket } from "./socket.js";
 
 const table = root.querySelector(".table");
@@ -20,21 +22,23 @@ const hadRematch = Boolean(table.querySelector("[data-rematch]"));
 let isLeaving = false;
 let lastClicked;
 
-const socket = new Socket(table.dataset.socket, { state: table.dataset.state, onFrame, onOpen: () => outbox.resend() });
+// A page that opened at an earlier position lacks the present board, so it asks for everything.
+const state = showsEarlierPosition() ? "" : table.dataset.state;
+const socket = new Socket(table.dataset.socket, { state, onFrame, onOpen: () => outbox.resend() });
 const outbox = new Outbox(socket);
-onReturn(() => socket.resync());
 
 function onFrame(frame) {
   if (isLeaving) return;
   if (frame.type === "ack" || frame.type === "error") outbox.answer(frame);
   if (frame.type === "closed") socket.end();
   if (!frame.parts && frame.type !== "move") return;
-  // The board is fetched again when the player returns from an earlier position.
   const followsGame = !showsEarlierPosition();
-  if (!followsGame) delete frame.parts?.board;
+  if (!followsGame) {
+    updateHiddenBoard(frame);
+    delete frame.parts?.board;
+  }
   patchParts(frame.parts ?? {}, [...(followsGame ? editBoard(frame) : []), ...(frame.type === "move" ? showMove(frame) : [])]);
   document.title = frame.title ?? document.title;
-  markHint();
   const rematch = table.querySelector("[data-rematch]");
   if (rematch && !hadRematch) {
     isLeaving = true;
@@ -53,7 +57,13 @@ table.addEventListener("submit", (event) => {
     return;
   }
   event.preventDefault();
-  if (action === "move") {
+  if (action === "move" && showsEarlierPosition()) {
+    showPresentGuarded();
+  } else if (action === "move" && turn === "") {
+    // Sent, it could arrive after the opponent's move, and be played in a position that was never seen.
+    const { notStarted, notYourTurn } = byId("turn").dataset;
+    refuse(table.querySelector(".status").dataset.mood === "theirs" ? notYourTurn : notStarted);
+  } else if (action === "move") {
     const pending = submitter?.closest("[data-playing]") ? submitter : undefined;
     const word = chosen.move ?? move;
     const whole = [word, ...new FormData(form).getAll(`${word}_argument`)].join(" ");
@@ -62,6 +72,7 @@ table.addEventListener("submit", (event) => {
   } else if (action === "chat") {
     outbox.send({ action, text, ...chosen }, { pending: submitter, done: () => clearSent(text) });
   } else {
+    if (chosen.action === "offer_rematch") noteRematchOffer();
     const isAnswer = chosen.action === "accept" || chosen.action === "decline";
     outbox.send(isAnswer ? { ...chosen, offer: Number(offer) } : chosen, { pending: submitter });
   }
@@ -71,6 +82,8 @@ function markHint() {
   const advised = table.querySelector("#hint")?.dataset.hint?.split(" ") ?? [];
   for (const cell of table.querySelectorAll("#board [name=move]")) cell.toggleAttribute("data-advised", advised.includes(cell.value));
 }
+
+table.addEventListener("parlour:patched", markHint);
 
 /** Whatever was typed while the message was on its way stays in the box. */
 function clearSent(text) {
@@ -87,15 +100,6 @@ table.addEventListener("click", (event) => {
 // Enter that confirms an input method's conversion must not send. Safari reports it only by this key code.
 table.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.isComposing || event.keyCode === 229)) event.preventDefault();
-});
-
-// Nobody would take this player to the rematch that they have offered.
-addEventListener("pagehide", () => {
-  if (!table.querySelector("[data-lapses]")) return;
-  const form = byId("act");
-  const fields = new URLSearchParams(new FormData(form));
-  fields.set("action", "leave");
-  navigator.sendBeacon(form.getAttribute("action"), fields);
 });
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());

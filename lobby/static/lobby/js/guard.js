@@ -28,6 +28,11 @@ export function goTo(url, { replace = false } = {}) {
   else location.assign(url);
 }
 
+/** Cover the board, when a script has replaced it with another position in the same place. */
+export function guardBoard() {
+  cover(root.querySelector("#board").getBoundingClientRect());
+}
+
 /** Store the path of such a page, and return the one stored before. Storage may be switched off. */
 function swapArrival(path) {
   try {

@@ -1,8 +1,12 @@
 // The move list of a game under way. An earlier position takes the board's place until the player returns.
+// Meanwhile the present board is kept off the page and follows the game, so drafts on it survive, and
+// returning needs no server.
 
+import { guardBoard } from "./guard.js";
+import { editBoard } from "./move.js";
 import { showOffline } from "./notice.js";
 import { byId } from "./page.js";
-import { patchParts } from "./patch.js";
+import { patchElement, patchParts } from "./patch.js";
 
 const board = byId("board");
 const panel = byId("move-list");
@@ -12,14 +16,24 @@ const stepOf = (link) => Number(new URL(link.href).searchParams.get("at"));
 
 /** The step that was last asked for, or undefined for the present. Other answers are ignored. */
 let wanted = board.dataset.step ? Number(board.dataset.step) : undefined;
-let redraw;
+/** Holds the present board's nodes. On a page that opened at an earlier position, the socket fills it. */
+const present = document.createElement("div");
 
-/** While this is true, the board does not follow the game. */
 export const showsEarlierPosition = () => "step" in board.dataset;
 
-/** `action` is to fetch the present board. */
-export function onReturn(action) {
-  redraw = action;
+/** Apply a frame's changes to the present board, while an earlier position is shown. */
+export function updateHiddenBoard(frame) {
+  editBoard(frame, present);
+  if (frame.parts?.board) patchElement(present, frame.parts.board);
+  if (wanted === undefined) showPresentGuarded();
+}
+
+/** Run `replace`, which gives the board new nodes, and keep the focus on the same cell if it was on one. */
+function replaceBoard(replace) {
+  const focused = board.contains(document.activeElement) ? document.activeElement : undefined;
+  replace();
+  if (!focused?.value) return;
+  board.querySelector(`[value="${CSS.escape(focused.value)}"]`)?.focus({ preventScroll: true });
 }
 
 async function show(step) {
@@ -31,21 +45,33 @@ async function show(step) {
     .then((response) => response.json())
     .catch(() => showOffline(true));
   if (wanted !== asked) return;
-  if (!position?.html) return showPresent();
-  Object.assign(board.dataset, { step: position.step, earlier: position.label });
-  patchParts({ board: position.html });
+  if (!position?.html) return showPresentGuarded();
+  replaceBoard(() => {
+    if (!showsEarlierPosition()) present.replaceChildren(...board.childNodes);
+    Object.assign(board.dataset, { step: position.step, earlier: position.label });
+    patchParts({ board: position.html });
+  });
   byId("reader").textContent = position.label;
   markStep();
 }
 
 function showPresent() {
   wanted = undefined;
-  if (!showsEarlierPosition()) return;
+  if (!showsEarlierPosition() || !present.hasChildNodes()) return;
   delete board.dataset.step;
   delete board.dataset.earlier;
+  replaceBoard(() => {
+    board.replaceChildren(...present.childNodes);
+    patchParts({}, [board]);
+  });
   byId("reader").textContent = panel.querySelector("#to-present").textContent;
   markStep();
-  redraw();
+}
+
+/** Return to the present when a finger may be over the board, so that its next tap must not play. */
+export function showPresentGuarded() {
+  if (showsEarlierPosition()) guardBoard();
+  showPresent();
 }
 
 /** The list is one tab stop, since a game may have hundreds of moves. Its arrow keys step through them. */
@@ -84,13 +110,24 @@ panel.addEventListener("keydown", (event) => {
   go(steps);
 });
 
-board.addEventListener("click", () => showsEarlierPosition() && showPresent());
+/** An earlier position has the same buttons as the present one, but pressing them only returns. */
+function returnOnClick(event) {
+  if (!showsEarlierPosition()) return;
+  event.preventDefault();
+  event.stopPropagation();
+  showPresentGuarded();
+}
+
+board.addEventListener("click", returnOnClick, { capture: true });
 
 list.addEventListener("parlour:patched", () => {
   // A takeback may have removed the position that is shown.
   const last = links().at(-1);
-  if (showsEarlierPosition() && (!last || Number(board.dataset.step) >= stepOf(last))) showPresent();
+  if (showsEarlierPosition() && (!last || Number(board.dataset.step) >= stepOf(last))) showPresentGuarded();
   markStep();
 });
+
+// The address does not follow the steps, so a reload must not bring back the one that it named at first.
+if (showsEarlierPosition()) history.replaceState(history.state, "", location.pathname);
 
 markStep();

@@ -22,8 +22,7 @@ function markCells(grid, marks) {
 }
 
 /** Returns the parts of the page that it changed. */
-export function editBoard({ marks, set, fill, remove }) {
-  const board = byId("board");
+export function editBoard({ marks, set, fill, remove }, board = byId("board")) {
   const all = (selector) => board.querySelectorAll(selector);
   for (const [selector, html] of Object.entries(fill ?? {})) {
     for (const element of all(selector)) patchElement(element, html);

@@ -16,13 +16,27 @@ const CUES = {
   over: melody(494, 494),
   low: melody(988, 988),
 };
+/** Milliseconds after which a sound that had to wait for a tap is dropped. */
+const TOO_LATE = 1000;
 let audio;
 
-export function play(cue) {
+/** Resolves once the browser allows sound. */
+function startAudio() {
+  audio ??= new AudioContext();
+  return audio.resume();
+}
+
+// Safari starts sound only during a tap or a key press, and stops it again when a phone is locked.
+for (const type of ["click", "touchend", "keydown", "change"]) {
+  addEventListener(type, () => isTicked("quiet") || audio?.state === "running" || startAudio());
+}
+
+export async function play(cue) {
   // A browser allows sound only on a page that has been touched.
   if (isTicked("quiet") || navigator.userActivation?.hasBeenActive === false) return;
-  audio ??= new AudioContext();
-  audio.resume();
+  const asked = performance.now();
+  if (audio?.state !== "running") await startAudio();
+  if (performance.now() - asked > TOO_LATE) return;
   for (const [type, from, to, seconds, loudness, delay] of CUES[cue] ?? []) {
     const [tone, volume] = [new OscillatorNode(audio, { type }), new GainNode(audio)];
     const [start, end] = [audio.currentTime + delay, audio.currentTime + delay + seconds];
