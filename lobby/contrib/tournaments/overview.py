@@ -46,11 +46,18 @@ class Overview:
         self.pairings = list(tournament.pairings.order_by("pk"))
         self.entries = {it.pk: it for it in tournament.entries.select_related("player").order_by("pk")}
         self.encounters = [
-            Encounter(it.first_id, it.second_id, it.results if it.finished else ()) for it in self.pairings
+            Encounter(it.first_id, it.second_id, it.results if it.finished else (), it.round, it.is_forfeit)
+            for it in self.pairings
         ]
         paired = {entrant for it in self.encounters for entrant in (it.first, it.second)}
         ranked = [pk for pk, entry in self.entries.items() if entry.state != State.REMOVED or pk in paired]
-        self.standings, points = scoring.score(tournament.format, ranked, self.encounters)
+        self.standings, points = scoring.score(
+            tournament.format,
+            ranked,
+            self.encounters,
+            games=tournament.games or 1,
+            has_fide_tiebreaks=tournament.has_fide_tiebreaks,
+        )
         self.rows = [Row(self.entries[it.entrant], it) for it in self.standings]
         self._points = {it.pk: gained for it, gained in zip(self.pairings, points, strict=True)}
 

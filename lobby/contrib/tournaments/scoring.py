@@ -3,7 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from . import tiebreaks
+from .tiebreaks import Cards, Outing
 
 
 class Format(StrEnum):
@@ -23,6 +26,8 @@ class Result(StrEnum):
 
 
 Points = tuple[float, float]
+#: Each entrant's tie-breaks in order. One that is applied repeatedly has several values, and shows the first.
+Merits = dict[int, list[tuple[float, ...]]]
 
 SCORES: dict[str, Points] = {
     Result.FIRST: (1, 0),
@@ -47,6 +52,9 @@ class Encounter(NamedTuple):
     second: int | None
     #: Those that count, so none while the pairing is under way.
     results: Sequence[str] = ()
+    round: int = 0
+    #: Whether its results were given without a game being played.
+    is_forfeit: bool = False
 
 
 class Standing(NamedTuple):
@@ -65,14 +73,20 @@ class Scores(NamedTuple):
     points: list[Points]
 
 
-def score(format: str, entrants: Sequence[int], encounters: Sequence[Encounter]) -> Scores:
+def score(
+    format: str,
+    entrants: Sequence[int],
+    encounters: Sequence[Encounter],
+    *,
+    games: int = 1,
+    has_fide_tiebreaks: bool = True,
+) -> Scores:
     """Score `encounters`, which are in the order played. Ties stay in the order of `entrants`."""
-    totals: dict[int, float] = dict.fromkeys(entrants, 0)
+    cards: dict[int, list[Outing]] = {entrant: [] for entrant in entrants}
     streaks: Counter[int] = Counter()
     wins: Counter[int] = Counter()
-    scored_against: dict[int, list[tuple[int, float]]] = defaultdict(list)
     points: list[Points] = []
-    for first, second, results in encounters:
+    for first, second, results, number, is_forfeit in encounters:
         gained: list[float] = [0, 0]
         for side, (entrant, opponent) in enumerate([(first, second), (second, first)]):
             if entrant is None:
@@ -83,30 +97,49 @@ def score(format: str, entrants: Sequence[int], encounters: Sequence[Encounter])
                 gained[side] += value * factor
                 streaks[entrant] = streaks[entrant] + 1 if value == 1 else 0
                 wins[entrant] += value == 1
-            totals[entrant] += gained[side]
-            if results and opponent is not None:
-                scored_against[entrant].append((opponent, gained[side]))
+            cards[entrant].append(Outing(number, opponent, gained[side] if results else None, is_forfeit))
         points.append((_plain(gained[0]), _plain(gained[1])))
 
-    def unranked(entrant: int) -> Standing:
-        played, total = scored_against[entrant], totals[entrant]
-        values = {
-            "wins": wins[entrant],
-            "buchholz": sum(totals[opponent] for opponent, _gained in played),
-            "sonneborn_berger": sum(totals[opponent] * gained for opponent, gained in played),
-            "direct": sum(gained for opponent, gained in played if totals[opponent] == total),
-        }
-        tiebreaks = {name: _plain(values[name]) for name in TIEBREAKS[format]}
+    totals = {entrant: tiebreaks.total(outings) for entrant, outings in cards.items()}
+    if format == Format.ARENA:
+        merits: Merits = {entrant: [(wins[entrant],)] for entrant in entrants}
+    elif format == Format.SWISS:
+        merits = _swiss_merits(cards, games, has_fide_tiebreaks)
+    else:
+        merits = _round_robin_merits(cards, totals, has_fide_tiebreaks)
+
+    def merit(entrant: int) -> tuple[Any, ...]:
+        return totals[entrant], *merits[entrant]
+
+    standings, ranks = [], dict[tuple[Any, ...], int]()
+    for place, entrant in enumerate(sorted(entrants, key=merit, reverse=True), start=1):
+        shown = {name: _plain(it[0]) for name, it in zip(TIEBREAKS[format], merits[entrant], strict=True)}
         is_on_streak = format == Format.ARENA and streaks[entrant] >= STREAK
-        return Standing(entrant, 0, _plain(total), tiebreaks, is_on_streak)
-
-    ranks: dict[tuple[float, ...], int] = {}
-    ordered = enumerate(sorted(map(unranked, entrants), key=_merit, reverse=True), start=1)
-    return Scores([it._replace(rank=ranks.setdefault(_merit(it), place)) for place, it in ordered], points)
+        rank = ranks.setdefault(merit(entrant), place)
+        standings.append(Standing(entrant, rank, _plain(totals[entrant]), shown, is_on_streak))
+    return Scores(standings, points)
 
 
-def _merit(standing: Standing) -> tuple[float, ...]:
-    return standing.points, *standing.tiebreaks.values()
+def _swiss_merits(cards: Cards, games: int, by_fide: bool) -> Merits:
+    opposition = (
+        tiebreaks.swiss_opposition(cards, games / 2) if by_fide else tiebreaks.plain_opposition(cards)
+    )
+    return {
+        entrant: [(tiebreaks.buchholz(theirs),), (tiebreaks.sonneborn_berger(theirs),)]
+        for entrant, theirs in opposition.items()
+    }
+
+
+def _round_robin_merits(cards: Cards, totals: dict[int, float], by_fide: bool) -> Merits:
+    groups = defaultdict(set)
+    for entrant, total in totals.items():
+        groups[total].add(entrant)
+    opposition = tiebreaks.plain_opposition(cards)
+    return {
+        entrant: [direct if by_fide else direct[:1], (tiebreaks.sonneborn_berger(opposition[entrant]),)]
+        for group in groups.values()
+        for entrant, direct in tiebreaks.direct_encounters(cards, group).items()
+    }
 
 
 def _plain(number: float) -> float:

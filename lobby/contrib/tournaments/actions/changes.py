@@ -44,6 +44,9 @@ def _lock(tournament_id: str) -> QuerySet[Tournament]:
 def announce(tournament: Tournament) -> None:
     """Refresh its pages, outdate any pairings that are being worked out, and wake the scheduler."""
     tournament.version += 1
+    if tournament.is_running:
+        # Someone may have come or gone, so a round that could not be paired is tried again.
+        tournament.lacks_opponents = False
     tournament.due = timezone.now()
     publish(tournament)
 

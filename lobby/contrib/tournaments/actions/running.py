@@ -7,9 +7,7 @@ stored only if the tournament's `version` is unchanged, so no round is made twic
 
 import logging
 import time
-from collections.abc import Callable
 from datetime import datetime, timedelta
-from functools import partial
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import Min, Q, QuerySet
@@ -17,13 +15,11 @@ from django.utils import timezone
 
 from lobby import services
 
-from .. import pairing as pairing_rules
 from ..models import GONE, Entry, Pairing, State, Tournament
 from ..overview import Overview
-from ..pairing import Pair
 from ..scoring import Format, Result
 from ..topics import publish
-from . import changes, games
+from . import changes, choosing, games
 from .changes import locked
 
 logger = logging.getLogger(__name__)
@@ -36,8 +32,6 @@ LOOK_FOR_DELETED_EVERY = timedelta(seconds=20)
 LONGEST_HOLD = timedelta(days=14)
 #: A round that lacks two players waits this many times `no_show` for them, and then ends it.
 NO_SHOWS_WAITED = 5
-#: Up to this many players are paired in the server's process, and more in an engine worker.
-SMALL_FIELD = 32
 #: Up to this many games start in the transaction that stores their round. More would hold up others' moves.
 GAMES_AT_ONCE = 8
 #: Seconds of starting games, after which other tournaments get their turn.
@@ -112,13 +106,15 @@ def _finish_at(tournament: Tournament) -> datetime | None:
         return tournament.round_ended
     if tournament.next_round_at is None:
         return tournament.round_ended + LONGEST_HOLD
-    if states.count(State.ACTIVE) < 2:
+    if tournament.lacks_opponents and not any(state in choosing.AWAY for state in states):
+        return tournament.round_ended
+    if tournament.lacks_opponents or states.count(State.ACTIVE) < 2:
         return tournament.next_round_at + timedelta(seconds=NO_SHOWS_WAITED * tournament.no_show)
     return None
 
 
 def _wants_pairings(tournament: Tournament, now: datetime) -> bool:
-    if not tournament.is_running or tournament.is_held:
+    if not tournament.is_running or tournament.is_held or tournament.lacks_opponents:
         return False
     if not (tournament.is_arena or (tournament.next_round_at and tournament.next_round_at <= now)):
         return False
@@ -140,39 +136,22 @@ def _pair(seen: Tournament, now: datetime) -> None:
             games.withdraw_unseatable(_free_entries(tournament, now))
             changes.announce(tournament)
         return
-    overview = Overview(seen)
-    if not (pairs := _choose_pairs(overview, free)):
+    chosen = choosing.choose_pairs(Overview(seen), free)
+    if seen.is_arena and not chosen.pairs:
         return
     with locked(seen.pk, seating=True) as tournament:
-        if tournament.version == seen.version and tournament.is_running:
-            _store_round(tournament, pairs, len(overview.rows))
+        if tournament.version != seen.version or not tournament.is_running:
+            return
+        if chosen.pairs:
+            _store_round(tournament, chosen)
+        else:
+            tournament.lacks_opponents, tournament.due = True, now
+            publish(tournament)
 
 
-def _choose_pairs(overview: Overview, free: list[Entry]) -> list[Pair]:
-    tournament = overview.tournament
-    if tournament.format == Format.ROUND_ROBIN:
-        return pairing_rules.round_robin(
-            sorted(it.entrant for it in overview.standings), tournament.round + 1
-        )
-    free_ids = {entry.pk for entry in free}
-    everyone = pairing_rules.histories(overview.standings, overview.encounters, tournament.games or 1)
-    entrants = [it for it in everyone if it.id in free_ids]
-    by_player = {entry.player_id: entry.pk for entry in free if entry.player_id}
-    blocks = {frozenset(by_player[it] for it in pair) for pair in services.blocked_pairs(list(by_player))}
-    job: Callable[[], list[Pair]] = partial(pairing_rules.swiss, entrants, blocks)
-    if tournament.is_arena:
-        others = any(it.is_active and it.pk not in free_ids for it in overview.entries.values())
-        job = partial(pairing_rules.arena, entrants, blocks, others_are_playing=others)
-    # The matching holds the GIL, for a time that grows with the cube of the field.
-    return job() if len(entrants) <= SMALL_FIELD else services.run_engine(job, player_id=tournament.pk)
-
-
-def _store_round(tournament: Tournament, pairs: list[Pair], players: int) -> None:
-    now = timezone.now()
-    if tournament.format == Format.ROUND_ROBIN:
-        tournament.last_round = pairing_rules.rounds_in_round_robin(players)
-    elif tournament.format == Format.SWISS and not tournament.round:
-        tournament.last_round = tournament.rounds or pairing_rules.rounds_in_swiss(players)
+def _store_round(tournament: Tournament, chosen: choosing.NextRound) -> None:
+    now, pairs = timezone.now(), chosen.pairs
+    tournament.last_round = chosen.last_round
     tournament.round += 1
     tournament.version += 1
     tournament.round_started, tournament.round_ended, tournament.next_round_at = now, None, None

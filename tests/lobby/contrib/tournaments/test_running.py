@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from lobby.actions.endings import delete_games
-from lobby.contrib.tournaments.actions import entering, running
+from lobby.contrib.tournaments.actions import choosing, entering, running
 from lobby.contrib.tournaments.models import Pairing, Tournament
 from lobby.jobs.registry import all_jobs
 from lobby.models import Block, Game, Switches
@@ -121,11 +121,11 @@ def test_a_no_show_forfeits_both_games_and_is_not_paired_until_they_return(eveni
 
 
 def test_a_tournament_that_everyone_has_walked_away_from_ends(evening):
-    battleship = evening(2, kind="battleship", rounds=3)
+    battleship = evening(4, kind="battleship", rounds=3)
     battleship.do("start")
     state = battleship.wait(60)
     assert state["pairings"][0]["points"] == [0, 0]
-    assert [it["state"] for it in state["standings"]] == ["absent", "absent"]
+    assert [it["state"] for it in state["standings"]] == ["absent"] * 4
     assert battleship.wait(309)["status"] == "running"
     assert battleship.wait(1)["status"] == "finished"
 
@@ -271,14 +271,14 @@ def test_a_round_waits_while_staff_have_paused_new_games(evening):
 
 
 def test_pairings_worked_out_twice_are_stored_once(evening, monkeypatch):
-    swiss, choose = evening(4), running._choose_pairs
+    swiss, choose = evening(4), choosing.choose_pairs
 
     def choose_while_another_process_does(*arguments):
-        monkeypatch.setattr(running, "_choose_pairs", choose)
+        monkeypatch.setattr(choosing, "choose_pairs", choose)
         running.advance_now(swiss.id)
         return choose(*arguments)
 
-    monkeypatch.setattr(running, "_choose_pairs", choose_while_another_process_does)
+    monkeypatch.setattr(choosing, "choose_pairs", choose_while_another_process_does)
     state = swiss.do("start")
     assert (state["round"], len(state["pairings"]), len(swiss.games())) == (1, 2, 2)
 

@@ -1,0 +1,73 @@
+"""Working out a tournament's next pairings, by its format. Nothing here is locked or stored."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from lobby import services
+
+from ..models import Entry, State
+from ..overview import Overview
+from ..pairing import arena, round_robin, swiss
+from ..pairing.entrants import Blocks, Entrant, Pair, histories
+from ..scoring import Format
+
+#: Up to this many players are paired in the server's process, and more in an engine worker.
+SMALL_FIELD = 32
+#: The states of players who are expected back.
+AWAY = (State.PAUSED, State.ABSENT)
+
+T = TypeVar("T")
+
+
+class NextRound(NamedTuple):
+    #: Empty if nobody can be paired.
+    pairs: list[Pair]
+    #: The number of the tournament's last round, as it now stands. None in an arena.
+    last_round: int | None
+
+
+def choose_pairs(overview: Overview, free: list[Entry]) -> NextRound:
+    """Pair the next round. `free` are the entries that are ready for it."""
+    choose = {Format.ARENA: _arena, Format.SWISS: _swiss, Format.ROUND_ROBIN: _round_robin}
+    return choose[Format(overview.tournament.format)](overview, free)
+
+
+def _arena(overview: Overview, free: list[Entry]) -> NextRound:
+    others = sum(it.is_active for it in overview.entries.values()) > len(free)
+    job = partial(arena.pair, _entrants(overview, free), _blocks(free), others_are_playing=others)
+    return NextRound(_run(job, overview, free), None)
+
+
+def _swiss(overview: Overview, free: list[Entry]) -> NextRound:
+    """The rounds asked for are cut to those that can be played without a rematch."""
+    tournament, players = overview.tournament, len(overview.rows)
+    asked = tournament.rounds or tournament.last_round or swiss.rounds_for(players)
+    rounds_left = max(1, min(asked, round_robin.rounds_for(players)) - tournament.round)
+    job = partial(swiss.pair, _entrants(overview, free), _blocks(free), rounds_left, tournament.games or 1)
+    paired = _run(job, overview, free)
+    if not any(it.state in AWAY for it in overview.entries.values()):
+        rounds_left = paired.rounds_left
+    return NextRound(paired.pairs, tournament.round + rounds_left)
+
+
+def _round_robin(overview: Overview, free: list[Entry]) -> NextRound:
+    entrants = sorted(it.entrant for it in overview.standings)
+    pairs = round_robin.pair(entrants, overview.tournament.round + 1)
+    return NextRound(pairs, round_robin.rounds_for(len(entrants)))
+
+
+def _entrants(overview: Overview, free: list[Entry]) -> list[Entrant]:
+    ids = {entry.pk for entry in free}
+    everyone = histories(overview.standings, overview.encounters, overview.tournament.games or 1)
+    return [it for it in everyone if it.id in ids]
+
+
+def _blocks(entries: list[Entry]) -> Blocks:
+    by_player = {entry.player_id: entry.pk for entry in entries if entry.player_id}
+    return {frozenset(by_player[it] for it in pair) for pair in services.blocked_pairs(list(by_player))}
+
+
+def _run(job: Callable[[], T], overview: Overview, free: list[Entry]) -> T:
+    # The matching holds the GIL, for a time that grows with the cube of the field.
+    return job() if len(free) <= SMALL_FIELD else services.run_engine(job, player_id=overview.tournament.pk)

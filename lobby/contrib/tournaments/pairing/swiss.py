@@ -1,0 +1,109 @@
+"""A Swiss round by FIDE's basic rules (C.04.1): the cheapest matching that leaves later rounds pairable."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, combinations, islice, tee
+from typing import NamedTuple
+
+from . import matching, round_robin, seats
+from .entrants import Blocks, Entrant, Pair, seated
+from .lookahead import Field, Search
+from .matching import Edge
+
+# Each cost is so much larger than the next that no number of lesser faults outweighs a greater one.
+# The costs of seats lie between these. docs/tournaments.md lists them all in order.
+SECOND_BYE = 1 << 100
+BYE_AFTER_FORFEIT = 1 << 98
+BLOCKED = 1 << 89
+BYE_SCORE = 1 << 60
+SCORE_GAP = 1 << 36
+#: A cost of this or more breaks a rule. A lower one only misses a preference.
+FAULT = seats.FAR_OFF_BALANCE
+
+#: Up to this many players, the seats alone can make a later round hard to pair.
+SMALL_FIELD = 16
+#: The steps of a search for one plan, and of all the searches that try out matchings against it.
+PLAN_STEPS, TRIAL_STEPS = 3000, 12000
+#: The matchings tried are this many, over the square of the field: all of them for up to 8 players.
+TRIALS = 8000
+
+
+class Round(NamedTuple):
+    #: Empty if the round cannot be paired without a rematch.
+    pairs: list[Pair]
+    #: How many of the rounds asked for these players can play without a rematch, counting this one.
+    rounds_left: int
+
+
+def rounds_for(players: int) -> int:
+    """Return the default: one more than it takes to leave a single player who has won every game."""
+    return min((players - 1).bit_length() + 1, round_robin.rounds_for(players))
+
+
+def pair(entrants: Sequence[Entrant], blocks: Blocks, rounds_left: int, games: int = 1) -> Round:
+    """Pair all of `entrants`, who are in the order of the standings. `rounds_left` counts this round."""
+    size, costs = len(entrants) + len(entrants) % 2, _costs(entrants, blocks)
+    places = {it.id: place for place, it in enumerate(entrants)} | {None: len(entrants)}
+
+    def faults(pairs: Iterable[Pair]) -> int:
+        edges = (sorted((places[first], places[second])) for first, second in pairs)
+        return sum(costs[i, j] for i, j in edges) // FAULT
+
+    ranked = (_boards(entrants, it) for it in matching.cheapest_first(costs, size))
+    if (best := next(ranked, None)) is None:
+        return Round([], 0)
+    field = Field.of(entrants)
+    # By Dirac's theorem, a round can be paired while everyone has half of the field left to meet.
+    if size > SMALL_FIELD and field.fewest_unmet - rounds_left >= size // 2:
+        return Round(best, rounds_left)
+    candidates = chain([best], islice(ranked, TRIALS // size**2))
+    for rounds in range(min(rounds_left, field.fewest_unmet), 1, -1):
+        # Keep the rules for seats up to the last round if that can be done, or else at least in this one.
+        for seated_rounds in sorted({rounds - 1, 1, 0} if games == 1 else {0}, reverse=True):
+            if (plan := Search(PLAN_STEPS).plan(field, rounds, seated_rounds)) is None:
+                continue
+            candidates, trials = tee(candidates)
+            steps = TRIAL_STEPS
+            for pairs in trials:
+                if steps <= 0 or (seated_rounds and faults(pairs) > faults(best)):
+                    break
+                search = Search(PLAN_STEPS)
+                if search.plan(field.after(pairs), rounds - 1, seated_rounds - 1) is not None:
+                    return Round(pairs, rounds)
+                steps -= PLAN_STEPS - search.steps
+            if not seated_rounds or faults(plan[0]) <= faults(best):
+                return Round(sorted(plan[0], key=lambda it: (it[1] is None, places[it[0]])), rounds)
+    return Round(best, 1)
+
+
+def _costs(entrants: Sequence[Entrant], blocks: Blocks) -> dict[Edge, int]:
+    """Return the cost of each pair who have not met. In an odd field, the last number stands for the bye."""
+    group_sizes = Counter(it.points for it in entrants)
+    claims = [it.seats.claim() for it in entrants]
+    costs = {}
+    for (i, one), (j, other) in combinations(enumerate(entrants), 2):
+        if other.id in one.opponents:
+            continue
+        # Within a score group, the top half meets the bottom half.
+        ideal_distance = group_sizes[one.points] // 2 if one.points == other.points else 0
+        costs[i, j] = (
+            BLOCKED * (frozenset((one.id, other.id)) in blocks)
+            + SCORE_GAP * int(2 * (one.points - other.points)) ** 2
+            + seats.clash(claims[i], claims[j])
+            + abs(j - i - ideal_distance)
+        )
+    if (bye := len(entrants)) % 2:
+        for i, one in enumerate(entrants):
+            costs[i, bye] = (
+                SECOND_BYE * one.byes
+                + BYE_AFTER_FORFEIT * one.has_won_by_forfeit
+                + BYE_SCORE * int(2 * one.points)
+                + len(entrants) * (bye - i)
+            )
+    return costs
+
+
+def _boards(entrants: Sequence[Entrant], edges: Sequence[Edge]) -> list[Pair]:
+    bye = len(entrants)
+    pairs = seated((entrants[i], entrants[j]) for i, j in edges if j != bye)
+    return [*pairs, *((entrants[i].id, None) for i, j in edges if j == bye)]
