@@ -100,6 +100,9 @@ def _opening_step(board: Board) -> str:
         )
     if "pick" in view.actions:
         return _("Pick the fifth move that suits you from those on offer. You then place the sixth stone.")
+    if "stone" in view.actions and "offer" in view.actions:
+        # The board has a mode for placing and one for offering, and says under itself what each asks for.
+        return _("Place stone 5, a black one. Or swap colours, or offer ten fifth moves.")
     if "stone" not in view.actions:
         sentence = _("Tick the fifth moves to offer, %(count)s in all. White picks one.") % {
             "count": view.fifths
@@ -114,8 +117,6 @@ def _opening_step(board: Board) -> str:
         ) % {"number": placed + 1}
     else:
         sentence = _("Place stone %(number)s anywhere.") % {"number": placed + 1}
-    if "stone" in view.actions and "offer" in view.actions:
-        return f"{sentence} {_('Or swap colours, or offer ten fifth moves.')}"
     if "swap" in view.actions:
         return f"{sentence} {_('Or swap colours, if you prefer the other side.')}"
     if board.options.opening == "taraguchi10" and placed < 5:

@@ -7,6 +7,7 @@ from django.db import models
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
+from lobby.notation import plain
 from lobby.rules import Options
 
 
@@ -50,7 +51,7 @@ class NumberListField(forms.CharField):
 
     def to_python(self, value: Any) -> Any:
         try:
-            return [int(word) for word in str(value or "").replace(",", " ").split()] or None
+            return [int(word) for word in plain(str(value or "")).replace(",", " ").split()] or None
         except ValueError:
             raise forms.ValidationError(_("Enter whole numbers, with spaces between them.")) from None
 

@@ -91,7 +91,9 @@ def test_a_typed_move_waits_until_the_present_position_has_been_seen(visitor, si
 def test_ticked_fifth_moves_survive_a_look_at_an_earlier_position(visitor, site):
     page = visitor()
     open_game(page, site.player(), "gomoku", {"rule": "renju", "opening": "taraguchi10"}, "h8 h9 h10 h7")
+    expect(page.get_by_text("marked square")).to_be_visible()
     page.check("#offering")
+    expect(page.get_by_text("marked square")).to_be_hidden()
     for name in ("i9", "i8"):
         page.check(f"#fifths [value={name}]")
     look_back(page)
