@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-# Full-width ASCII, the ideographic space, and what a Japanese keyboard or a phone makes of a hyphen or a comma.
+# Full-width ASCII, the ideographic space and comma, and what a Japanese keyboard or phone makes of a hyphen.
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("\u3000ー−–、､", " ---,,")
 _CELL = re.compile(r"([a-z])([0-9]{1,200})")
 

@@ -10,7 +10,7 @@ from lobby.core.clocks import TimeControl
 from lobby.models import Game, Move, Offer, OfferResult, Player, Status
 from lobby.play import downtime, timing
 from lobby.play.engine_access import require_engine_allowed
-from lobby.play.permissions import seat_of
+from lobby.play.permissions import require_turn, seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import LONGEST_MOVE, Played, Refusal, gettext_noop
 
@@ -72,13 +72,8 @@ def apply_move(snapshot: Snapshot, seat: int, typed: str, now: datetime, turn: i
     """Check a move and apply it to the snapshot, without a query. Returns its unsaved row."""
     game = snapshot.game
     if turn not in (None, game.turns[seat]):
-        raise Refusal("stale_turn", gettext_noop("The game had moved on, so that move was not made."))
-    if snapshot.is_over:
-        raise refusals.game_over()
-    if seat not in game.to_act:
-        if game.status == Status.OPEN:
-            raise refusals.not_started()
-        raise Refusal("not_your_turn", gettext_noop("It is not your turn. Wait for your opponent."))
+        raise refusals.stale_turn()
+    require_turn(snapshot, seat)
     move = _parse_move(snapshot, typed)
     position = snapshot.position.apply(seat, move)
     is_last = position.outcome() is not None
