@@ -137,6 +137,9 @@ def _merge(guest: Player, account: Player) -> None:
         one, other = (account.pk if it == guest.pk else it for it in (block.player_id, block.blocked_id))
         if one != other:
             Block.objects.get_or_create(player_id=one, blocked_id=other)
+    # The guest's blocks now hide chat in the account's own games too.
+    if Block.objects.filter(Q(player=guest) | Q(blocked=guest)).exists():
+        update_player(account, name=account.name)
     challenges.transfer(guest, account)
     Report.objects.filter(player=guest).update(player=account)
     Report.objects.filter(reporter=guest).update(reporter=account)

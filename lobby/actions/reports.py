@@ -1,11 +1,13 @@
 """What a player can do about another: report them, and block them."""
 
 from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from lobby.core import rate_limits, refusals, text
+from lobby.core import events, rate_limits, refusals, text
+from lobby.core.events import Event
 from lobby.core.refusals import not_allowed
-from lobby.models import Block, Message, Move, Player, Report, Seat, Status
+from lobby.models import Block, Game, Message, Move, Player, Report, Seat, Status
 from lobby.models.moderation import REASON_LENGTH
 from lobby.play import snapshots
 from lobby.play.permissions import seat_of
@@ -13,7 +15,6 @@ from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal, gettext_noop
 
 from . import challenges
-from .changes import locked_game, save, set_offer
 
 
 def report(
@@ -56,30 +57,48 @@ def accused_by(snapshot: Snapshot, player: Player | None) -> Seat:
 
 
 def block_opponent(game_id: str, player: Player) -> Snapshot:
-    """Mute the opponent, and never be seated with them again. The current game continues."""
-    with locked_game(game_id) as (snapshot, _now):
-        seat = seat_of(snapshot, player)
-        Block.objects.get_or_create(player=player, blocked_id=accused_by(snapshot, player).player_id)
-        snapshot.seats[seat].mutes_opponent = True
-        if snapshot.is_over:
-            set_offer(snapshot.game)
-        save(snapshot, lists=True)
-    challenges.cancel_blocked(player)
-    return snapshot
+    """Block the other player of a game, which itself continues."""
+    snapshot = snapshots.load(game_id)
+    seat_of(snapshot, player)
+    if (other := accused_by(snapshot, player).player) and not other.is_deleted:
+        _add_block(player, other)
+    return snapshots.load(game_id)
 
 
 def block(player: Player, other: Player) -> None:
+    """Hide all that `other` writes from `player`, and never seat the two together again."""
     if other.pk == player.pk:
         raise not_allowed(gettext_noop("You cannot block yourself."))
     if other.is_deleted:
         raise not_allowed(gettext_noop("This player no longer exists."))
     rate_limits.ACTIONS.hit(player.pk)
-    Block.objects.get_or_create(player=player, blocked=other)
+    _add_block(player, other)
+
+
+@transaction.atomic
+def unblock(player: Player, other: Player) -> None:
+    if Block.objects.filter(player=player, blocked=other).delete()[0]:
+        _refresh(_games_between(player, other))
+
+
+def _games_between(player: Player, other: Player) -> QuerySet[Game]:
+    return Game.objects.played_by(player).filter(Exists(other.seats.filter(game=OuterRef("pk"))))
+
+
+def _add_block(player: Player, other: Player) -> None:
+    with transaction.atomic():
+        if Block.objects.get_or_create(player=player, blocked=other)[1]:
+            games = _games_between(player, other)
+            _refresh(games)
+            games.finished().exclude(offer="").update(offer="", offer_id=None, offer_seat=None)
     challenges.cancel_blocked(player)
 
 
-def unblock(player: Player, other: Player) -> None:
-    Block.objects.filter(player=player, blocked=other).delete()
+def _refresh(games: QuerySet[Game]) -> None:
+    """Have the games and the lobby's lists sent again to the pages that show them."""
+    game_ids = list(games.order_by("pk").select_for_update(of=["self"]).values_list("pk", flat=True))
+    games.update(version=F("version") + 1)
+    events.publish(Event(dict.fromkeys(game_ids, events.ANY), lists=True))
 
 
 @transaction.atomic

@@ -51,7 +51,9 @@ def list_games(
     if kind:
         require_one_of("kind", kind, list(kinds))
     if not (player and is_personal):
-        return page_response(request, listings.listed_page(status or Status.OPEN, PAGE, cursor, kind or None))
+        return page_response(
+            request, listings.listed_for(player, status or Status.OPEN, PAGE, cursor, kind or None)
+        )
     filters = {name: value for name, value in [("status", status), ("kind", kind)] if value}
     games = turns.challenges_to(player.pk) if challenged else listings.unfinished_of([player.pk])
     return page_of(request, games.filter(**filters), cursor)

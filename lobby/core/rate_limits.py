@@ -62,6 +62,7 @@ class RateLimit:
             self._apply(caller, address, counts=counts)
 
 
+FORMS = RateLimit("forms", network="3000/minute")
 GUESTS = RateLimit("guests", network="100/minute; 1000/hour")
 GAMES = RateLimit("games", "30/minute", "600/minute")
 SLOW_OPTIONS = RateLimit("slow options", "10/minute", "30/minute")

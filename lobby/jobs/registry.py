@@ -22,6 +22,7 @@ def all_jobs() -> list[Job | DeadlineJob]:
         Job("lobby.purge_games", retention.purge_finished_games, every=1, on_every_process=True),
         Job("lobby.purge", retention.purge_everything_else, every=HOUR, on_every_process=True),
         Job("lobby.purge_topic_changes", retention.purge_topic_changes, every=600, on_every_process=True),
+        Job("lobby.purge_sent_forms", retention.purge_sent_forms, every=600),
         Job("lobby.remind", reminders.remind, every=30),
         Job("lobby.send_mail", sending.send_next, every=1, on_every_process=True),
         Job("lobby.purge_unconfirmed", addresses.purge_unconfirmed, every=HOUR, on_every_process=True),

@@ -20,7 +20,18 @@ from lobby.extensions import PurgeTask
 from lobby.extensions.jobs import PURGE_BATCH, delete_batch
 from lobby.extensions.registry import extensions
 from lobby.games import kinds
-from lobby.models import Game, Message, Player, Report, Sanction, Seat, Seek, TopicChange
+from lobby.models import (
+    KEEP_SENT_FORMS,
+    Game,
+    Message,
+    Player,
+    Report,
+    Sanction,
+    Seat,
+    Seek,
+    SentForm,
+    TopicChange,
+)
 from lobby.play.presence import has_socket
 
 BATCH = PURGE_BATCH
@@ -120,6 +131,10 @@ def purge_finished_games() -> bool:
 
 def purge_topic_changes() -> bool:
     return delete_batch(TopicChange.objects.filter(at__lte=timezone.now() - KEEP_TOPIC_CHANGES)) == BATCH
+
+
+def purge_sent_forms() -> bool:
+    return delete_batch(SentForm.objects.filter(at__lte=timezone.now() - KEEP_SENT_FORMS)) == BATCH
 
 
 def purge_everything_else() -> bool:

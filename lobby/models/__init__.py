@@ -20,11 +20,13 @@ from .ids import ID_ALPHABET, ID_LENGTH, is_id, new_id
 from .mail import MailSettings, QueuedMail
 from .moderation import Decision, DecisionLink, Measure, Report, Sanction, Switches
 from .players import NAME_LENGTH, PRESENT_FOR, SEEK_TIMEOUT, Block, Player, RatingChange, Seek, Standing
+from .sent_forms import KEEP_SENT_FORMS, SentForm
 from .site import Attendance, DailyCount, Heartbeat, Lock, Process, Subscription
 
 __all__ = [
     "ID_ALPHABET",
     "ID_LENGTH",
+    "KEEP_SENT_FORMS",
     "NAME_LENGTH",
     "PRESENT_FOR",
     "SEEK_TIMEOUT",
@@ -57,6 +59,7 @@ __all__ = [
     "Sanction",
     "Seat",
     "Seek",
+    "SentForm",
     "Standing",
     "Status",
     "Subscription",

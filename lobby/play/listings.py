@@ -12,7 +12,18 @@ from django.utils import timezone
 from lobby.core.clocks import HOUR
 from lobby.core.prepared import prepared
 from lobby.games import kinds
-from lobby.models import PRESENT_FOR, Game, GameQuerySet, Opponent, Seat, Status, Switches, is_id
+from lobby.models import (
+    PRESENT_FOR,
+    Block,
+    Game,
+    GameQuerySet,
+    Opponent,
+    Player,
+    Seat,
+    Status,
+    Switches,
+    is_id,
+)
 from lobby.rules import Options, Refusal, gettext_noop
 
 from .presence import Presence, has_socket, seats_and_presence, seats_of
@@ -44,12 +55,40 @@ class ListingPage:
     #: Where the next page starts, or None on the last.
     cursor: str | None
 
+    def without(self, creator_ids: Collection[str]) -> "ListingPage":
+        """Return the page without the open games of these players, whose invitations are their own words."""
+        shown = [
+            it
+            for it in self.listings
+            if not (it.game.status == Status.OPEN and it.game.creator_id in creator_ids)
+        ]
+        return ListingPage(shown, self.cursor)
+
 
 def listed_page(status: str, size: int, cursor: str | None = None, kind: str | None = None) -> ListingPage:
     """A page of the open or the active games that are listed in the lobby."""
     created, game_id = _read_cursor(cursor) if cursor else (END, "")
     present_since = timezone.now() - PRESENT_FOR
     return _page(_listed(present_since, created, game_id, status=status, kind=kind, most=size + 1), size)
+
+
+def listed_for(
+    player: Player | None, status: str, size: int, cursor: str | None, kind: str | None = None
+) -> ListingPage:
+    """Return `listed_page` without the open games of anyone whom the player has blocked."""
+    shown = listed_page(status, size, cursor, kind)
+    return shown.without(blocked_creators(shown).get(player.pk, ())) if player else shown
+
+
+def blocked_creators(shown: ListingPage) -> dict[str, set[str]]:
+    """Return, for each player who blocks any, the creators of the page's open games that they block."""
+    blocked: dict[str, set[str]] = defaultdict(set)
+    creator_ids = [it.game.creator_id for it in shown.listings if it.game.status == Status.OPEN]
+    for player_id, creator_id in Block.objects.filter(blocked__in=creator_ids).values_list(
+        "player", "blocked"
+    ):
+        blocked[player_id].add(creator_id)
+    return blocked
 
 
 def unfinished_of(player_ids: Collection[str]) -> GameQuerySet:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from lobby import conf
 from lobby.core.prepared import prepared, update_rows
 from lobby.core.refusals import OUTAGES
-from lobby.models import PRESENT_FOR, Attendance, Player, Seat
+from lobby.models import PRESENT_FOR, Attendance, Block, Player, Seat
 
 #: Seconds of disconnection, such as a reload or a lost signal, that start no countdown.
 RECONNECT_GRACE = 10
@@ -49,7 +49,10 @@ def with_presence(seats: QuerySet[Seat]) -> QuerySet[Seat]:
 
 @prepared
 def seats_of(game_ids: list[str]) -> QuerySet[Seat]:
-    return with_presence(Seat.objects.filter(game__in=game_ids))
+    """Return the games' seats with their players, and the annotations `connected` and `blocks_opponent`."""
+    seated = Seat.objects.filter(game=OuterRef(OuterRef("game"))).values("player")
+    blocks = Block.objects.filter(player=OuterRef("player"), blocked__in=seated)
+    return with_presence(Seat.objects.filter(game__in=game_ids)).annotate(blocks_opponent=Exists(blocks))
 
 
 def seats_and_presence(seats: Iterable[Any], now: datetime) -> tuple[dict[int, Seat], dict[int, Presence]]:

@@ -87,8 +87,12 @@ class Snapshot:
     def chat_for(self, viewer: int | None) -> list[Message]:
         if viewer is None:
             return []
-        muted = 1 - viewer if self.seats[viewer].mutes_opponent else -1
+        muted = 1 - viewer if self.seats[viewer].mutes_opponent or self.blocks_opponent(viewer) else -1
         return [message for message in self.chat if message.seat != muted]
+
+    def blocks_opponent(self, seat: int) -> bool:
+        """Return whether that seat's player had blocked the other when `seats_of` read the seats."""
+        return getattr(self.seats[seat], "blocks_opponent", False)
 
     def clone(self) -> "Snapshot":
         """A copy that can be changed while others still read this one."""

@@ -269,6 +269,7 @@ def _chat(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Part:
         for it in snapshot.chat_for(you)
     )
     closes = timing.chat_closes_in(snapshot.game, now)
+    blocked = snapshot.players[1 - you] if snapshot.blocks_opponent(you) else None
     return template(
         "lobby/parts/chat.html",
         chat=lines,
@@ -279,6 +280,7 @@ def _chat(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Part:
         closes=_countdown(closes and round(closes)),
         has_opponent=1 - you in snapshot.presence,
         muted=snapshot.seats[you].mutes_opponent,
+        blocked_url=blocked.get_absolute_url() if blocked else "",
     )
 
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from lobby.games import kinds
 from lobby.models import Game, Player, Seat, Status
 from lobby.play import turns
-from lobby.play.listings import Listing, ListingPage, listed_page, own_listings
+from lobby.play.listings import Listing, ListingPage, blocked_creators, listed_page, own_listings
 
 from . import previews, wording
 
@@ -31,6 +31,8 @@ class Lists:
     open: ListingPage
     active: ListingPage
     own: dict[str, list[Listing]]
+    #: By player: the creators of open games whom they have blocked.
+    blocked: dict[str, set[str]]
     _rendered: dict[object, str] = field(default_factory=dict)
 
     @classmethod
@@ -42,7 +44,9 @@ class Lists:
             for row in own_listings(list(some)):
                 for player_id in some & {seat.player_id for seat in row.seats.values()}:
                     own[player_id].append(row)
-        return cls(listed_page(Status.OPEN, OPEN_SHOWN), listed_page(Status.ACTIVE, ACTIVE_SHOWN), own)
+        waiting = listed_page(Status.OPEN, OPEN_SHOWN)
+        blocked = blocked_creators(waiting) if player_ids else {}
+        return cls(waiting, listed_page(Status.ACTIVE, ACTIVE_SHOWN), own, blocked)
 
     def render(self, player: Player | None) -> dict[str, str]:
         own = self.own.get(player.pk, []) if player else []
@@ -53,6 +57,8 @@ class Lists:
         }
 
     def _part(self, name: str, shown: ListingPage, player: Player | None) -> str:
+        if player and player.pk in self.blocked:
+            return render(name, shown.without(self.blocked[player.pk]), player)
         # Visitors who have no game in a list all see it alike.
         is_in_it = player and any(_seat_in(row, player) is not None for row in shown.listings)
         key = (name, get_language(), player.pk if player and is_in_it else None)

@@ -18,19 +18,27 @@ from lobby.players import identity
 from lobby.rules import Refusal
 
 from .base import unavailable_page
+from .repeated_forms import View, once_per_form
 
 
 def protect(patterns: Iterable[Any]) -> list[URLPattern | URLResolver]:
-    """A copy of the patterns, whose views opt out of ATOMIC_REQUESTS and obey PARLOUR_MEMBERS_ONLY."""
+    """Copy the patterns. Their views leave ATOMIC_REQUESTS, obey PARLOUR_MEMBERS_ONLY and act once a form."""
+    return wrap_views(patterns, lambda view: once_per_form(_protect_view(view)))
+
+
+def wrap_views(patterns: Iterable[Any], wrap: Callable[[View], View]) -> list[URLPattern | URLResolver]:
+    """Return a copy of the patterns, in which `wrap` has been applied to every view."""
     return [
-        URLResolver(it.pattern, protect(it.url_patterns), it.default_kwargs, it.app_name, it.namespace)
+        URLResolver(
+            it.pattern, wrap_views(it.url_patterns, wrap), it.default_kwargs, it.app_name, it.namespace
+        )
         if isinstance(it, URLResolver)
-        else URLPattern(it.pattern, _protect_view(it.callback), it.default_args, it.name)
+        else URLPattern(it.pattern, wrap(it.callback), it.default_args, it.name)
         for it in patterns
     ]
 
 
-def _protect_view(view: Callable[..., Any]) -> Callable[..., Any]:
+def _protect_view(view: View) -> View:
     # The attribute that Django's `login_not_required` sets.
     needs_member = getattr(view, "login_required", True)
     call = async_to_sync(view) if iscoroutinefunction(view) else view

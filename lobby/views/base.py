@@ -40,6 +40,11 @@ class PageView(View):
     #: The game whose live page this is. Notices and counts leave it out.
     shown_game_id = ""
 
+    @classmethod
+    def is_safe_to_repeat(cls, request: HttpRequest) -> bool:
+        """Return True for a post that does no more when it is repeated. Its response is not stored."""
+        return False
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
             with concurrency.request_slot(request.session.session_key), refusals.outages_as_refusals():

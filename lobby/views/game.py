@@ -40,6 +40,11 @@ class GameView(PageView):
     kind_name = ""
     template_name = "lobby/game.html"
 
+    @classmethod
+    def is_safe_to_repeat(cls, request: HttpRequest) -> bool:
+        """A move names its turn, so a repeat of it plays nothing."""
+        return request.POST.get("action") in {"move", "leave"}
+
     def get(self, request: HttpRequest, game_id: str) -> HttpResponse:
         if "news" in request.GET:
             return self.poll(game_id)

@@ -30,7 +30,7 @@ class GamesView(PageView):
     """One of the front page's lists in full, a page at a time."""
 
     def get(self, request: HttpRequest, status: str) -> HttpResponse:
-        shown = listings.listed_page(status, lists.OPEN_SHOWN, request.GET.get("cursor"))
+        shown = listings.listed_for(self.player, status, lists.OPEN_SHOWN, request.GET.get("cursor"))
         context = {
             "heading": _("Open games") if status == Status.OPEN else _("Being played"),
             "list": lists.render(f"{status}_games", shown, self.player, has_heading=False),

@@ -29,6 +29,10 @@ def next_url(request: HttpRequest) -> str:
 class MeView(PageView):
     open_to_banned = True
 
+    @classmethod
+    def is_safe_to_repeat(cls, request: HttpRequest) -> bool:
+        return "preferences" in request.POST
+
     def get(self, request: HttpRequest) -> HttpResponse:
         return self.form(self.player.name if self.player else "")
 

@@ -21,7 +21,8 @@ table.addEventListener("submit", async (event) => {
   submitter?.setAttribute("data-pending", "");
   try {
     const body = new URLSearchParams(new FormData(form, submitter));
-    const response = await fetch(form.getAttribute("action"), { method: "POST", body });
+    const headers = { "X-Requested-With": "XMLHttpRequest" };
+    const response = await fetch(form.getAttribute("action"), { method: "POST", headers, body });
     show(new DOMParser().parseFromString(await response.text(), "text/html"));
     if (response.ok) form.reset();
   } catch {
