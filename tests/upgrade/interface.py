@@ -13,11 +13,31 @@ from django.template.loader import get_template
 from django.urls import get_resolver
 
 #: Every name that these define or export is public, with the members of their classes.
-MODULES = ["lobby.games", "lobby.notation", "lobby.records", "lobby.rules", "lobby.testing"]
+MODULES = [
+    "lobby.analysis",
+    "lobby.boards",
+    "lobby.extensions",
+    "lobby.games",
+    "lobby.notation",
+    "lobby.puzzles",
+    "lobby.records",
+    "lobby.rules",
+    "lobby.services",
+    "lobby.signals",
+    "lobby.sketches",
+    "lobby.testing",
+]
 #: These are public too, but the members of these classes are not.
 NAMES = [
+    "lobby.admin.ModerationAdmin",
+    "lobby.admin.ModeratorAction",
     "lobby.admin.OptionsInline",
+    "lobby.admin.ReasonForm",
+    "lobby.admin.admin_link",
     "lobby.admin.show_options",
+    "lobby.api.Call",
+    "lobby.api.REFUSALS",
+    "lobby.api.bearer",
     "lobby.asgi.Parlour",
     "lobby.consumers.GameConsumer",
     "lobby.forms.OptionsForm",
@@ -26,6 +46,7 @@ NAMES = [
     "lobby.urls.urlpatterns",
     "lobby.views.GameView",
     "lobby.views.KindView",
+    "lobby.views.PageView",
     "lobby.views.limiting_sign_ins",
 ]
 

@@ -15,9 +15,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from tests.support.forms import submit
+from tests.support.push_service import PushService
 from tests.support.servers import Server, clean_environment, eventually
 from tests.support.services import Postgres
 
+from . import optional_apps
 from .releases import PASSWORD, RELEASES, SECRET_KEY
 
 SMALL_SEA = {"options": {"size": 6, "fleet": [2]}}
@@ -89,12 +91,18 @@ def browse(server, *, sign_up):
     return {"session": server.http.cookies["sessionid"], "page": page}
 
 
-def fill(server, manage):
+def fill(server, manage, push_service):
     players = {name.lower(): server.player(name) for name in ("Ann", "Bob", "Muted", "Banned", "Leaver")}
     games, ann = play_games(players), players["ann"]
     visitors = {"guest": browse(server, sign_up=False), "account": browse(server, sign_up=True)}
-    moderate = [*manage, "shell", "-v", "0", "-c", MODERATE.format(password=PASSWORD)]
-    subprocess.run(moderate, env=server.environment, cwd=server.folder, check=True)
+    staff_work = MODERATE.format(password=PASSWORD) + optional_apps.SCHEDULE
+    shell = [*manage, "shell", "-v", "0", "-c", staff_work]
+    subprocess.run(shell, env=server.environment, cwd=server.folder, check=True)
+
+    pupils = {f"pupil{number}": server.player(f"Pupil {number}") for number in range(1, 6)}
+    players |= {"teacher": server.player("Teacher"), **pupils}
+    tournaments = optional_apps.hold_tournaments(players["teacher"], list(pupils.values()))
+    student = optional_apps.study(server, json.dumps(push_service.subscribe(None).json))
 
     files = [
         ann.call("GET", f"games/{games[name]['id']}/record?format={suffix}").raise_for_status().text
@@ -110,11 +118,15 @@ def fill(server, manage):
         *(("bob", f"games/{games[name]['id']}") for name in ("battleship_active", "battleship_placing")),
         *(("ann", f"players/{players[name].player['id']}") for name in ("ann", "bob")),
         ("ann", f"games/{games['nim_won']['id']}/review"),
+        *(("teacher", it.path) for it in tournaments.values()),
+        *((name, f"players/{it.player['id']}") for name, it in pupils.items()),
     ]
     return {
         "players": {name: caller.player for name, caller in players.items()},
         "games": {name: {"id": game["id"], "kind": game["kind"]} for name, game in games.items()},
         "visitors": visitors,
+        "tournaments": {name: it.id for name, it in tournaments.items()},
+        "student": student,
         "files": [{"text": text, "view": it.json()["view"]} for text, it in zip(files, imports, strict=True)],
         "answers": [
             {"caller": who, "path": path, "body": players[who].call("GET", path).raise_for_status().json()}
@@ -126,10 +138,11 @@ def fill(server, manage):
 
 def record(checkout, target, dump, **settings):
     manage = [sys.executable, str(checkout / "manage.py")]
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, PushService() as push_service:
+        settings["PARLOUR_PUSH_ORIGINS"] = push_service.origin
         command = [*manage, "serve", "--port", "{port}"]
         with Server(Path(folder), command=command, SECRET_KEY=SECRET_KEY, **settings) as server:
-            facts = fill(server, manage)
+            facts = fill(server, manage, push_service)
         target.with_suffix(".sql").write_text(dump(server), encoding="utf-8")
     target.with_suffix(".json").write_text(json.dumps(facts, ensure_ascii=False) + "\n", encoding="utf-8")
 
