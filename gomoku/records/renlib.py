@@ -19,8 +19,8 @@ _TYPED_LIST = re.compile(r"\s++(?:[a-z][0-9]{1,2}\W*+)++", re.IGNORECASE | re.AS
 def find(data: str) -> list[FoundGame]:
     if data.startswith(_LIBRARY):
         message = gettext_noop(
-            "Line %(line)s: this is a RenLib library, a tree of variations. In RenLib, export one game as "
-            "SGF or as a .pos file, and import that."
+            "Line %(line)s: this is a RenLib library, a tree of variations. In RenLib, go to the end of one "
+            "game, choose “Save Position As”, and import the .pos file that it writes."
         )
         raise bad_record(1, message)
     # The format has no signature. But text repeats its characters, and a game does not repeat a point.

@@ -1,5 +1,6 @@
 """Finds the games in an uploaded file, and reads the one that the importer chose."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,6 +8,9 @@ from lobby.rules import Refusal, gettext_noop
 
 from .decoding import decode
 from .record import MOST_GAMES, Format, FoundGame, Record, bad_record, note
+
+#: A web address with at most a few words around it, as someone who shares a page would paste it.
+_LINK = re.compile(r"[^<{]{0,200}?(?:https?://|\b[a-z]+\.[a-z]{2,}/)\S++[^<{]{0,200}", re.IGNORECASE)
 
 
 def find_games(raw: bytes, formats: Sequence[Format]) -> Sequence[FoundGame]:
@@ -17,6 +21,11 @@ def find_games(raw: bytes, formats: Sequence[Format]) -> Sequence[FoundGame]:
         if not text.strip():
             raise bad_record(1, gettext_noop("Line %(line)s: the file is empty. There is no game to import."))
         games = _find(text, [it for it in formats if not it.is_binary])
+        if not games and _LINK.fullmatch(text.strip()):
+            message = gettext_noop(
+                "Line %(line)s: this link holds no moves. Download the game, and import that file."
+            )
+            raise bad_record(1, message)
     if not games:
         message = gettext_noop("Line %(line)s: this is not a game record in a format that we read.")
         raise bad_record(1, message)

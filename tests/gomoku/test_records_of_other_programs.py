@@ -210,8 +210,12 @@ def test_a_typed_list_is_not_taken_for_a_pos_file_of_the_same_length():
     ("file", "cause"),
     [
         ("https://www.playok.com/p/?g=gm123456", "holds no moves"),
+        ("https://www.renju.net/tournament/2971/game/141231/", "holds no moves"),
+        ("renju.net/game/141231", "holds no moves"),
+        ("My game: https://games.example.org/view?id=7 (lost)\n", "holds no moves"),
+        ("My game, which I lost", "not a game record"),
         ("https://renjuportal.com/board?mvs=77768", "are damaged"),
-        (b"\xffRenLib\xff\x03\x00" + b"\xff" * 10 + b"x\x00", "RenLib library"),
+        (b"\xffRenLib\xff\x03\x00" + b"\xff" * 10 + b"x\x00", "“Save Position As”"),
         (PLAYOK.replace("61,15", "20"), "not PlayOK’s Gomoku"),
         (RENJUNET.replace("j10", "h8"), "Line 7: move 8 is on h8"),
         (b"", "empty"),
