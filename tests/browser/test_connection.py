@@ -123,6 +123,9 @@ def test_whoever_is_left_alone_sees_it_and_claims_the_win(visitor, tmp_path):
         stays, leaves = steps.start(visitor(at=server), visitor(at=server), "gomoku", clock="10+5")
         for page, name in ((stays, "h8"), (leaves, "h9"), (stays, "i8")):
             steps.play_cell(page, name)
+        # A wait of a second is long on this site, so they must have seen the move.
+        expect(steps.stones(leaves)).to_have_count(3)
+        leaves.reload()
         expect(stays.locator("[data-presence]")).to_have_text("connected")
         leaves.close()
         expect(stays.locator("[data-presence]")).to_have_text("not connected")

@@ -264,6 +264,8 @@ def test_the_history_of_an_account_adds_up_to_its_rating(client, ann, has_rating
     def win(player):
         game = ann.create(rated=True)
         player.post(f"/gomoku/{game['id']}/", {"action": "join"})
+        player.post(f"/gomoku/{game['id']}/", {"action": "move", "move": "h8"})
+        ann.do(game, "move", move="i9")
         ann.do(game, "resign")
 
     guest = Client()
