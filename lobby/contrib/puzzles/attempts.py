@@ -1,6 +1,7 @@
 """Trying a puzzle, and what that does to a player's rating and daily result."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 from typing import Literal, TypeVar
 
@@ -50,7 +51,7 @@ def solution(
 
 def record(entry: Entry, event: Event, player: Player) -> None:
     """Only a player's first event in a puzzle is rated."""
-    is_rated, is_daily = entry.lesson is None, entry.is_daily
+    is_rated = entry.lesson is None
     with transaction.atomic():
         attempt, is_first = note(player, entry.kind.name, entry.puzzle.id, is_solved=event == "solved")
         if is_first and is_rated:
@@ -61,8 +62,8 @@ def record(entry: Entry, event: Event, player: Player) -> None:
             rating.value, rating.count = rating.value + attempt.rating_change, rating.count + 1
             rating.save()
             attempt.save()
-        if is_daily:
-            _record_daily(entry, event, player)
+        if entry.day:
+            _record_daily(entry, entry.day, event, player)
 
 
 def note(
@@ -80,8 +81,8 @@ def note(
     )
 
 
-def _record_daily(entry: Entry, event: Event, player: Player) -> None:
-    result = daily.locked_result(player, entry.kind.name, daily.today())
+def _record_daily(entry: Entry, day: date, event: Event, player: Player) -> None:
+    result = daily.locked_result(player, entry.kind.name, day)
     if result.is_finished or result.gave_up:
         return
     result.misses += event == "failed"

@@ -2,8 +2,8 @@
 
 import hashlib
 import random
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
+from datetime import date, datetime
 from functools import cache
 
 from django.urls import reverse
@@ -30,6 +30,8 @@ class Entry:
     kind: Kind
     source: PuzzleSet
     puzzle: Puzzle
+    #: The day for which it counts as the visitor's daily challenge, if there is one. See `with_day`.
+    day: date | None = None
 
     @property
     def id(self) -> str:
@@ -43,9 +45,13 @@ class Entry:
     def lesson(self) -> Lesson | None:
         return next((it for it in self.source.course if it.puzzle is self.puzzle), None)
 
-    @property
-    def is_daily(self) -> bool:
-        return for_day(self.kind.name, daily.today()).puzzle is self.puzzle
+    def with_day(self, player: Player | None, now: datetime) -> "Entry":
+        """Return the entry with its `day`, for a visitor whose local time is `now`."""
+        name = self.kind.name
+        for day in (now.date(), now.date() - daily.DAY):
+            if for_day(name, day).puzzle is self.puzzle and daily.is_open(player, name, day, now):
+                return replace(self, day=day)
+        return self
 
 
 def source_of(kind_name: str) -> tuple[Kind, PuzzleSet]:
@@ -73,13 +79,13 @@ def for_day(kind_name: str, day: date) -> Entry:
     return Entry(kind, source, order[day.toordinal() % len(order)])
 
 
-def next_for(player: Player | None, kind_name: str, sort: str = "") -> Entry:
+def next_for(player: Player | None, kind_name: str, today: date, sort: str = "") -> Entry:
     """One near the player's rating that they have not tried, while there is any."""
     kind, source = source_of(kind_name)
     puzzles = [it for it in source.all().values() if not sort or source.matches(it, sort)]
     if not puzzles:
         raise Refusal("bad_option", gettext_noop("There are no puzzles of that sort."))
-    seen, rating = {for_day(kind_name, daily.today()).puzzle.id}, FIRST_RATING
+    seen, rating = {for_day(kind_name, today).puzzle.id}, FIRST_RATING
     if player:
         seen.update(Attempt.objects.filter(player=player, kind=kind_name).values_list("puzzle", flat=True))
         rating = rating_of(player, kind_name).value

@@ -1,11 +1,14 @@
 """The daily challenge: the day, a player's results and streak, and moves in a hunt."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from functools import cache
 from random import SystemRandom
 from typing import NamedTuple
+from zoneinfo import ZoneInfo, available_timezones
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
 from lobby import services
@@ -17,6 +20,10 @@ from lobby.rules import Refusal, gettext_noop
 from .models import DailyResult, Deal
 
 DAY = timedelta(days=1)
+#: `time-zone.js` sets it.
+TIME_ZONE_COOKIE = "parlour_time_zone"
+#: Looking at a challenge stores nothing, so for this long after midnight yesterday's is taken to be begun.
+AFTER_MIDNIGHT = timedelta(hours=2)
 
 
 class Summary(NamedTuple):
@@ -27,12 +34,26 @@ class Summary(NamedTuple):
 
 
 def today() -> date:
-    """In the site's time zone, whichever a host has activated for the visitor."""
+    """Return the date in the site's time zone. A visitor's own comes from `local_time`."""
     return timezone.localdate(timezone=timezone.get_default_timezone())
 
 
-def summary(player: Player | None) -> Summary:
-    day = today()
+def local_time(request: HttpRequest) -> datetime:
+    """Return the time in the zone that the visitor's browser named, or else in the site's."""
+    name = request.COOKIES.get(TIME_ZONE_COOKIE)
+    zone = ZoneInfo(name) if name and name in _zone_names() else timezone.get_default_timezone()
+    return timezone.localtime(timezone=zone)
+
+
+def is_open(player: Player | None, kind_name: str, day: date, now: datetime) -> bool:
+    """Whether that day's challenge still counts: it is today's, or yesterday's and was begun in time."""
+    if day in {now.date(), (now - AFTER_MIDNIGHT).date()}:
+        return True
+    return day == now.date() - DAY and result_of(player, kind_name, day).pk is not None
+
+
+def summary(player: Player | None, day: date | None = None) -> Summary:
+    day = day or today()
     rows = _finished_since(player.pk, day - DAY) if player else []
     finished = {kind_name for kind_name, when, _streak in rows if when == day}
     challenges = [(kind, name in finished) for name, kind in kinds.items() if kind.puzzles() or kind.hunt()]
@@ -49,9 +70,10 @@ def locked_result(player: Player, kind_name: str, day: date) -> DailyResult:
 
 
 def finish(result: DailyResult) -> None:
-    """Set the streak. The caller saves the result."""
-    yesterday = DailyResult.objects.filter(player=result.player_id, day=result.day - DAY)
-    result.streak = yesterday.aggregate(days=Max("streak", default=0))["days"] + 1
+    """Set the streak, and the next day's if that was finished first. The caller saves the result."""
+    own = DailyResult.objects.filter(player=result.player_id)
+    result.streak = own.filter(day=result.day - DAY).aggregate(days=Max("streak", default=0))["days"] + 1
+    own.filter(day=result.day + DAY, streak__gt=0).update(streak=result.streak + 1)
 
 
 def move_in_hunt(player: Player, kind_name: str, hunt: Hunt, day: date, text: str) -> None:
@@ -66,6 +88,9 @@ def move_in_hunt(player: Player, kind_name: str, hunt: Hunt, day: date, text: st
         if hunt.state(deal.secret, result.moves).is_over:
             finish(result)
         result.save()
+
+
+_zone_names = cache(available_timezones)
 
 
 @services.prepared

@@ -24,12 +24,14 @@ class Puzzles(extensions.Extension):
     urls = f"{__package__}.urls"
     api_router = f"{__package__}.api.router"
     stylesheets = ["puzzles/today.css"]
+    scripts = ["puzzles/time-zone.js"]
 
     def header_links(self, player: Player | None) -> Sequence[Link]:
         return [Link(_("Puzzles"), reverse("lobby:puzzles:index"))]
 
     def front_page_banner(self, request: HttpRequest, player: Player | None) -> str:
-        return render_to_string("puzzles/today.html", {"today": daily.summary(player), "has_more": True})
+        today = daily.summary(player, daily.local_time(request).date())
+        return render_to_string("puzzles/today.html", {"today": today, "has_more": True})
 
     def replay_panel(self, request: HttpRequest, player: Player | None, game: Game) -> str:
         if player is None or kinds[game.kind].has_secrets or not kinds[game.kind].judge():

@@ -1,3 +1,4 @@
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -21,28 +22,40 @@ class DailyView(PageView):
 
     def get(self, request: HttpRequest, kind_name: str) -> HttpResponse:
         if kind_name in kinds and kinds[kind_name].puzzles():
-            return redirect(catalogue.for_day(kind_name, daily.today()).url)
-        return self.show(*self.hunt_of(kind_name))
+            return redirect(catalogue.for_day(kind_name, self.today).url)
+        return self.show(*self.hunt_of(kind_name), self.asked_day(kind_name) or self.today)
 
     def post(self, request: HttpRequest, kind_name: str) -> HttpResponse:
-        (kind, hunt), day = self.hunt_of(kind_name), daily.today()
+        (kind, hunt), day = self.hunt_of(kind_name), self.asked_day(kind_name)
         try:
-            if request.GET.get("day") != day.isoformat():
+            if day is None:
                 raise services.not_allowed(gettext_noop("A new day has begun, with a new challenge."))
             player = self.get_or_create_player()
             attempts.MOVES.hit(player.pk, self.address)
             daily.move_in_hunt(player, kind_name, hunt, day, request.POST.get("move", ""))
         except Refusal as refusal:
-            return self.show(kind, hunt, refusal)
-        return redirect(request.path)
+            return self.show(kind, hunt, day or self.today, refusal)
+        return redirect(f"{request.path}?day={day.isoformat()}")
+
+    @property
+    def today(self) -> date:
+        return daily.local_time(self.request).date()
+
+    def asked_day(self, kind_name: str) -> date | None:
+        """Return the day that the address names, if its challenge still counts."""
+        try:
+            day = date.fromisoformat(self.request.GET.get("day", ""))
+        except ValueError:
+            return None
+        return day if daily.is_open(self.player, kind_name, day, daily.local_time(self.request)) else None
 
     def hunt_of(self, kind_name: str) -> tuple[Kind, Hunt]:
         if kind_name in kinds and (hunt := kinds[kind_name].hunt()):
             return kinds[kind_name], hunt
         raise services.not_found()
 
-    def show(self, kind: Kind, hunt: Hunt, refusal: Refusal | None = None) -> HttpResponse:
-        result = daily.result_of(self.player, kind.name, daily.today())
+    def show(self, kind: Kind, hunt: Hunt, day: date, refusal: Refusal | None = None) -> HttpResponse:
+        result = daily.result_of(self.player, kind.name, day)
         deal = Deal.objects.get(day=result.day, kind=kind.name) if result.moves else Deal()
         state, score = hunt.state(deal.secret, result.moves), hunt.describe_score(len(result.moves))
         context: dict[str, Any] = {
@@ -67,7 +80,7 @@ class DailyView(PageView):
                 "share": as_text(
                     self.request, kind, result, _("%(yours)s (the computer: %(par)s)") % scores, state.symbols
                 ),
-                "today": daily.summary(self.player),
+                "today": daily.summary(self.player, self.today),
             }
         return self.page("puzzles/table.html", context, refusal)
 

@@ -15,7 +15,8 @@ from ..models import Attempt
 class IndexView(PageView):
     def get(self, request: HttpRequest) -> HttpResponse:
         sections = [self.section(kind, source) for kind in kinds.values() if (source := kind.puzzles())]
-        return self.page("puzzles/index.html", {"today": daily.summary(self.player), "sections": sections})
+        today = daily.summary(self.player, daily.local_time(request).date())
+        return self.page("puzzles/index.html", {"today": today, "sections": sections})
 
     def section(self, kind: Kind, source: PuzzleSet) -> dict[str, Any]:
         attempts = Attempt.objects.filter(player=self.player, kind=kind.name, game_id="", is_solved=True)
@@ -35,5 +36,5 @@ class IndexView(PageView):
 class NextView(PageView):
     def get(self, request: HttpRequest, kind_name: str) -> HttpResponse:
         sort = request.GET.get("theme", "")
-        url = catalogue.next_for(self.player, kind_name, sort).url
+        url = catalogue.next_for(self.player, kind_name, daily.local_time(request).date(), sort).url
         return redirect(f"{url}?{urlencode({'theme': sort})}" if sort else url)

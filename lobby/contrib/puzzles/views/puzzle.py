@@ -25,11 +25,11 @@ class PuzzleView(PageView):
     entry: Entry
 
     def get(self, request: HttpRequest, puzzle_id: str) -> HttpResponse:
-        self.entry = catalogue.find(puzzle_id)
+        self.entry = catalogue.find(puzzle_id).with_day(self.player, daily.local_time(request))
         return self.show_turn([])
 
     def post(self, request: HttpRequest, puzzle_id: str) -> HttpResponse:
-        self.entry = entry = catalogue.find(puzzle_id)
+        self.entry = entry = catalogue.find(puzzle_id).with_day(self.player, daily.local_time(request))
         player, played = self.get_or_create_player(), request.GET.getlist("played")
         if "hint" in request.POST:
             played, rest = attempts.solution(entry, played, "hint", player, self.address)
@@ -145,14 +145,14 @@ class PuzzleView(PageView):
         entry, name = self.entry, self.entry.kind.name
         attempts = Attempt.objects.filter(player=self.player, kind=name, game_id="", puzzle=entry.puzzle.id)
         context: dict[str, Any] = {
-            "title": _("Today’s puzzle") if entry.is_daily else _("Puzzle"),
+            "title": _("Today’s puzzle") if entry.day else _("Puzzle"),
             "theme": entry.source.themes[entry.puzzle.theme],
             "reminder": entry.source.task(entry.puzzle),
             "puzzle_rating": entry.puzzle.rating,
             "rating": catalogue.rating_of(self.player, name),
             "attempt": attempts.first() if self.player else None,
         }
-        if entry.is_daily and (result := daily.result_of(self.player, name, daily.today())).is_finished:
+        if entry.day and (result := daily.result_of(self.player, name, entry.day)).is_finished:
             context |= {"share": puzzle_result(self.request, entry.kind, result)}
-            context |= {"today": daily.summary(self.player)}
+            context |= {"today": daily.summary(self.player, daily.local_time(self.request).date())}
         return context
