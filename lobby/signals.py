@@ -22,6 +22,11 @@ time_running_out = Signal()
 player_merged = Signal()
 #: A player is being erased at their own wish, or purged as an idle guest. Argument: `player`.
 player_deleted = Signal()
+#: A moderator replaced a player's name. Arguments: `player`, who has the new one.
+name_reset = Signal()
+#: The site was down, and games got the time back. Arguments: its `start`, and its `length` as a timedelta,
+#: which is negative if the system clock stepped back. A receiver adds `length` to its own deadlines.
+downtime_refunded = Signal()
 #: A player downloads their data. Argument: `player`. A receiver returns a dict of keys to add to the file.
 #: It only reads, so there is no transaction.
 data_exported = Signal()

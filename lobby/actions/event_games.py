@@ -1,15 +1,16 @@
 """Starting and ending games on behalf of another app, such as a tournament."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from random import Random
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
-from lobby.core import refusals
+from lobby.core import events, refusals
 from lobby.core.clocks import TimeControl
 from lobby.games import kinds
 from lobby.models import Game, Opponent, Player, Sanction, Seat
@@ -37,9 +38,12 @@ class EventRules:
     #: The page that the game's page leads back to.
     url: str
     #: Whole seconds for each player's first move. Whoever misses it loses, as `abandoned`.
+    #: Setting up, such as placing ships, always has its usual time.
     first_move_limit: int | None = None
-    #: Seconds from the start, after which the game is drawn, as `stopped`. Downtime does not extend it.
+    #: Seconds from the start, after which the game is drawn, as `stopped`. Downtime extends it.
     max_length: float | None = None
+    #: By seat: the name that the player has in the event. With an empty one, the game shows their own.
+    names: Sequence[str] = ("", "")
 
 
 def start_game(
@@ -85,6 +89,8 @@ def start_game(
         if event:
             game.event_url, game.first_move_limit = event.url, event.first_move_limit
             game.ends_by = now + timedelta(seconds=event.max_length) if event.max_length else None
+            for seat, name in zip(seats, event.names, strict=True):
+                seat.name = name
         return seat_and_save(kinds[kind], game, dealt, seats, now).game
 
 
@@ -96,30 +102,62 @@ def unseatable(players: Sequence[Player | str]) -> set[str]:
     return ids - set(allowed.values_list("pk", flat=True))
 
 
-def end_game(game_id: str, winner: int | None) -> Outcome | None:
-    """Award a game to a seat or, with None, stop it as a draw. It counts and is rated like any result.
+def end_game(game_id: str, winner: int | None, *, rated: bool = True, note: str = "") -> Outcome | None:
+    """Award a game to a seat or, with None, stop it as a draw. Without `rated`, it becomes an unrated game.
 
+    `note` is a sentence marked with `gettext_noop`, which the game's page gives as the reason.
     Returns how the game ended, which is its earlier outcome if it was over, and None if it is gone.
     """
     if winner not in {0, 1, None}:
         raise ValueError("The winner is a seat, 0 or 1, or None for a draw.")
-    return _end(game_id, Outcome(winner, Ending.STOPPED if winner is None else Ending.AWARDED))
+    return _end(game_id, Outcome(winner, Ending.STOPPED if winner is None else Ending.AWARDED), note, rated)
 
 
-def annul_game(game_id: str) -> Outcome | None:
-    """The same, but the game is aborted: nobody wins, and no total or rating changes."""
-    return _end(game_id, Outcome(None, Ending.ABORTED))
+def annul_game(game_id: str, *, note: str = "") -> Outcome | None:
+    """Abort a game, so that nobody wins and no total or rating changes. Otherwise it is like `end_game`."""
+    return _end(game_id, Outcome(None, Ending.ABORTED), note)
 
 
 def stop_overlong(game: Game) -> None:
-    end_game(game.pk, None)
+    """Draw a game that has reached its `max_length`, unless downtime has just extended that."""
+    downtime.refund_pending()
+    if Game.objects.filter(pk=game.pk, ends_by__lte=timezone.now()).exists():
+        end_game(game.pk, None, note=gettext_noop("The game reached the longest time that the event allows."))
 
 
-def _end(game_id: str, outcome: Outcome) -> Outcome | None:
+@transaction.atomic
+def rename_in_games(game_ids: Collection[str], player_id: str, name: str) -> None:
+    """Change the name that `EventRules.names` gave a player in these games. Check it with `valid_name`."""
+    _touch(game_ids)
+    Seat.objects.filter(game__in=game_ids, player=player_id).update(name=name)
+
+
+@transaction.atomic
+def detach_from_event(game_ids: Collection[str]) -> None:
+    """Take the link to their event, and its names, out of these games. Call it before deleting the event."""
+    _touch(game_ids, event_url="")
+    Seat.objects.filter(game__in=game_ids).update(name="")
+
+
+def erase_event_names(player: Player) -> None:
+    """Make all of a player's games show their own name. The names in imported games belong to the file."""
+    Seat.objects.filter(player=player, game__imported=False).exclude(name="").update(name="")
+
+
+def _touch(game_ids: Collection[str], **fields: object) -> None:
+    """Give the games a new version, so that their open pages are drawn again."""
+    games = Game.objects.filter(pk__in=game_ids)
+    locked_ids = list(games.order_by("pk").select_for_update().values_list("pk", flat=True))
+    games.update(version=F("version") + 1, **fields)
+    events.publish_games(*locked_ids, lists=True)
+
+
+def _end(game_id: str, outcome: Outcome, note: str, rated: bool = True) -> Outcome | None:
     if not Game.objects.filter(pk=game_id).exists():
         return None
     with locked_game(game_id) as (snapshot, now):
         if not snapshot.is_over:
             require_active(snapshot)
+            snapshot.game.event_note, snapshot.game.rated = note, snapshot.game.rated and rated
             finish(snapshot, outcome, now)
         return snapshot.game.outcome

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from lobby import signals
 from lobby.core import events
 from lobby.core.addresses import network_of
 from lobby.core.events import Event
@@ -34,6 +35,7 @@ from lobby.rules import Ending, Outcome, Refusal, gettext_noop
 
 from . import challenges, chat, endings, results
 from .changes import abort_game, delete, finish, locked_game, save
+from .event_games import erase_event_names
 from .players import update_player
 
 IMPOSED = {
@@ -138,6 +140,8 @@ class Moderator:
     def reset_name(self, player: Player) -> None:
         self.log("rename", gettext_noop("%(staff)s reset the name of %(player)s."), player=player)
         update_player(player, name=friendly_name())
+        erase_event_names(player)
+        signals.name_reset.send(Player, player=player)
 
     def sanction(self, player: Player, measure: Measure, duration: timedelta) -> None:
         """A banned player's open games are deleted, and those under way are lost."""

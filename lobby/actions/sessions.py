@@ -49,6 +49,15 @@ def new_guest(request: HttpRequest) -> Player:
     return player
 
 
+def forget_guest(request: HttpRequest) -> None:
+    """Take the guest out of this browser's session, so that someone else can play on the device.
+
+    The guest's games and results stay, but no browser can act as that guest any more.
+    """
+    if guest_id := request.session.pop(PLAYER_KEY, None):
+        events.publish(Event(disconnected=[guest_id]))
+
+
 def reconcile(request: HttpRequest) -> None:
     """Call it before each page, for a session whose sign-in has changed without a request of its own."""
     if user := user_of(request):

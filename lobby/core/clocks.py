@@ -1,5 +1,6 @@
 """Time controls. A clock's value is computed from timestamps, so no timer runs for it."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -49,3 +50,9 @@ class TimeControl:
 def left(allowed: float, since: datetime, now: datetime) -> float:
     """What is left of `allowed` seconds that began at `since`: never negative, never more than allowed."""
     return max(0.0, allowed - max(0.0, (now - since).total_seconds()))
+
+
+def face(seconds: float) -> str:
+    """Write a time as a clock shows it, for a page without JavaScript. Otherwise `clocks.js` takes over."""
+    hours, rest = divmod(math.ceil(seconds), 3600)
+    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"

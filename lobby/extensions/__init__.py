@@ -1,12 +1,13 @@
 """What an app declares to extend the site. docs/extending.md describes it."""
 
-from .jobs import DeadlineJob, Job, PurgeTask
-from .notices import Badge, Link, Notice
+from .jobs import DeadlineJob, Job, PurgeTask, delete_batch
+from .notices import Badge, Countdown, Link, Notice
 from .registry import Extension, register
 from .topics import LiveParts, Topic, notify
 
 __all__ = [
     "Badge",
+    "Countdown",
     "DeadlineJob",
     "Extension",
     "Job",
@@ -15,6 +16,7 @@ __all__ = [
     "Notice",
     "PurgeTask",
     "Topic",
+    "delete_batch",
     "notify",
     "register",
 ]

@@ -57,6 +57,10 @@ class Extension:
         """HTML on the viewer's own page of settings."""
         return ""
 
+    def game_status_line(self, request: HttpRequest, player: Player | None, game: Game) -> str:
+        """Return one short line for under the turn or the result, where a phone shows it with the board."""
+        return ""
+
     def game_panel(self, request: HttpRequest, player: Player | None, game: Game) -> str:
         return ""
 

@@ -143,6 +143,8 @@ class Game(DirtyFieldsModel):
     event_url = models.CharField(max_length=200, blank=True)
     first_move_limit = models.PositiveIntegerField(null=True)
     ends_by = models.DateTimeField(null=True)
+    #: Why the event ended the game. It is stored untranslated, so that each reader gets their own language.
+    event_note = models.CharField(max_length=200, blank=True)
 
     finished = models.DateTimeField(_("finished"), null=True)
     winner = models.PositiveSmallIntegerField(_("winner"), null=True)
@@ -230,7 +232,7 @@ class Seat(DirtyFieldsModel):
     network = models.CharField(max_length=43, blank=True, db_index=True)
     address = models.GenericIPAddressField(_("address"), null=True, blank=True)
     at = models.DateTimeField()
-    #: In an imported game, the name that the file gave.
+    #: In an imported game, the name that the file gave. In an event's game, the player's name in the event.
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
     #: In a rated game: the rating at the start, whether it was provisional, and what the game did to it.
     rating = models.IntegerField(null=True)

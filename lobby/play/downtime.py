@@ -13,6 +13,7 @@ from django.db.models import DateTimeField, DurationField, ExpressionWrapper, F,
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
+from lobby import signals
 from lobby.core import arrivals, events
 from lobby.models import Game, GameQuerySet, Heartbeat, Player, Review
 
@@ -108,6 +109,8 @@ def _refund_gap() -> None:
     else:
         refund(Game.objects.unfinished(), start, end)
         playing.filter(last_seen__lte=start + LONGEST_STALL).update(last_seen=F("last_seen") + (end - start))
+    if not timedelta() < end - start <= LONGEST_STALL:
+        signals.downtime_refunded.send(Heartbeat, start=start, length=end - start)
     # Not `end`: on a large site, the time that this took would look like another gap.
     Heartbeat.objects.update(settled=timezone.now())
 
@@ -115,5 +118,6 @@ def _refund_gap() -> None:
 def _postpone(games: GameQuerySet, by: Any, **fields: datetime) -> None:
     # Rows are always locked in the order of their keys, so that this cannot deadlock with a batch of moves.
     game_ids = list(games.order_by("pk").select_for_update().values_list("pk", flat=True))
-    games.update(since=F("since") + by, deadline=F("deadline") + by, version=F("version") + 1, **fields)
+    moments = {name: F(name) + by for name in ("since", "deadline", "ends_by")}
+    games.update(version=F("version") + 1, **moments, **fields)
     events.publish_games(*game_ids)

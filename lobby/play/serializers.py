@@ -166,7 +166,9 @@ def player_type(player: Player) -> Literal["person", "bot"]:
 def seat_name(game: Game, seat: Seat) -> str:
     if game.imported:
         return seat.name or _("Player %(number)s") % {"number": seat.number + 1}
-    return seat.player.name if seat.player else _("Computer")
+    if seat.player is None:
+        return _("Computer")
+    return seat.name if seat.name and not seat.player.is_deleted else seat.player.name
 
 
 def import_note(game: Game) -> str | None:

@@ -93,13 +93,25 @@ def _was_kept_waiting(snapshot: Snapshot, seat: int) -> bool:
     return bool(game.waited[seat] >= max(1, conf.settings().CLAIM_AFTER)) and not has_returned
 
 
+def is_first_move_limited(snapshot: Snapshot) -> bool:
+    """Whether the game's deadline is an event's limit for a first move, which no clock shows."""
+    limit = _first_move_limit(snapshot)
+    return limit is not None and limit < _usual_time_limit(snapshot)
+
+
 def _time_limit(snapshot: Snapshot) -> float:
-    usual, limit = _usual_time_limit(snapshot), snapshot.game.first_move_limit
-    if limit and any(
-        seat != snapshot.computer_seat and not snapshot.game.turns[seat] for seat in snapshot.game.to_act
-    ):
-        return min(usual, limit)
-    return usual
+    usual = _usual_time_limit(snapshot)
+    return min(usual, _first_move_limit(snapshot) or usual)
+
+
+def _first_move_limit(snapshot: Snapshot) -> float | None:
+    game = snapshot.game
+    if not game.first_move_limit or all(it == snapshot.computer_seat or game.turns[it] for it in game.to_act):
+        return None
+    if snapshot.position.in_setup():
+        usual = game.time_control.setup_time if game.time_control else clocks.SETUP_TIME
+        return max(game.first_move_limit, usual)
+    return game.first_move_limit
 
 
 def _usual_time_limit(snapshot: Snapshot) -> float:

@@ -12,6 +12,7 @@ from django.utils.html import escape
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
+from lobby.core import clocks
 from lobby.core.refusals import message_of
 from lobby.games import Board, Narration, kinds
 from lobby.models import Offer, Opponent, Status
@@ -165,9 +166,10 @@ def _state(snapshot: Snapshot, board: Board) -> str:
 def _status(snapshot: Snapshot, board: Board, headline: Headline, origin: str, now: datetime) -> Part:
     game, you = snapshot.game, board.you
     if game.status == Status.ACTIVE:
-        setup = game.deadline if game.time_control and snapshot.position.in_setup() else None
-        left = _countdown(max(0, (setup - now).total_seconds())) if setup else None
-        return template("lobby/parts/status.html", headline=headline, setup=left)
+        is_setup, left = snapshot.position.in_setup(), None
+        if game.deadline and ((is_setup and game.time_control) or timing.is_first_move_limited(snapshot)):
+            left = _countdown(max(0, (game.deadline - now).total_seconds()))
+        return template("lobby/parts/status.html", headline=headline, countdown=left, is_setup=is_setup)
     if game.challenged_id:
         return template(
             "lobby/parts/status_challenge.html", headline=headline, you=you, message=game.invitation
@@ -285,9 +287,7 @@ def _chat(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Part:
 
 
 def _countdown(seconds: float | None) -> Countdown | None:
-    return (
-        None if seconds is None else Countdown(f"{seconds:.2f}", seat_panels.clock_face(seconds), not seconds)
-    )
+    return None if seconds is None else Countdown(f"{seconds:.2f}", clocks.face(seconds), not seconds)
 
 
 def _can_offer(snapshot: Snapshot, seat: int, what: Offer) -> bool:

@@ -35,11 +35,12 @@ class PlayerTopic:
         """Of the games whose changes call for a new reading."""
         return {game.id: game.version for game in self._games}
 
-    def for_page(self) -> LiveParts:
-        parts = self.render()
+    def for_page(self, path: str = "") -> LiveParts:
+        """Render it for the page at `path`, on which a notice that links to that page is hidden."""
+        parts = self.render(path)
         return LiveParts(parts, f"{sign(f'{PLAYER_TOPIC}:{self.player.pk}')}~{digest(parts)}")
 
-    def render(self) -> dict[str, str]:
+    def render(self, path: str = "") -> dict[str, str]:
         items = [item for it in registry.extensions.values() for item in it.notices(self.player)]
         notices = [it for it in items if isinstance(it, Notice)]
         badges = [it for it in items if isinstance(it, Badge) and it.count]
@@ -49,7 +50,7 @@ class PlayerTopic:
             badges.insert(0, Badge(_("Games that wait for you"), reverse("lobby:own_games"), count))
         challenges = self._challenges(challenge_ids)
         return {
-            "player_notices": _render("notices", notices)
+            "player_notices": _render("notices", notices, path=path)
             + _render("challenges", challenges[:1])
             + _render("games", self._game_notices(notices)),
             "player_badges": _render("badges", badges),
@@ -94,6 +95,6 @@ def _notice(game: GameSummary, now: datetime) -> Notice | None:
     return Notice(text % names, Link(_("Go to the game"), game.url))
 
 
-def _render(name: str, items: Sequence[object]) -> str:
-    html = render_to_string(f"lobby/player_topic/{name}.html", {name: items}) if items else ""
+def _render(name: str, items: Sequence[object], **context: str) -> str:
+    html = render_to_string(f"lobby/player_topic/{name}.html", {name: items, **context}) if items else ""
     return mark_safe(html)

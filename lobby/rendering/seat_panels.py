@@ -1,6 +1,5 @@
 """The two players beside a board: who they are, and their clocks."""
 
-import math
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
@@ -8,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
+from lobby.core import clocks
 from lobby.models import Status
 from lobby.play import timing
 from lobby.play.presence import Presence
@@ -34,12 +34,6 @@ def in_order(parts: Mapping[str, str], you: int | None) -> list[tuple[str, str, 
     return [
         (number, parts[f"who_{number}"], parts[f"clock_{number}"]) for number in ("10" if you == 1 else "01")
     ]
-
-
-def clock_face(seconds: float) -> str:
-    """For a page without JavaScript. `clocks.js` takes over where there is some."""
-    hours, rest = divmod(math.ceil(seconds), 3600)
-    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02}"
 
 
 def _identity(snapshot: Snapshot, number: int, you: int | None, name: str) -> Part:
@@ -77,7 +71,7 @@ def _clocks(snapshot: Snapshot, now: datetime) -> list[str]:
         for number, seconds in enumerate(timing.remaining(snapshot, now)):
             marks[number] += (
                 f'<span class="clock" role="timer" data-seconds="{seconds:.2f}" data-low-at="{low}"'
-                f"{' data-running' * (number in running)}>{clock_face(seconds)}</span>"
+                f"{' data-running' * (number in running)}>{clocks.face(seconds)}</span>"
             )
     elif game.deadline and now - game.since >= SHOW_DEADLINE_AFTER:
         left = wording.approximate_duration((game.deadline - now).total_seconds())

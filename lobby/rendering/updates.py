@@ -59,6 +59,7 @@ def _is_ordinary_move(before: GamePage, after: GamePage) -> bool:
         and len(new.moves) == len(old.moves) + 1
         and new.game.status == old.game.status == Status.ACTIVE
         and not old.position.in_setup()
+        and not (timing.is_first_move_limited(old) or timing.is_first_move_limited(new))
         and after.state.partition(".")[2] == before.state.partition(".")[2]
     )
 

@@ -126,7 +126,7 @@ def offer_result(game: Game, board: Board) -> str:
 def _turn_or_result(snapshot: Snapshot, board: Board) -> Headline:
     game, kind = snapshot.game, snapshot.kind
     if game.reason == Ending.ABORTED and not game.imported:
-        why = f"{_abort_cause(snapshot, board)} {_('Nobody wins or loses.')}"
+        why = f"{_event_note(game) or _abort_cause(snapshot, board)} {_('Nobody wins or loses.')}"
         return Headline("over", _("Game aborted"), why.strip())
     if game.reason == Ending.IMPORTED and game.winner is None:
         return Headline("over", _("Imported game"), import_note(game) or _("The record gives no result."))
@@ -135,7 +135,8 @@ def _turn_or_result(snapshot: Snapshot, board: Board) -> Headline:
         current = _result(kind, replace(board, you=None), game.outcome)
         return replace(current, detail=import_note(game) or current.detail)
     if game.outcome:
-        return _result(kind, board, game.outcome)
+        current = _result(kind, board, game.outcome)
+        return replace(current, detail=_event_note(game) or _missed_move(snapshot, board) or current.detail)
     prompt = kind.prompt(board) or ""
     if game.status == Status.OPEN and board.you is None:
         (creator,) = snapshot.seats
@@ -155,6 +156,20 @@ def _turn_or_result(snapshot: Snapshot, board: Board) -> Headline:
         return Headline("theirs", _("Both are getting ready"), prompt)
     waiting = _("%(name)s is getting ready") if snapshot.position.in_setup() else _("%(name)s to move")
     return Headline("theirs", waiting % {"name": board.names[board.to_act[0]]}, prompt)
+
+
+def _event_note(game: Game) -> str:
+    return _(game.event_note) if game.event_note else ""
+
+
+def _missed_move(snapshot: Snapshot, board: Board) -> str:
+    """Explain a loss to an event's limit for the first move. The loser may have been at the board."""
+    game = snapshot.game
+    if game.reason != Ending.ABANDONED or game.winner is None or game.turns[loser := 1 - game.winner]:
+        return ""
+    if board.you == loser:
+        return _("You did not move in time.")
+    return _("%(name)s did not move in time.") % {"name": board.names[loser]}
 
 
 def _abort_cause(snapshot: Snapshot, board: Board) -> str:

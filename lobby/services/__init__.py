@@ -1,9 +1,20 @@
 """What an app can call. docs/extending.md describes it."""
 
 from lobby.actions.content_reports import report_text
-from lobby.actions.event_games import Computer, EventRules, annul_game, end_game, start_game, unseatable
+from lobby.actions.event_games import (
+    Computer,
+    EventRules,
+    annul_game,
+    detach_from_event,
+    end_game,
+    rename_in_games,
+    start_game,
+    unseatable,
+)
 from lobby.actions.players import rename as rename_player
+from lobby.actions.players import valid_name
 from lobby.actions.quotas import lock_quotas as lock_seating
+from lobby.actions.sessions import forget_guest
 from lobby.actions.terms import Terms, limit_slow_options, require_one_of
 from lobby.core.addresses import address_of
 from lobby.core.clocks import TimeControl
@@ -12,7 +23,9 @@ from lobby.core.rate_limits import RateLimit
 from lobby.core.refusals import message_of, not_allowed, not_found
 from lobby.core.text import cleaned as clean_text
 from lobby.engines.client import run as run_engine
+from lobby.play.downtime import refund_pending as refund_downtime
 from lobby.play.engine_access import require_engine_allowed
+from lobby.players.names import name_key
 from lobby.rendering.links import is_local as is_local_url
 from lobby.rendering.links import public_url, qr_code
 from lobby.rendering.wording import approximate_duration as describe_time_left
@@ -37,13 +50,16 @@ __all__ = [
     "connected_players",
     "describe_clock",
     "describe_time_left",
+    "detach_from_event",
     "draw_position",
     "draw_small_board",
     "end_game",
+    "forget_guest",
     "is_local_url",
     "limit_slow_options",
     "lock_seating",
     "message_of",
+    "name_key",
     "not_allowed",
     "not_found",
     "outcomes",
@@ -52,6 +68,8 @@ __all__ = [
     "qr_code",
     "read_game",
     "read_review",
+    "refund_downtime",
+    "rename_in_games",
     "rename_player",
     "report_text",
     "require_can_write",
@@ -61,4 +79,5 @@ __all__ = [
     "run_engine",
     "start_game",
     "unseatable",
+    "valid_name",
 ]

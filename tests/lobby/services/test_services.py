@@ -1,13 +1,18 @@
 import re
+from datetime import timedelta
 from random import Random
 
 import pytest
 
 from lobby import actions, services, signals
+from lobby.actions.moderation import Moderator
 from lobby.games import kinds
 from lobby.jobs import audit
 from lobby.jobs.registry import all_jobs
-from lobby.models import Game, Player
+from lobby.models import Game, Player, RatingChange
+from lobby.play import downtime, snapshots
+from lobby.rendering import updates
+from lobby.rendering.game_page import GamePage
 from lobby.rules import Outcome, Refusal
 from tests.support.api import WON, refusal, sweep
 
@@ -79,9 +84,62 @@ def test_the_first_move_limit_ends_with_the_first_move(players, clock):
 
 def test_a_game_that_neither_player_sets_up_is_aborted(players, clock):
     game = services.start_game("battleship", players, event=EVENT)
-    clock.advance(30)
+    clock.advance(179)
+    assert sweep() == []
+    clock.advance(1)
     sweep()
     assert outcome_of(game) == Outcome(None, "aborted")
+
+
+def test_the_first_move_limit_is_counted_down_for_each_seat_and_then_goes(players, clock):
+    game = services.start_game("gomoku", players, time_control=services.TimeControl(120, 0), event=EVENT)
+    pages = [GamePage(snapshots.load(game.pk), 1, "")]
+    for player, move in zip(players, ["h8", "h9"], strict=True):
+        clock.advance(5)
+        pages.append(GamePage(actions.play(game.pk, player, move), 1, ""))
+    frames = [updates.whole(pages[0]), *map(updates.between, pages, pages[1:])]
+    shown = [re.findall(r'data-seconds="(\d+).00" data-running', it["parts"]["status"]) for it in frames]
+    assert shown == [["30"], ["30"], []]
+
+
+def test_a_missed_first_move_is_explained_as_such(players, clock):
+    game = services.start_game("gomoku", players, event=EVENT)
+    clock.advance(30)
+    sweep()
+    assert GamePage(snapshots.load(game.pk), 0, "").headline.detail == "You did not move in time."
+
+
+def test_downtime_extends_a_games_greatest_length(players, clock):
+    game = services.start_game("gomoku", players, event=services.EventRules("/event/", max_length=100))
+    (job,) = [job for job in all_jobs() if job.name == "lobby.stop_long_games"]
+    downtime.beat()
+    clock.advance(420)
+    job.work()
+    assert outcome_of(game) is None
+    assert Game.objects.get().ends_by == clock.now + timedelta(seconds=100)
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_an_awarded_game_gives_its_reason_and_can_be_left_unrated(players, rated):
+    game = services.start_game("gomoku", players, rated=True)
+    for player, move in zip(players, ["h8", "h9"], strict=True):
+        actions.play(game.pk, player, move)
+    services.end_game(game.pk, 0, rated=rated, note="The hall closed.")
+    assert RatingChange.objects.exists() == Game.objects.get().rated == rated
+    assert GamePage(snapshots.load(game.pk), 1, "").headline.detail == "The hall closed."
+
+
+def test_a_name_in_an_event_stays_until_it_is_changed_or_a_moderator_resets_it(players):
+    def names():
+        return GamePage(snapshots.load(game.pk), None, "").board.names
+
+    game = services.start_game("nim", players, event=services.EventRules("/event/", names=["Amira", ""]))
+    services.rename_player(players[0], "Ben")
+    assert names() == ["Amira", players[1].name]
+    services.rename_in_games([game.pk], players[0].pk, "Amira K")
+    assert names()[0] == "Amira K"
+    Moderator("mod", "Rude").reset_name(players[0])
+    assert names()[0] == players[0].name != "Ben"
 
 
 def test_a_game_is_drawn_at_its_greatest_length(players, clock):

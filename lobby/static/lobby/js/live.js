@@ -1,5 +1,6 @@
 // Acts on the player's notices and badges, and opens a socket for topics on a page that has no other.
 
+import "./clocks.js";
 import { goTo } from "./guard.js";
 import { byId, root } from "./page.js";
 import { patchParts } from "./patch.js";
@@ -12,7 +13,7 @@ function followNotices() {
     const isHere = link.pathname === location.pathname;
     link.closest(".player-notice").hidden = isHere;
     const key = `parlour-followed:${link.pathname}${link.search}`;
-    if (!link.hasAttribute("data-redirect") || sessionStorage.getItem(key)) continue;
+    if (!link.matches("[data-redirect]:not([data-stay] *)") || sessionStorage.getItem(key)) continue;
     sessionStorage.setItem(key, "1");
     if (!isHere) return goTo(link.href);
   }

@@ -123,7 +123,7 @@ def test_a_no_show_forfeits_both_games_and_is_not_paired_until_they_return(eveni
 def test_a_tournament_that_everyone_has_walked_away_from_ends(evening):
     battleship = evening(4, kind="battleship", rounds=3)
     battleship.do("start")
-    state = battleship.wait(60)
+    state = battleship.wait(600)
     assert state["pairings"][0]["points"] == [0, 0]
     assert [it["state"] for it in state["standings"]] == ["absent"] * 4
     assert battleship.wait(309)["status"] == "running"
