@@ -1,0 +1,142 @@
+"""A page as a browser holds it: what it says, what can be pressed, and how frames change it."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cache
+from urllib.parse import urlencode, urljoin, urlsplit
+
+from lxml import html
+from lxml.cssselect import CSSSelector
+
+#: What a page does not promise to keep current, and why.
+NOT_LIVE = CSSSelector(
+    ", ".join(
+        [
+            # Shown only without JavaScript.
+            "noscript",
+            # Said once, in answer to a request.
+            "#messages, #refusal, #announcer",
+            # A script decides whether to show it, from what the browser allows.
+            "#push",
+            # They change as time passes, with no frame.
+            "[data-seconds], .time-left, time",
+        ]
+    )
+)
+#: The parts of a game's page that `move.js` edits in place. tests/browser checks those edits.
+EDITED_BY_SCRIPT = ["status", "board", "moves", "turn", "clock_0", "clock_1"]
+BOARD_EDITS = {"marks", "set", "fill", "remove"}
+
+compiled = cache(CSSSelector)
+
+
+@dataclass(frozen=True)
+class Submission:
+    url: str
+    fields: dict
+
+    def __str__(self):
+        shown = {name: value for name, value in self.fields.items() if name != "csrfmiddlewaretoken"}
+        return f"POST {self.url} {shown}"
+
+
+class Page:
+    def __init__(self, url, response):
+        self.url, self.status = url, response.status_code
+        self.root = html.document_fromstring(response.text)
+        self.title = self.root.findtext(".//title")
+        holder = self.first("[data-state]")
+        self.state = holder is not None and holder.get("data-state")
+        #: The ids of the parts that frames have edited since they were last sent whole.
+        self.edited = set()
+        self.is_closed = False
+
+    @property
+    def path(self):
+        return urlsplit(self.url).path
+
+    def all(self, selector):
+        return compiled(selector)(self.root)
+
+    def first(self, selector):
+        return next(iter(self.all(selector)), None)
+
+    def links(self):
+        """The addresses on this site that the page links to."""
+        found = (urljoin(self.url, it.get("href")) for it in self.all("body a[href]"))
+        return list(dict.fromkeys(it.partition("#")[0] for it in found if it.startswith("/")))
+
+    def buttons(self, within="body"):
+        """The enabled buttons that post a form."""
+        found = self.all(f":is({within}) button:not([disabled]):not([aria-disabled]):not([type=button])")
+        return [it for it in found if (form := self.form_of(it)) is not None and form.method == "POST"]
+
+    def form_of(self, control):
+        if name := control.get("form"):
+            return self.root.get_element_by_id(name, None)
+        return next(control.iterancestors("form"), None)
+
+    def submission(self, button, **typed):
+        """What pressing the button posts. A required field with no value takes its first real choice."""
+        form, fields = self.form_of(button), {}
+        for control in self.all("input[name], select[name], textarea[name]"):
+            is_unticked = control.get("type") in {"checkbox", "radio"} and not control.checked
+            if self.form_of(control) is form and not is_unticked:
+                choices = control.value_options if control.tag == "select" else []
+                is_missing = not control.value and control.get("required") is not None
+                fields[control.name] = next(filter(None, choices), "") if is_missing else control.value or ""
+        if button.get("name"):
+            fields[button.get("name")] = button.get("value", "")
+        url = urljoin(self.url, button.get("formaction") or form.get("action") or "")
+        return Submission(url, fields | typed)
+
+    def socket_address(self):
+        """The path and query with which the page's script opens its socket, or None if it opens none."""
+        topics = [it.get("data-topic") for it in self.all("[data-topic]")]
+        own, shared = self.first("[data-socket]"), self.first("[data-topic-socket]")
+        if self.is_closed or (own is None and not topics):
+            return None
+        query = {"lang": "en", "banner": len(self.root.get_element_by_id("banner", [])), "topic": topics}
+        if self.state:
+            query["state"] = self.state
+        path = shared.get("data-topic-socket") if own is None else own.get("data-socket")
+        return path, urlencode(query, doseq=True)
+
+    def apply(self, frame):
+        """Do what the page's scripts do with a frame, except that an edited part is only noted."""
+        if frame["type"] == "move":
+            self.state = f"{frame['version']}.{self.state.partition('.')[2]}"
+            self.edited.update(EDITED_BY_SCRIPT, ["title"])
+        elif BOARD_EDITS & frame.keys():
+            self.edited.add("board")
+        elif frame["type"] == "topic":
+            for holder in self.all("[data-topic]"):
+                if holder.get("data-topic").rpartition("~")[0] == frame["token"].rpartition("~")[0]:
+                    holder.set("data-topic", frame["token"])
+        if "title" in frame:
+            self.title = frame["title"]
+            self.edited.discard("title")
+        self.state = frame.get("state", self.state)
+        self.is_closed |= frame["type"] == "closed"
+        for name, markup in frame.get("parts", {}).items():
+            self.replace(name, html.fragment_fromstring(markup, create_parent=True))
+
+    def copy_edited_parts(self, fresh):
+        """Stand in for `move.js`, if the page's script believes that it shows the same state."""
+        if self.state == fresh.state:
+            self.title = fresh.title if "title" in self.edited else self.title
+            for name in self.edited - {"title"}:
+                self.replace(name, deepcopy(fresh.root.get_element_by_id(name)))
+            self.edited.clear()
+
+    def replace(self, name, model):
+        self.edited.discard(name)
+        if (part := self.root.get_element_by_id(name, None)) is not None:
+            part.text, part[:] = model.text, list(model)
+
+    def words(self, within="body"):
+        """Each piece of text that a reader sees."""
+        shown = deepcopy(self.first(within))
+        for element in NOT_LIVE(shown):
+            element.drop_tree()
+        return [" ".join(it.split()) for it in shown.itertext() if it.strip()]
