@@ -12,8 +12,8 @@ from ..pairing import arena, round_robin, swiss
 from ..pairing.entrants import Blocks, Entrant, Pair, histories
 from ..scoring import Format
 
-#: Up to this many players are paired in the server's process, and more in an engine worker.
-SMALL_FIELD = 32
+#: Up to this many players, with this many rounds to look through, are paired in the server's process.
+SMALL_FIELD, FEW_ROUNDS = 32, 6
 #: The states of players who are expected back.
 AWAY = (State.PAUSED, State.ABSENT)
 
@@ -45,7 +45,7 @@ def _swiss(overview: Overview, free: list[Entry]) -> NextRound:
     asked = tournament.rounds or tournament.last_round or swiss.rounds_for(players)
     rounds_left = max(1, min(asked, round_robin.rounds_for(players)) - tournament.round)
     job = partial(swiss.pair, _entrants(overview, free), _blocks(free), rounds_left, tournament.games or 1)
-    paired = _run(job, overview, free)
+    paired = _run(job, overview, free, rounds_left)
     if not any(it.state in AWAY for it in overview.entries.values()):
         rounds_left = paired.rounds_left
     return NextRound(paired.pairs, tournament.round + rounds_left)
@@ -68,6 +68,7 @@ def _blocks(entries: list[Entry]) -> Blocks:
     return {frozenset(by_player[it] for it in pair) for pair in services.blocked_pairs(list(by_player))}
 
 
-def _run(job: Callable[[], T], overview: Overview, free: list[Entry]) -> T:
-    # The matching holds the GIL, for a time that grows with the cube of the field.
-    return job() if len(free) <= SMALL_FIELD else services.run_engine(job, player_id=overview.tournament.pk)
+def _run(job: Callable[[], T], overview: Overview, free: list[Entry], rounds: int = 1) -> T:
+    """Run a large job in an engine worker: a matching holds the GIL, and grows with the cube of the field."""
+    is_small = len(free) <= SMALL_FIELD and rounds <= FEW_ROUNDS
+    return job() if is_small else services.run_engine(job, player_id=overview.tournament.pk)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, combinations, islice, tee
+from itertools import chain, islice, tee
 from typing import NamedTuple
 
 from . import matching, round_robin, seats
@@ -26,6 +26,9 @@ SMALL_FIELD = 16
 PLAN_STEPS, TRIAL_STEPS = 3000, 12000
 #: The matchings tried are this many, over the square of the field: all of them for up to 8 players.
 TRIALS = 8000
+
+#: A score, and a claim to the first seat.
+Group = tuple[float, int]
 
 
 class Round(NamedTuple):
@@ -79,19 +82,25 @@ def pair(entrants: Sequence[Entrant], blocks: Blocks, rounds_left: int, games: i
 def _costs(entrants: Sequence[Entrant], blocks: Blocks) -> dict[Edge, int]:
     """Return the cost of each pair who have not met. In an odd field, the last number stands for the bye."""
     group_sizes = Counter(it.points for it in entrants)
-    claims = [it.seats.claim() for it in entrants]
+    places = {it.id: place for place, it in enumerate(entrants)}
+    # A large field has few different scores and claims to a seat, so each combination is costed once.
+    groups = [(it.points, it.seats.claim()) for it in entrants]
+    numbers = {group: number for number, group in enumerate(set(groups))}
+    between = [[_group_cost(one, other, group_sizes) for other in numbers] for one in numbers]
+    group_of = [numbers[it] for it in groups]
     costs = {}
-    for (i, one), (j, other) in combinations(enumerate(entrants), 2):
-        if other.id in one.opponents:
-            continue
-        # Within a score group, the top half meets the bottom half.
-        ideal_distance = group_sizes[one.points] // 2 if one.points == other.points else 0
-        costs[i, j] = (
-            BLOCKED * (frozenset((one.id, other.id)) in blocks)
-            + SCORE_GAP * int(2 * (one.points - other.points)) ** 2
-            + seats.clash(claims[i], claims[j])
-            + abs(j - i - ideal_distance)
-        )
+    for i, group in enumerate(group_of):
+        row = between[group]
+        for j in range(i + 1, len(entrants)):
+            cost, ideal_distance = row[group_of[j]]
+            costs[i, j] = cost + abs(j - i - ideal_distance)
+    for block in blocks:
+        if block <= places.keys():
+            i, j = sorted(places[it] for it in block)
+            costs[i, j] += BLOCKED
+    for i, one in enumerate(entrants):
+        for opponent in places.keys() & one.opponents:
+            costs.pop((i, places[opponent]), None)
     if (bye := len(entrants)) % 2:
         for i, one in enumerate(entrants):
             costs[i, bye] = (
@@ -101,6 +110,14 @@ def _costs(entrants: Sequence[Entrant], blocks: Blocks) -> dict[Edge, int]:
                 + len(entrants) * (bye - i)
             )
     return costs
+
+
+def _group_cost(one: Group, other: Group, sizes: Counter[float]) -> tuple[int, int]:
+    """Return the cost of pairing two such players, and how far apart they should be in the standings."""
+    (points, claim), (other_points, other_claim) = one, other
+    cost = SCORE_GAP * int(2 * (points - other_points)) ** 2 + seats.clash(claim, other_claim)
+    # Within a score group, the top half meets the bottom half.
+    return cost, sizes[points] // 2 if points == other_points else 0
 
 
 def _boards(entrants: Sequence[Entrant], edges: Sequence[Edge]) -> list[Pair]:
