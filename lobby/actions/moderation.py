@@ -171,7 +171,7 @@ class Moderator:
     def lift(self, sanction: Sanction) -> None:
         if not Sanction.objects.in_force().filter(pk=sanction.pk).update(lifted=True):
             raise not_allowed(gettext_noop("This sanction has ended already."))
-        _publish_moderation()
+        publish_moderation()
         if sanction.on_network:
             sentence = gettext_noop("%(staff)s lifted the ban on an address.")
         elif sanction.player:
@@ -189,7 +189,7 @@ class Moderator:
     @transaction.atomic
     def set_switches(self, **switches: object) -> None:
         before = Switches.read()
-        _publish_moderation(**switches)
+        publish_moderation(**switches)
         for name, value in switches.items():
             if value != getattr(before, name):
                 self.log("switch", SWITCHED[name][bool(value)], value=value)
@@ -207,7 +207,7 @@ class Moderator:
         sanction.created, sanction.reason = timezone.now(), self.reason
         sanction.until = sanction.created + duration
         sanction.save()
-        _publish_moderation()
+        publish_moderation()
         return sanction
 
     def _log_game(self, action: str, sentence: str, snapshot: Snapshot) -> None:
@@ -236,7 +236,8 @@ def last_address(player: Player) -> str | None:
     return seats.values_list("address", flat=True).first()
 
 
-def _publish_moderation(**switches: object) -> None:
+def publish_moderation(**switches: object) -> None:
+    """Have every process check its sockets against the switches, the sanctions and their users."""
     Switches.objects.get_or_create(pk=1)
     Switches.objects.update(version=F("version") + 1, **switches)
     events.publish(Event(lists=True, moderation=True))

@@ -13,10 +13,10 @@ from pydantic_core import to_json
 
 from lobby.core import refusals
 from lobby.core.tasks import log_errors
-from lobby.extensions.topics import read_token
+from lobby.extensions.topics import PLAYER_TOPIC, read_token
 from lobby.models import Measure, Player, Switches
 from lobby.moderation.sanctions import Sanctions
-from lobby.realtime.topics import Subscription
+from lobby.realtime.topics import RELOAD, Subscription
 from lobby.rules import Refusal
 from lobby.runtime import Runtime
 
@@ -109,6 +109,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
         await super().websocket_connect(message)
         if self.is_open:
             await self.subscribe()
+            await self._reload_if_visitor_changed()
             self._subscribe_to_topics()
             await self.apply_moderation(self.caller.switches, self.caller.sanctions)
             self.runtime.connections.recheck_if_stale(self.caller.switches)
@@ -184,14 +185,24 @@ class BaseConsumer(AsyncWebsocketConsumer):
         if self.caller.origin and refusal.code != "unavailable":
             # A browser cannot learn why a handshake failed, so accept it and send the reason.
             await self.accept()
+            await self._reload_if_visitor_changed()
             await self.close_with_refusal(refusal)
         else:
             await self.close()
 
-    def _subscribe_to_topics(self) -> None:
-        """Those for which the page passes a token, as `?topic=`."""
+    def _topics(self) -> list[tuple[str, str]]:
+        """Return the id and the digest of each topic for which the page passes a token, as `?topic=`."""
         query = parse_qs(self.scope.get("query_string", b"").decode("latin-1"))
-        for topic_id, digest in filter(None, map(read_token, query.get("topic", [])[:MAX_TOPICS])):
+        return list(filter(None, map(read_token, query.get("topic", [])[:MAX_TOPICS])))
+
+    async def _reload_if_visitor_changed(self) -> None:
+        """After a sign-out or a sign-in, a page still holds the topic of the player for whom it was made."""
+        own = f"{PLAYER_TOPIC}:{self.player.pk}" if self.player else None
+        if any(it.startswith(f"{PLAYER_TOPIC}:") and it != own for it, _digest in self._topics()):
+            await self.send_json(RELOAD)
+
+    def _subscribe_to_topics(self) -> None:
+        for topic_id, digest in self._topics():
             subscription = Subscription(topic_id, self, self.caller.language, digest, self.game_id)
             self._subscriptions += (subscription,)
             self.runtime.topics.add(subscription)

@@ -1,10 +1,11 @@
 """Who is calling: a guest by their session, an account by its user, or a program by its token."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 from urllib.parse import urlencode
 
-from django.conf import settings
+from django.conf import global_settings, settings
 from django.contrib import auth
 from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
@@ -25,6 +26,8 @@ VISIT_KEY = "parlour_visit"
 #: Remembers for a while that a session was ended from elsewhere, since the session itself cannot.
 SIGNED_OUT_COOKIE = "parlour_signed_out"
 SIGNED_OUT_FOR = 3600
+#: In the query of a link for an account's owner, to a page that would also let them in as a stranger.
+SIGN_IN_FIRST = "sign-in"
 
 
 def player_of(request: HttpRequest) -> Player | None:
@@ -56,7 +59,19 @@ def player_for_session(key: str | None) -> tuple[Player | None, bool]:
     user = _signed_in(auth.get_user(request))
     if not user and conf.settings().MEMBERS_ONLY:
         raise members_only()
-    return _player_of(user, request.session), not user and _has_ended(key, request.session)
+    player = _player_of(user, request.session)
+    if player and user:
+        # `with_ended_sign_in` compares this copy of the user with the stored one.
+        player.user = user
+    return player, not user and _has_ended(key, request.session)
+
+
+def with_ended_sign_in(players: Sequence[Player]) -> list[Player]:
+    """Return the players whose user was deleted, deactivated or given a new password after it was read."""
+    signed_in = [(it, it.user) for it in players if Player.user.is_cached(it) and it.user]
+    users = auth.get_user_model()._default_manager.in_bulk({user.pk for _player, user in signed_in})
+    passwords = {pk: user.password for pk, user in users.items() if user.is_active}
+    return [player for player, user in signed_in if passwords.get(user.pk) != user.password]
 
 
 def was_signed_out(request: HttpRequest) -> bool:
@@ -74,6 +89,10 @@ def signed_out(next_url: str) -> Refusal:
 def members_only() -> Refusal:
     message = gettext_noop("This site is for its members. Sign in, and make a token on your settings page.")
     return Refusal("unauthenticated", message)
+
+
+def has_sign_in_page() -> bool:
+    return conf.settings().ACCOUNTS or settings.LOGIN_URL != global_settings.LOGIN_URL
 
 
 def sign_in_url(next_url: str = "") -> str:

@@ -11,6 +11,7 @@ from lobby.core.addresses import network_of
 from lobby.core.tasks import log_errors
 from lobby.models import Player, Sanction, Switches
 from lobby.moderation.sanctions import Sanctions
+from lobby.players import identity
 
 from . import threads
 
@@ -69,7 +70,10 @@ class ConnectionRegistry:
         switches = await threads.run(Switches.read)
         if switches.version != self._version:
             in_force = await threads.run(list, Sanction.objects.in_force())
+            players = [it.player for it in self._connections if it.player and it.player.user_id]
+            signed_out = await threads.run(identity.with_ended_sign_in, players)
             self._version = switches.version
+            await self.disconnect_players({player.pk for player in signed_out})
             for connection in list(self._connections):
                 with log_errors("Applying moderation"):
                     await connection.apply_moderation(

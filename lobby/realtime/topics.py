@@ -36,6 +36,8 @@ COMMIT_MARGIN = timedelta(seconds=30)
 #: How often `refresh_every` is looked at.
 TICK = 0.5
 GAMES_PER_QUERY = 500
+#: The frame for a page that is out of date as a whole.
+RELOAD = {"type": "reload"}
 
 
 class Subscriber(Protocol):
@@ -155,8 +157,14 @@ class TopicBroadcaster:
         except OUTAGES:
             self._stale |= {it for it in stale if it in self._subscriptions.get(it.topic_id, ())}
             raise
-        for subscription, (parts, new_digest, games) in rendered.items():
-            if subscription in self._subscriptions.get(subscription.topic_id, ()):
+        for subscription, result in rendered.items():
+            if subscription not in self._subscriptions.get(subscription.topic_id, ()):
+                continue
+            if result is None:
+                self.discard(subscription)
+                await subscription.subscriber.send_json(RELOAD)
+            else:
+                parts, new_digest, games = result
                 self._follow_games(subscription, games)
                 await subscription.send(parts, new_digest)
         await asyncio.sleep(max(MIN_INTERVAL, min(time.monotonic() - started, 1)))
@@ -171,8 +179,8 @@ class TopicBroadcaster:
         subscription.games = games
 
 
-#: The parts, their digest, and the versions of the games that they depend on.
-Rendered = tuple[dict[str, str], str, dict[str, int]]
+#: The parts, their digest, and the versions of the games that they depend on. None if it was refused.
+Rendered = tuple[dict[str, str], str, dict[str, int]] | None
 
 
 def _is_player_topic(topic_id: str) -> bool:
@@ -192,7 +200,7 @@ def _render_all(subscriptions: set[Subscription]) -> dict[Subscription, Rendered
         try:
             rendered |= (_render_player_topic if _is_player_topic(topic_id) else _render)(topic_id, viewers)
         except Refusal:
-            continue
+            rendered |= dict.fromkeys(viewers)
         except OUTAGES:
             raise
         except Exception:
@@ -206,7 +214,7 @@ def _render(topic_id: str, subscriptions: list[Subscription]) -> dict[Subscripti
     assert topic
     data = topic.load(topic_id.partition(":")[2])
     versions: dict[tuple[str, Player | None], Rendered] = {}
-    rendered = {}
+    rendered: dict[Subscription, Rendered] = dict.fromkeys(subscriptions)
     for subscription in subscriptions:
         version = subscription.language, subscription.subscriber.player if topic.is_personal else None
         with suppress(Refusal):
@@ -219,7 +227,7 @@ def _render(topic_id: str, subscriptions: list[Subscription]) -> dict[Subscripti
 
 
 def _render_player_topic(topic_id: str, subscriptions: list[Subscription]) -> dict[Subscription, Rendered]:
-    rendered = {}
+    rendered: dict[Subscription, Rendered] = {}
     for subscription in subscriptions:
         # A page that outlives a sign-out still holds the former player's token.
         player = subscription.subscriber.player

@@ -1,5 +1,6 @@
 """Signing up, in and out, for a site that has no pages of its own for that. See PARLOUR_ACCOUNTS."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import BaseUserCreationForm, UsernameField
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, UsernameField
 from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -34,6 +35,23 @@ from lobby.rules import Refusal
 
 from .base import PageView
 from .me import next_url
+
+
+def usernames_like(typed: str) -> list[str]:
+    """Return the stored usernames that differ from `typed` in case at most."""
+    model: Any = auth.get_user_model()
+    field = model.USERNAME_FIELD
+    # SQLite's `iexact` ignores the case of ASCII letters only.
+    lookup, value = ("iexact", typed) if typed.isascii() else ("iregex", f"^{re.escape(typed)}$")
+    return list(model._default_manager.filter(**{f"{field}__{lookup}": value}).values_list(field, flat=True))
+
+
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """Ignore the case, unless staff have made several accounts that differ in nothing else."""
+        typed: str = self.cleaned_data["username"]
+        stored = usernames_like(typed)
+        return stored[0] if len(stored) == 1 else typed
 
 
 class SignUpForm(BaseUserCreationForm):  # type: ignore[type-arg]
@@ -68,7 +86,7 @@ class SignUpForm(BaseUserCreationForm):  # type: ignore[type-arg]
     def clean(self) -> Any:
         field, model = self.username_field, type(self.instance)
         if username := self.cleaned_data.get(field):
-            if model._default_manager.filter(**{f"{field}__iexact": username}).exists():
+            if usernames_like(str(username)):
                 self.add_error(field, self.instance.unique_error_message(model, [field]))
             elif self.sets_name:
                 try:
@@ -116,7 +134,9 @@ class AccountPage(PageView):
         if not conf.settings().ACCOUNTS:
             return self.closed(refusals.not_found())
         if request.user.is_authenticated != self.needs_user:
-            return redirect("lobby:name")
+            return redirect(
+                next_url(request) if "next" in request.GET and not self.needs_user else "lobby:name"
+            )
         return super()._answer(request, *args, **kwargs)
 
     def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
@@ -175,6 +195,7 @@ class SignUpView(AccountPage, FormView):  # type: ignore[type-arg]
 @method_decorator(login_not_required, name="dispatch")
 class SignInView(AccountPage, LoginView):
     task = "sign-in"
+    form_class = SignInForm
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         count_sign_in(request)
@@ -200,8 +221,6 @@ class PasswordView(AccountPage, PasswordChangeView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
-        # Every other session has just ended, and its sockets must end with it.
-        sessions.disconnect(form.user)
         signals.password_changed.send(type(form.user), request=self.request, user=form.user)
         done = _("Your password was changed, and your other devices were signed out.")
         messages.success(self.request, done, fail_silently=True)

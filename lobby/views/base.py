@@ -1,10 +1,13 @@
 from typing import Any, ClassVar
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.functional import cached_property
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
 from django.views import View
 
 from lobby import conf
@@ -58,6 +61,8 @@ class PageView(View):
     def _answer(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         self.was_signed_out = identity.was_signed_out(request)
         sessions.reconcile(request)
+        if identity.SIGN_IN_FIRST in request.GET and self.may_sign_in:
+            return redirect(identity.sign_in_url(request.path))
         self.player = identity.visitor(request)
         if self.player and self.member_name:
             adopt_member_name(self.player, self.member_name)
@@ -89,6 +94,10 @@ class PageView(View):
         return Sanctions.of(self.player, self.address)
 
     @property
+    def may_sign_in(self) -> bool:
+        return identity.has_sign_in_page() and not identity.user_of(self.request)
+
+    @property
     def wants_json(self) -> bool:
         """Whether it is one of the page's own scripts that asks."""
         return self.request.headers.get("Accept") == "application/json"
@@ -103,16 +112,28 @@ class PageView(View):
         """The visitor, who becomes a guest now if they were not one."""
         if self.player is None:
             self.player = sessions.new_guest(self.request)
+            if self.was_signed_out and not self.request.COOKIES.get(identity.SIGNED_OUT_COOKIE):
+                self._announce_new_guest()
         return self.player
+
+    def _announce_new_guest(self) -> None:
+        """The form came from a page that still showed the account, so nothing has told the visitor yet."""
+        text = _("You were signed out. You are now playing as a guest.")
+        link = format_html('<a href="{}">{}</a>', identity.sign_in_url(), _("Sign in"))
+        messages.info(self.request, format_html("{} {}", text, link), fail_silently=True)
 
     def page(self, template: str, context: dict[str, Any], refusal: Refusal | None = None) -> HttpResponse:
         """Render a page, with the refusal's words and status if something was refused."""
+        # A socket would be refused, and the refusal would replace a page that a banned visitor may use.
+        is_banned = bool(self.sanctions.refusals(Measure.BAN))
+        is_live = not is_banned and (registry.topics or self.player)
         context = {
+            "is_banned": is_banned,
             "player": self.player,
             "member_name": self.member_name,
             "kinds": list(kinds.values()),
             "banner": banner.render(Switches.read(), self.sanctions),
-            "topic_socket": socket_path("parlour-topics") if registry.topics or self.player else "",
+            "topic_socket": socket_path("parlour-topics") if is_live else "",
             "player_topic": self.player and PlayerTopic(self.player, self.shown_game_id).for_page(),
             "ticked": preferences.ticked(self.request),
             "has_accounts": conf.settings().ACCOUNTS,
@@ -131,12 +152,16 @@ class PageView(View):
         response = render(self.request, template, context, status=refusals.status_of(refusal))
         for name, value in refusals.headers_of(refusal).items():
             response[name] = value
+        response["Parlour-Refusal"] = refusal.code
         return response
 
     def closed(self, refusal: Refusal) -> HttpResponse:
         """A whole page that shows the refusal, with links onward."""
         if refusal.code == "not_a_player" and self.was_signed_out:
-            refusal = identity.signed_out(self.request.path)
+            refusal = identity.signed_out(self.request.get_full_path())
+        elif refusal.code == "not_a_player" and self.may_sign_in:
+            sign_in_url = identity.sign_in_url(self.request.get_full_path())
+            refusal = Refusal(refusal.code, refusal.message, **refusal.params, sign_in_url=sign_in_url)
         kind_name = getattr(self, "kind_name", self.kwargs.get("kind_name"))
         context = {
             "page": game_page.render_closed(kind_name, refusal),

@@ -4,6 +4,7 @@
 import { isLooking } from "./attention.js";
 import { showOffline } from "./notice.js";
 import { byId, root } from "./page.js";
+import { reload } from "./reload.js";
 import { addTopics, applyTopic } from "./topics.js";
 
 const PING_EVERY = 5000;
@@ -72,6 +73,7 @@ export class Socket {
       this.#failures = 0;
       const frame = JSON.parse(data);
       if (frame.type === "topic") applyTopic(frame);
+      else if (frame.type === "reload") reload();
       else if (this.#follows(frame)) this.#deliver(frame);
       else if (this.#state || frame.type === "pong") this.resync();
     };
