@@ -13,7 +13,7 @@ from lobby import __version__
 from lobby.management.database import require_database
 
 from . import data_dir
-from .database import without_time_limits
+from .database import require_reachable, without_time_limits
 
 SERVERS = {"serve", "runserver", "run_scheduler"}
 CREATE_THE_DATABASE = {"serve", "migrate", "restore"}
@@ -60,5 +60,7 @@ def prepare_for(command: str) -> None:
     elif command in NEED_NO_DATABASE and not os.environ.get("DATABASE_URL"):
         os.environ["DATABASE_URL"] = "sqlite://:memory:"
     django.setup()
-    if command in get_commands().keys() - CREATE_THE_DATABASE - NEED_NO_DATABASE:
-        require_database()
+    if command in get_commands().keys() - NEED_NO_DATABASE:
+        require_reachable()
+        if command not in CREATE_THE_DATABASE:
+            require_database()

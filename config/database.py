@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
-from django.db import connections
+from django.db import OperationalError, connections
 
 #: Seconds to wait for a lock or a connection before telling the player that the site is unavailable.
 LOCK_TIMEOUT = 3
@@ -26,7 +26,8 @@ def configure(database: dict[str, Any], *, fsync: bool) -> dict[str, Any]:
     """An entry of DATABASES, completed for its engine."""
     match database.get("ENGINE"):
         case "django.db.backends.sqlite3":
-            synchronous = "FULL" if fsync else "NORMAL"
+            # On macOS, only `fullfsync` reaches the disk itself. Other systems ignore it.
+            synchronous = "FULL; PRAGMA fullfsync=ON" if fsync else "NORMAL"
             options = {
                 # SQLite has no row locks, so a transaction takes the write lock before it reads.
                 "transaction_mode": "IMMEDIATE",
@@ -56,6 +57,25 @@ def without_time_limits() -> Iterator[None]:
     finally:
         connection.close()
         connection.settings_dict["OPTIONS"] = limited
+
+
+def require_reachable() -> None:
+    """Connect to PostgreSQL once and without the pool, whose own error would only say that it timed out."""
+    connection = connections["default"]
+    if connection.vendor != "postgresql":
+        return
+    try:
+        with without_time_limits():
+            connection.ensure_connection()
+    except OperationalError as error:
+        cause = " ".join(str(error).split())
+        if "unsupported startup parameter" in cause:
+            cause = (
+                "a pooler such as PgBouncer refused the startup parameter `options`, which sets Parlour's "
+                "time limits. Point DATABASE_URL at PostgreSQL itself: Parlour has its own pool."
+            )
+        name = connection.settings_dict["NAME"]
+        raise ImproperlyConfigured(f"Cannot open the database {name}: {cause}") from None
 
 
 def _postgres_options() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import time
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -18,6 +19,9 @@ def level_named(name: str) -> str:
 
 class SafeFormatter(logging.Formatter):
     """Only a record's first line starts at the margin, so no visitor's text can pass for a record."""
+
+    # Django sets the time zone of the process to TIME_ZONE.
+    converter = staticmethod(time.gmtime)
 
     def format(self, record: logging.LogRecord) -> str:
         lines = TOKEN_IN_PATH.sub("[hidden]", super().format(record)).split("\n")

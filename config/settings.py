@@ -5,6 +5,7 @@ from email.utils import formataddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 from csp.constants import NONE, SELF, UNSAFE_INLINE
@@ -12,25 +13,35 @@ from django.core.exceptions import ImproperlyConfigured
 
 from lobby import conf
 
-from . import data_dir, database, logs
+from . import data_dir, database, logs, service_urls
 
 env = environ.Env()
 HERE = Path(__file__).resolve().parent
 YEAR = 365 * 24 * 3600
 
 
-def env_flag(name: str) -> bool:
+def env_flag(name: str, default: str = "off") -> bool:
     """An on/off variable. Unlike `env.bool`, it refuses a mistyped value."""
-    value = os.environ.get(name, "").lower() or "off"
+    value = os.environ.get(name, "").lower() or default
     if value not in {"on", "1", "true", "yes", "off", "0", "false", "no"}:
         raise ImproperlyConfigured(f"{name} cannot be {value!r}. It should be on or off.")
     return value in {"on", "1", "true", "yes"}
 
 
+def env_time_zone() -> str:
+    name = os.environ.get("TIME_ZONE") or "UTC"
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ImproperlyConfigured(f"TIME_ZONE cannot be {name!r}. It should be like Asia/Tokyo.") from None
+
+
+database_url, redis_url, email_url = map(service_urls.read, ["DATABASE_URL", "REDIS_URL", "EMAIL_URL"])
+
 PARLOUR = {
     "PARLOUR_ACCOUNTS": True,
-    "PARLOUR_EMAIL": bool(os.environ.get("EMAIL_URL")),
-    "PARLOUR_RATE_LIMIT_STORE": os.environ.get("REDIS_URL") or "memory://",
+    "PARLOUR_EMAIL": bool(email_url),
+    "PARLOUR_RATE_LIMIT_STORE": redis_url or "memory://",
     **conf.from_environment(os.environ),
 }
 globals().update(PARLOUR)
@@ -90,6 +101,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     f"{__package__}.middleware.MonitoringMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    f"{__package__}.middleware.SecureCookiesMiddleware",
     f"{__package__}.static.StaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -122,14 +134,14 @@ TEMPLATES = [
 ]
 
 given_database = (
-    env.db_url_config(os.environ["DATABASE_URL"])
-    if os.environ.get("DATABASE_URL")
+    env.db_url_config(database_url)
+    if database_url
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(data_dir.path() / data_dir.SQLITE_FILE)}
 )
-DATABASES = {"default": database.configure(given_database, fsync=env_flag("PARLOUR_FSYNC"))}
+DATABASES = {"default": database.configure(given_database, fsync=env_flag("PARLOUR_FSYNC", "on"))}
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-if redis_url := os.environ.get("REDIS_URL"):
+if redis_url:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.core.RedisChannelLayer",
         # The layer blocks on a read for 5 seconds at a time, which the client must not take for a fault.
@@ -142,8 +154,8 @@ PARLOUR_PUSH_KEY_FILE = data_dir.path() / "push_key.pem"
 if push_origins := os.environ.get("PARLOUR_PUSH_ORIGINS"):
     PARLOUR_PUSH_ORIGINS = push_origins.split(",")
 
-if os.environ.get("EMAIL_URL"):
-    globals().update({name: value for name, value in env.email_url("EMAIL_URL").items() if value})
+if email_url:
+    globals().update(service_urls.email_settings(email_url))
     sender_host = public.hostname if public_url else ALLOWED_HOSTS[0].lstrip(".")
     sender = formataddr((str(PARLOUR.get("PARLOUR_SITE_NAME", "Parlour")), f"noreply@{sender_host}"))
     DEFAULT_FROM_EMAIL = os.environ.get("DEFAULT_FROM_EMAIL") or sender
@@ -158,7 +170,7 @@ AUTH_PASSWORD_VALIDATORS = [
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ca", "Català"), ("ja", "日本語"), ("sk", "Slovenčina")]
-TIME_ZONE = "UTC"
+TIME_ZONE = env_time_zone()
 
 # Served straight from the apps, so there is no collectstatic step.
 STATIC_URL = "static/"

@@ -5,9 +5,9 @@ RUN python -m venv /opt/parlour \
     && /opt/parlour/bin/pip install --no-cache-dir --constraint /source/constraints.txt '/source[postgres,engine]'
 
 FROM python:3.11-slim-trixie
-# For `parlour backup`. It must be no older than the PostgreSQL in compose.yaml.
+# For `parlour backup`. It must have the major version of the PostgreSQL in compose.yaml.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends postgresql-client \
+    && apt-get install --yes --no-install-recommends postgresql-client-17 \
     && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --home-dir /data parlour \
     && install --directory --owner parlour --group parlour --mode 700 /data

@@ -21,6 +21,8 @@ from . import postgresql, sqlite
 
 BACKENDS = {"sqlite": sqlite, "postgresql": postgresql}
 VERSION_FILE = "version"
+#: A backup is made in a hidden folder whose name begins with this.
+DRAFT = ".incomplete-"
 #: Bytes. Any smaller file in the data folder is taken for a key, so that an app's own key is included.
 LARGEST_KEY = 64 * 1024
 #: Seconds in which a running site is certain to renew its heartbeat.
@@ -33,17 +35,19 @@ def back_up(folder: Path) -> None:
     if not (os.environ.get("SECRET_KEY") or data_dir.path().is_dir()):
         raise CommandError(f"There is no secret key in {data_dir.path()}. Set the site's PARLOUR_DATA_DIR.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if any(folder.iterdir()):
+    files = _keys_in(data_dir.path()) | {
+        data_dir.SECRET_KEY_FILE: settings.SECRET_KEY.encode(),
+        VERSION_FILE: f"{__version__}\n".encode(),
+    }
+    # A backup that was killed leaves its draft, and perhaps the small files. Those are written again.
+    drafts = {it.name for it in folder.glob(f"{DRAFT}*")}
+    if {it.name for it in folder.iterdir()} - drafts - (files.keys() if drafts else set()):
         raise CommandError(f"{folder} is not empty. Name a new folder, so that no backup is overwritten.")
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".incomplete-") as draft:
+    with _draft_in(folder) as draft:
         copy = Path(draft, backend.FILE_NAME)
         copy.touch(mode=0o600)
         backend.dump(copy)
         backend.verify(copy)
-        files = _keys_in(data_dir.path()) | {
-            data_dir.SECRET_KEY_FILE: settings.SECRET_KEY.encode(),
-            VERSION_FILE: f"{__version__}\n".encode(),
-        }
         _write_private(folder, files)
         copy.rename(folder / copy.name)
 
@@ -60,7 +64,7 @@ def back_up_before_migrating() -> Path | None:
     folder = sqlite.database_file().parent / "backups" / f"before-{plan[0][0]}"
     try:
         folder.parent.mkdir(mode=0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".incomplete-") as draft:
+        with _draft_in(folder.parent) as draft:
             back_up(Path(draft, "backup"))
             shutil.rmtree(folder, ignore_errors=True)
             Path(draft, "backup").rename(folder)
@@ -81,6 +85,15 @@ def restore(folder: Path) -> None:
     data_dir.create()
     _write_private(data_dir.path(), _keys_in(folder))
     backend.load(folder / backend.FILE_NAME)
+
+
+def _draft_in(folder: Path) -> "tempfile.TemporaryDirectory[str]":
+    """Make a folder to work in, and delete those that killed backups left."""
+    left = list(folder.glob(f"{DRAFT}*"))
+    draft = tempfile.TemporaryDirectory(dir=folder, prefix=DRAFT)
+    for old in left:
+        shutil.rmtree(old)
+    return draft
 
 
 def _require_restorable(folder: Path, file_name: str) -> None:
@@ -144,7 +157,10 @@ def _keys_in(folder: Path) -> dict[str, bytes]:
 def _write_private(folder: Path, files: dict[str, bytes]) -> None:
     for name, content in files.items():
         (folder / name).touch(mode=0o600)
-        (folder / name).write_bytes(content)
+        with (folder / name).open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def _numbers(version: str) -> list[int]:

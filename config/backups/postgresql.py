@@ -1,6 +1,8 @@
 """Copies made with pg_dump, which reads one consistent snapshot and blocks no writer."""
 
 import os
+import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,6 +13,12 @@ from django.db.migrations.recorder import MigrationRecorder
 from lobby.models import Player
 
 FILE_NAME = "parlour.dump"
+#: Where Debian, Red Hat and Homebrew keep the programs of each major version.
+VERSIONED_FOLDERS = [
+    "/usr/lib/postgresql/{}/bin",
+    "/usr/pgsql-{}/bin",
+    "/opt/homebrew/opt/postgresql@{}/bin",
+]
 
 
 def dump(file: Path) -> None:
@@ -42,14 +50,24 @@ def _run_connected(program: str, *arguments: str) -> None:
 
 
 def _run(program: str, *arguments: str, **variables: str) -> str:
-    try:
-        done = subprocess.run(
-            [program, *arguments], env=os.environ | variables, capture_output=True, text=True
-        )
-    except FileNotFoundError:
-        raise CommandError(
-            f"{program} was not found. Install PostgreSQL's client programs, no older than its server."
-        ) from None
+    done = subprocess.run(
+        [_find(program), *arguments], env=os.environ | variables, capture_output=True, text=True
+    )
     if done.returncode:
-        raise CommandError(done.stderr.strip())
+        advice = "\nA newer pg_dump made it. Restore it into a PostgreSQL of that version."
+        raise CommandError(done.stderr.strip() + advice * ("unsupported version" in done.stderr))
     return done.stdout
+
+
+def _find(program: str) -> str:
+    """Return the program of the server's own major version. A newer one writes SQL that it refuses."""
+    major = connection.get_database_version()[0]
+    for folder in [*os.get_exec_path(), *(it.format(major) for it in VERSIONED_FOLDERS)]:
+        if path := shutil.which(program, path=folder):
+            version = subprocess.run([path, "--version"], capture_output=True, text=True).stdout
+            if re.search(rf"\(PostgreSQL\) {major}(?![0-9])", version):
+                return path
+    raise CommandError(
+        f"The server is PostgreSQL {major}, so this needs {program} {major}, which was not found. Install it "
+        f"(on Debian, postgresql-client-{major}), or put it on the PATH."
+    )

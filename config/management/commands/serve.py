@@ -1,4 +1,5 @@
 import gc
+import os
 import socket
 import sys
 import time
@@ -9,12 +10,15 @@ from typing import Any
 from channels.routing import get_default_application
 from daphne.endpoints import build_endpoint_description_strings
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core import signing
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
 from lobby import conf
 
-from ... import backups, network
+from ... import backups, data_dir, network
 from ...database import without_time_limits
 from ...server import Server
 
@@ -39,6 +43,7 @@ class Command(BaseCommand):
                 self.migrate()
         except OperationalError as error:
             raise CommandError(f"Cannot use the database: {error}") from error
+        self.check_secret_key()
 
         own = "127.0.0.1" if host in network.ALL_INTERFACES else network.in_url(host)
         others = [network.in_url(address) for address in network.network_hosts(host)]
@@ -61,6 +66,20 @@ class Command(BaseCommand):
         server = Server(get_default_application(), endpoints, announce)
         self.tune_process()
         server.run()
+
+    def check_secret_key(self) -> None:
+        """Refuse a generated key that reads none of the latest sessions, since guests have nothing else."""
+        if os.environ.get("SECRET_KEY"):
+            return
+        latest = Session.objects.order_by("-expire_date").values_list("session_data", flat=True)[:20]
+        stored = list(latest)
+        connection.close()
+        if stored and not any(map(_is_signed_by_us, stored)):
+            raise CommandError(
+                f"This database was used with another key than {data_dir.path() / data_dir.SECRET_KEY_FILE}, "
+                "so every guest would lose their games. Put the site's key there, or point PARLOUR_DATA_DIR "
+                "at it. If it is lost, or you mean to change it, set SECRET_KEY to a new one."
+            )
 
     def tune_process(self) -> None:
         """Prepare the process for thousands of sockets."""
@@ -104,3 +123,11 @@ class Command(BaseCommand):
         with connection.cursor() as cursor:
             cursor.execute(sql, [MIGRATION_LOCK])
             return bool(cursor.fetchone()[0])
+
+
+def _is_signed_by_us(session_data: str) -> bool:
+    try:
+        signing.loads(session_data, salt=SessionStore().key_salt)
+    except signing.BadSignature:
+        return False
+    return True

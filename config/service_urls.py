@@ -1,0 +1,47 @@
+"""Reading the URLs of the database, Redis and the mail server. No error repeats one, or its password."""
+
+import os
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+SUBMISSION_PORT, SSL_PORT = 587, 465
+#: What may follow the user and password: hosts with commas between them, each with an optional port.
+_HOSTS = re.compile(r"(?:(?:\[[^\]]*\]|[^:,]*+)(?::[0-9]{0,5})?(?:,|$))++")
+
+
+def read(name: str) -> str:
+    """Return the URL in that variable, or "" if there is none. Refuse one that would be misread."""
+    url = os.environ.get(name, "")
+    if not (url.startswith("sqlite:") or _is_unambiguous(url)):
+        raise ImproperlyConfigured(
+            f"{name} cannot be read. It should look like scheme://user:password@host:port. In the user and "
+            "the password, percent-encode / as %2F, ? as %3F, # as %23, @ as %40, [ as %5B and ] as %5D."
+        )
+    return url
+
+
+def email_settings(url: str) -> dict[str, Any]:
+    """Return Django's EMAIL_… settings, with the port that is usual for the URL's encryption."""
+    try:
+        given = {name: value for name, value in environ.Env.email_url_config(url).items() if value}
+    except ValueError:
+        raise ImproperlyConfigured(
+            "EMAIL_URL cannot be read. Its port should be a number to 65535."
+        ) from None
+    if given.get("EMAIL_USE_SSL"):
+        return {"EMAIL_PORT": SSL_PORT, **given}
+    return {"EMAIL_PORT": SUBMISSION_PORT, **given} if given.get("EMAIL_USE_TLS") else given
+
+
+def _is_unambiguous(url: str) -> bool:
+    """A raw /, ? or # in a password ends the host early, and leaves the real host's @ after it."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return False
+    rest = (parts.path or parts.query) + parts.fragment
+    return not (parts.netloc and "@" in rest) and bool(_HOSTS.fullmatch(parts.netloc.rpartition("@")[2]))
