@@ -1,1 +1,1 @@
-"""Tournaments for every kind: arena, Swiss and round robin. docs/tournaments.md describes them."""
+"""Tournaments for every kind: arena, Swiss, round robin and knockout. See docs/tournaments.md."""

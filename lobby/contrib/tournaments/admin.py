@@ -111,7 +111,7 @@ class ScheduleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     fieldsets = [
         (None, {"fields": ["name", "next_start", "every_days", "time_zone", "listed"]}),
         (None, {"fields": ["kind", "options", "clock_seconds", "clock_increment", "rated"]}),
-        (None, {"fields": ["format", "rounds", "minutes", "games", "pause", "no_show"]}),
+        (None, {"fields": ["format", "rounds", "minutes", "seeding", "games", "pause", "no_show"]}),
     ]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:

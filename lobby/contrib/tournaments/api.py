@@ -32,12 +32,13 @@ class TournamentPerMove(Strict):
 class NewTournament(Strict):
     name: str
     kind: str
-    format: str = Field(description="`arena`, `swiss` or `round_robin`.")
+    format: str = Field(description="`arena`, `swiss`, `round_robin` or `knockout`.")
     time_control: TournamentBank | TournamentPerMove = Field(description="In whole seconds.")
     options: dict[str, Any] | None = None
     rounds: int | None = Field(None, description="Swiss. By default it suits the number of players.")
     minutes: int | None = Field(None, description="Arena. By default 30.")
     games: int | None = Field(None, description="1 or 2 in each pairing. By default 2 where there is a deal.")
+    seeding: str | None = Field(None, description="Knockout: `rating` (the default), `random` or `joined`.")
     starts: AwareDatetime | None = Field(None, strict=False, description="Without it, the organiser starts.")
     pause: int | None = Field(
         DEFAULT_PAUSE, description="Seconds between rounds. Null waits for `next_round`."
@@ -49,7 +50,8 @@ class NewTournament(Strict):
     def build(self) -> Tournament:
         control = self.time_control
         return Tournament(
-            **self.model_dump(exclude={"time_control", "options"}),
+            **self.model_dump(exclude={"time_control", "options", "seeding"}),
+            seeding=self.seeding or "",
             options=self.options or {},
             clock_seconds=control.initial if isinstance(control, TournamentBank) else control.per_move,
             clock_increment=control.increment if isinstance(control, TournamentBank) else None,

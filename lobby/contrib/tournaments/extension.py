@@ -15,6 +15,7 @@ from lobby.models import Game, Player
 from . import listings, receivers, tables, wording  # noqa: F401 (the receivers connect themselves)
 from .actions import creating, running
 from .models import Entry, Pairing, Schedule, State, Tournament
+from .scoring import MOST_DECIDERS
 from .topics import ProjectorTopic, TournamentTopic
 
 KEEP_FINISHED = timedelta(days=365)
@@ -55,6 +56,9 @@ class Tournaments(extensions.Extension):
             "tournament": pairing.tournament,
             "stage": wording.stage(pairing.tournament),
             "game_number": len(pairing.game_ids),
+            "decider": max(0, len(pairing.game_ids) - (pairing.tournament.games or 1)),
+            "most_deciders": MOST_DECIDERS,
+            "higher_seed": min(pairing.seats(0), key=lambda entry: entry.seed or 0),
             "is_playing": player and player.pk in [entry.player_id for entry in pairing.seats(0)],
         }
         return render_to_string("tournaments/game_panel.html", context)

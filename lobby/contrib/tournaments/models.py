@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Self
 
@@ -12,7 +13,7 @@ from lobby import services
 from lobby.games import Kind, kinds
 from lobby.models import ID_LENGTH, Player, new_id
 
-from .scoring import Format
+from .scoring import MOST_DECIDERS, Format, is_level
 
 NAME_LENGTH = 60
 MESSAGE_LENGTH = 200
@@ -26,6 +27,7 @@ FORMATS = {
     Format.SWISS.value: _("Swiss"),
     Format.ARENA.value: _("Arena"),
     Format.ROUND_ROBIN.value: _("Round robin"),
+    Format.KNOCKOUT.value: _("Knockout"),
 }
 
 
@@ -39,14 +41,23 @@ class Status(models.TextChoices):
     FINISHED = "finished", _("Finished")
 
 
+class Seeding(models.TextChoices):
+    """How a knockout's players are placed in its bracket."""
+
+    RATING = "rating", _("By rating, and then by lot")
+    RANDOM = "random", _("By lot")
+    JOINED = "joined", _("In the order of joining")
+
+
 class State(models.TextChoices):
-    """Of an entry. Only the active are paired, and all but the removed can come back by joining."""
+    """Of an entry. Only the active are paired, and all but the last two can come back by joining."""
 
     ACTIVE = "active", _("playing")
     PAUSED = "paused", _("paused")
     ABSENT = "absent", _("absent")
     WITHDRAWN = "withdrawn", _("withdrawn")
     REMOVED = "removed", _("removed")
+    ELIMINATED = "eliminated", _("eliminated")
 
 
 GONE = (State.WITHDRAWN, State.REMOVED)
@@ -70,6 +81,8 @@ class Terms(models.Model):
     rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
     minutes = models.PositiveSmallIntegerField(_("minutes"), null=True, blank=True)
     games = models.PositiveSmallIntegerField(_("games in each pairing"), null=True, blank=True)
+    #: Empty in any format but a knockout.
+    seeding = models.CharField(_("seeding"), max_length=6, choices=Seeding, blank=True)
     #: Without a number, each round waits for the organiser.
     pause = models.PositiveIntegerField(_("seconds between rounds"), null=True, default=DEFAULT_PAUSE)
     no_show = models.PositiveIntegerField(_("seconds for the first move"), default=DEFAULT_NO_SHOW)
@@ -94,6 +107,15 @@ class Terms(models.Model):
     @property
     def is_arena(self) -> bool:
         return self.format == Format.ARENA
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == Format.KNOCKOUT
+
+    def needs_another_game(self, results: Sequence[str]) -> bool:
+        """Return whether a pairing with these results goes on. In a knockout, a level one does."""
+        deciders = MOST_DECIDERS if self.is_knockout and is_level(results) else 0
+        return len(results) < (self.games or 1) + deciders
 
     def copy_terms(self) -> "Tournament":
         """An unsaved tournament on the same terms."""
@@ -177,7 +199,14 @@ class Tournament(Terms):
 
     @property
     def takes_newcomers(self) -> bool:
-        return not self.is_finished and not (self.format == Format.ROUND_ROBIN and self.round)
+        return not self.is_finished and not (
+            self.format in {Format.ROUND_ROBIN, Format.KNOCKOUT} and self.round
+        )
+
+    @property
+    def fewest_ready(self) -> int:
+        """The players who must be ready for the next round. A knockout goes on by forfeits."""
+        return 1 if self.is_knockout and self.round else 2
 
     @property
     def is_between_rounds(self) -> bool:
@@ -194,9 +223,11 @@ class Entry(models.Model):
     #: None for the computer, which has a `level`, and for a player who has been erased.
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     level = models.CharField(max_length=20, blank=True)
-    state = models.CharField(max_length=9, choices=State, default=State.ACTIVE)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     #: The game that they are playing now, copied here so that a page's notices take one query.
     game_id = models.CharField(max_length=ID_LENGTH, blank=True)
+    #: In a knockout, from 1. It is set when the first round is paired.
+    seed = models.PositiveSmallIntegerField(null=True)
     #: Stored at the finish, for profiles.
     rank = models.PositiveSmallIntegerField(null=True)
     points = models.FloatField(null=True)
@@ -221,7 +252,7 @@ class Entry(models.Model):
 
 
 class Pairing(models.Model):
-    """Two entrants' one or two games, or a bye. `first` has seat 0 in the first game."""
+    """Two entrants' games, or a bye. `first` has seat 0 in the first game."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="pairings", db_index=False)
     round = models.PositiveIntegerField()

@@ -51,9 +51,13 @@ class Overview:
         ]
         paired = {entrant for it in self.encounters for entrant in (it.first, it.second)}
         ranked = [pk for pk, entry in self.entries.items() if entry.state != State.REMOVED or pk in paired]
+        #: The entries in a knockout's bracket, the top seed first.
+        self.seeded = [
+            pk for _seed, pk in sorted((it.seed, it.pk) for it in self.entries.values() if it.seed)
+        ]
         self.standings, points = scoring.score(
             tournament.format,
-            ranked,
+            self.seeded or ranked,
             self.encounters,
             games=tournament.games or 1,
             has_fide_tiebreaks=tournament.has_fide_tiebreaks,

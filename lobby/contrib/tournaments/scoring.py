@@ -13,6 +13,7 @@ class Format(StrEnum):
     ARENA = "arena"
     SWISS = "swiss"
     ROUND_ROBIN = "round_robin"
+    KNOCKOUT = "knockout"
 
 
 class Result(StrEnum):
@@ -40,9 +41,12 @@ TIEBREAKS: dict[str, tuple[str, ...]] = {
     Format.ARENA: ("wins",),
     Format.SWISS: ("buchholz", "sonneborn_berger"),
     Format.ROUND_ROBIN: ("direct", "sonneborn_berger"),
+    Format.KNOCKOUT: (),
 }
 #: Wins in a row after which an arena's points are doubled.
 STREAK = 2
+#: The deciding games that a level pairing of a knockout may get. After them, the higher seed goes through.
+MOST_DECIDERS = 3
 
 
 class Encounter(NamedTuple):
@@ -65,6 +69,8 @@ class Standing(NamedTuple):
     tiebreaks: dict[str, float]
     #: In an arena: whether their next game counts double.
     is_on_streak: bool
+    #: In a knockout: whether they have been eliminated.
+    is_out: bool = False
 
 
 class Scores(NamedTuple):
@@ -81,7 +87,10 @@ def score(
     games: int = 1,
     has_fide_tiebreaks: bool = True,
 ) -> Scores:
-    """Score `encounters`, which are in the order played. Ties stay in the order of `entrants`."""
+    """Score `encounters`, which are in the order played. Ties stay in the order of `entrants`.
+
+    In a knockout, `entrants` are in the order of their seeds.
+    """
     cards: dict[int, list[Outing]] = {entrant: [] for entrant in entrants}
     streaks: Counter[int] = Counter()
     wins: Counter[int] = Counter()
@@ -100,6 +109,8 @@ def score(
             cards[entrant].append(Outing(number, opponent, gained[side] if results else None, is_forfeit))
         points.append((_plain(gained[0]), _plain(gained[1])))
 
+    if format == Format.KNOCKOUT:
+        return Scores(_knockout_standings(entrants, encounters, games), points)
     totals = {entrant: tiebreaks.total(outings) for entrant, outings in cards.items()}
     if format == Format.ARENA:
         merits: Merits = {entrant: [(wins[entrant],)] for entrant in entrants}
@@ -118,6 +129,42 @@ def score(
         rank = ranks.setdefault(merit(entrant), place)
         standings.append(Standing(entrant, rank, _plain(totals[entrant]), shown, is_on_streak))
     return Scores(standings, points)
+
+
+def is_level(results: Sequence[str]) -> bool:
+    return results.count(Result.FIRST) == results.count(Result.SECOND)
+
+
+def losing_sides(results: Sequence[str], games: int, *, is_first_higher: bool) -> list[int]:
+    """Return whom a knockout's finished pairing eliminates: 0 for its first player, and 1 for the second.
+
+    Both are out if neither came. Neither is if the tournament ended while they were level.
+    """
+    if not is_level(results):
+        return [int(results.count(Result.FIRST) > results.count(Result.SECOND))]
+    if results and results[-1] == Result.NEITHER:
+        return [0, 1]
+    return [int(is_first_higher)] if len(results) >= games + MOST_DECIDERS else []
+
+
+def _knockout_standings(seeded: Sequence[int], encounters: Sequence[Encounter], games: int) -> list[Standing]:
+    """A round that is won, or a bye, gives one point. Those who went out in the same round share a place."""
+    seeds = {entrant: seed for seed, entrant in enumerate(seeded)}
+    won: Counter[int] = Counter()
+    out: set[int] = set()
+    for it in encounters:
+        if it.second is None:
+            won[it.first] += 1
+        elif sides := losing_sides(it.results, games, is_first_higher=seeds[it.first] < seeds[it.second]):
+            losers = {(it.first, it.second)[side] for side in sides}
+            out |= losers
+            won.update({it.first, it.second} - losers)
+    merits = {entrant: (won[entrant], entrant not in out) for entrant in seeded}
+    ranks: dict[tuple[int, bool], int] = {}
+    return [
+        Standing(it, ranks.setdefault(merits[it], place), won[it], {}, is_on_streak=False, is_out=it in out)
+        for place, it in enumerate(sorted(seeded, key=merits.__getitem__, reverse=True), start=1)
+    ]
 
 
 def _swiss_merits(cards: Cards, games: int, by_fide: bool) -> Merits:

@@ -13,7 +13,7 @@ from typing_extensions import TypedDict
 
 from lobby.models import Player
 
-from .models import Entry, Pairing, Tournament
+from .models import Entry, Pairing, State, Tournament
 from .overview import Overview
 from .scoring import TIEBREAKS
 
@@ -31,6 +31,7 @@ class StandingJson(TypedDict):
     tiebreaks: dict[str, float]
     withdrawn: bool
     state: str
+    seed: int | None
 
 
 class PairingJson(TypedDict):
@@ -56,6 +57,7 @@ class TournamentListingJson(TypedDict):
     rounds: int | None
     minutes: int | None
     games: int | None
+    seeding: str | None
     pause: int | None
     no_show: int
     listed: bool
@@ -95,6 +97,7 @@ def serialize_listing(tournament: Tournament) -> TournamentListingJson:
         "rounds": tournament.last_round or tournament.rounds,
         "minutes": tournament.minutes,
         "games": tournament.games,
+        "seeding": tournament.seeding or None,
         "pause": tournament.pause,
         "no_show": tournament.no_show,
         "listed": tournament.listed,
@@ -121,8 +124,9 @@ def serialize(overview: Overview, viewer: Player | None) -> TournamentJson:
                 "player": _entrant(row.entry),
                 "points": row.standing.points,
                 "tiebreaks": row.standing.tiebreaks,
-                "withdrawn": not row.entry.is_active,
+                "withdrawn": row.entry.state not in {State.ACTIVE, State.ELIMINATED},
                 "state": row.entry.state,
+                "seed": row.entry.seed,
             }
             for row in overview.rows
         ],

@@ -64,7 +64,7 @@ def lines(overview: Overview, pairings: Sequence[Pairing]) -> list[Line]:
 
 
 def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
-    """A column is an opponent in a round robin, a round in a Swiss, and the nth pairing in an arena."""
+    """A column is an opponent in a round robin, the nth pairing in an arena, and otherwise a round."""
     tournament = overview.tournament
     numbers = {row.entry.pk: number for number, row in enumerate(overview.rows, start=1)}
     wanted = {row.entry.pk for row in shown}
@@ -75,8 +75,8 @@ def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
             if entry and entry.pk in wanted:
                 opponent = both[1 - side]
                 number = numbers[opponent.pk] if opponent else None
-                columns = {Format.ROUND_ROBIN.value: number, Format.SWISS.value: pairing.round}
-                column = columns.get(tournament.format, len(cells[entry.pk]) + 1)
+                columns = {Format.ROUND_ROBIN.value: number, Format.ARENA.value: len(cells[entry.pk]) + 1}
+                column = columns.get(tournament.format, pairing.round)
                 cells[entry.pk][column] = Cell(pairing, opponent, number, _marks(tournament, pairing, side))
     width = max((column or 0 for theirs in cells.values() for column in theirs), default=0)
     if tournament.format == Format.ROUND_ROBIN:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
@@ -14,6 +15,7 @@ from lobby.models import Player
 from lobby.rules import Refusal
 
 from . import tables, wording
+from .brackets import Bracket
 from .models import Entry, Pairing, State, Tournament
 from .overview import Overview, Row, find
 
@@ -24,6 +26,9 @@ PROJECTED_BOARDS = 6
 #: Standings in one column beside the boards, and in two without them. Names before the start.
 PROJECTED_ROWS = 12
 PROJECTED_NAMES = 60
+#: Boards beside a bracket, and seconds for which each part of a large bracket is shown.
+BOARDS_BESIDE_BRACKET = 2
+BRACKET_PART_SECONDS = 10
 
 
 def publish(tournament: Tournament) -> None:
@@ -58,6 +63,20 @@ class PageData(Overview):
             "details": lambda: wording.details(tournament),
             "tiebreaks": wording.tiebreak_titles(tournament),
         }
+
+    @cached_property
+    def bracket(self) -> Bracket | None:
+        return Bracket(self) if self.seeded else None
+
+    def own_bracket(self, entry: Entry | None) -> str:
+        """Render the part of a knockout's bracket that the viewer is in, with their places marked."""
+        if self.bracket is None:
+            return ""
+        part = self.bracket.part_of(entry)
+        if (key := ("bracket", get_language(), part)) not in self._rendered:
+            self._rendered[key] = self.render("bracket", bracket=self.bracket.draw(part))
+        own = f'<p data-entry="{entry.pk if entry else ""}"'
+        return mark_safe(self._rendered[key].replace(own, f'{own} aria-current="true"'))
 
     @cached_property
     def row_by_entry(self) -> dict[int, Row]:
@@ -125,6 +144,7 @@ class TournamentTopic(Topic):
             "event-podium": data.shared("podium"),
             "event-you": data.render("you", player=player, is_organiser=is_organiser, **_own(data, entry)),
             "event-controls": data.render("controls") if is_organiser else "",
+            "event-bracket": data.own_bracket(entry),
             "event-standings": standings,
             "event-pairings": data.shared("pairings", is_organiser=is_organiser),
         }
@@ -138,12 +158,16 @@ class ProjectorTopic(Topic):
         return PageData(find(key))
 
     def render(self, data: PageData, player: Player | None) -> dict[str, str]:
-        boards = _boards(data)
+        bracket, most_boards = None, PROJECTED_BOARDS
+        if data.bracket:
+            bracket = data.bracket.draw_for_projector(int(timezone.now().timestamp()) // BRACKET_PART_SECONDS)
+            most_boards = 0 if bracket.is_mirrored else BOARDS_BESIDE_BRACKET
+        boards = _boards(data, most_boards)
         rows = PROJECTED_ROWS if boards or data.tournament.is_finished else 2 * PROJECTED_ROWS
         shown = data.rows[: rows if data.tournament.round else PROJECTED_NAMES]
         return {
             "screen-heading": data.render("screen_heading"),
-            "screen-body": data.render("screen_body", boards=boards, rows=shown),
+            "screen-body": data.render("screen_body", boards=boards, rows=shown, bracket=bracket),
         }
 
 
@@ -161,13 +185,13 @@ def _own(data: PageData, entry: Entry | None) -> dict[str, Any]:
     }
 
 
-def _boards(data: PageData) -> list[dict[str, Any]]:
+def _boards(data: PageData, most: int) -> list[dict[str, Any]]:
     """Those of the players who are highest in the standings."""
     ranks = {row.entry.pk: row.standing.rank for row in data.rows}
     playing = [it for it in data.pairings if it.game_id]
     playing.sort(key=lambda it: min(ranks[it.first_id], ranks[it.second_id or it.first_id]))
     boards = []
-    for pairing in sorted(playing[:PROJECTED_BOARDS], key=lambda it: it.pk):
+    for pairing in sorted(playing[:most], key=lambda it: it.pk):
         entries = data.entries_of(pairing)
         # Staff may have deleted the game.
         with suppress(Refusal):

@@ -192,12 +192,14 @@ class CorrectView(TournamentPageView):
             Result.DRAW: _("A draw"),
             Result.NEITHER: _("No points for either"),
         }
-        results = [*pairing.results, Result.NEITHER, Result.NEITHER][: tournament.games]
+        results = [*pairing.results, Result.NEITHER, Result.NEITHER][
+            : max(len(pairing.results), tournament.games or 1)
+        ]
         context = {"tournament": tournament, "pairing": pairing, "results": results, "choices": choices}
         return self.page("tournaments/correct.html", context)
 
     def post(self, request: HttpRequest, tournament_id: str, pairing_id: int) -> HttpResponse:
-        results = [request.POST[name] for name in ("game1", "game2") if name in request.POST]
+        results = [request.POST[name] for name in sorted(request.POST) if name.startswith("game")]
         return redirect(self.perform(tournament_id, action="correct", pairing=pairing_id, results=results))
 
 

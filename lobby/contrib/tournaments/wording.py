@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from lobby import services
 
+from .brackets import round_title
 from .models import FORMATS, Terms, Tournament
 from .scoring import TIEBREAKS, Format
 
@@ -30,6 +31,7 @@ EXPLANATIONS = {
         "As many games as fit in the time. A win gives 2 and a draw 1, doubled after two wins in a row."
     ),
     Format.ROUND_ROBIN.value: gettext_lazy("Everyone plays everyone. Best for a small group."),
+    Format.KNOCKOUT.value: gettext_lazy("Winners go through, up to the final. A draw gets a deciding game."),
 }
 
 
@@ -94,6 +96,9 @@ def stage(tournament: Tournament) -> str:
         return _("Pairing is on hold") if tournament.is_held else _("Under way")
     if not tournament.round:
         return _("Waiting for players")
+    if tournament.is_knockout and tournament.last_round:
+        title = round_title(tournament.round, tournament.last_round)
+        return _("%(round)s: all games are over") % {"round": title} if tournament.round_ended else title
     if tournament.round_ended:
         return _("Round %(round)s of %(rounds)s is over") % numbers
     return _("Round %(round)s of %(rounds)s") % numbers

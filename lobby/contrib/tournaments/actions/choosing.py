@@ -1,14 +1,16 @@
 """Working out a tournament's next pairings, by its format. Nothing here is locked or stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from random import SystemRandom
 from typing import NamedTuple, TypeVar
 
 from lobby import services
+from lobby.models import Standing
 
-from ..models import Entry, State
+from ..models import Entry, Seeding, State, Tournament
 from ..overview import Overview
-from ..pairing import arena, round_robin, swiss
+from ..pairing import arena, knockout, round_robin, swiss
 from ..pairing.entrants import Blocks, Entrant, Pair, histories
 from ..scoring import Format
 
@@ -25,11 +27,18 @@ class NextRound(NamedTuple):
     pairs: list[Pair]
     #: The number of the tournament's last round, as it now stands. None in an arena.
     last_round: int | None
+    #: For a knockout's first round: the entries, the top seed first.
+    seeded: Sequence[int] = ()
 
 
 def choose_pairs(overview: Overview, free: list[Entry]) -> NextRound:
     """Pair the next round. `free` are the entries that are ready for it."""
-    choose = {Format.ARENA: _arena, Format.SWISS: _swiss, Format.ROUND_ROBIN: _round_robin}
+    choose = {
+        Format.ARENA: _arena,
+        Format.SWISS: _swiss,
+        Format.ROUND_ROBIN: _round_robin,
+        Format.KNOCKOUT: _knockout,
+    }
     return choose[Format(overview.tournament.format)](overview, free)
 
 
@@ -55,6 +64,27 @@ def _round_robin(overview: Overview, free: list[Entry]) -> NextRound:
     entrants = sorted(it.entrant for it in overview.standings)
     pairs = round_robin.pair(entrants, overview.tournament.round + 1)
     return NextRound(pairs, round_robin.rounds_for(len(entrants)))
+
+
+def _knockout(overview: Overview, free: list[Entry]) -> NextRound:
+    tournament = overview.tournament
+    seeded = overview.seeded or knockout.keep_apart(_seed(tournament, free), _blocks(free))
+    entrants = {it.id: it for it in _entrants(overview, [overview.entries[pk] for pk in seeded])}
+    pairs = knockout.pair([entrants[pk] for pk in seeded], tournament.round + 1)
+    return NextRound(pairs, knockout.rounds_for(len(seeded)), () if tournament.round else seeded)
+
+
+def _seed(tournament: Tournament, entries: list[Entry]) -> list[int]:
+    """Return the entries' ids, the top seed first. Whoever has no rating counts as a newcomer."""
+    if tournament.seeding == Seeding.JOINED:
+        return sorted(it.pk for it in entries)
+    drawn = SystemRandom().sample(entries, len(entries))
+    if tournament.seeding == Seeding.RATING:
+        players = [it.player_id for it in entries if it.player_id]
+        standings = Standing.objects.filter(kind=tournament.kind, player__in=players)
+        ratings: dict[str | None, int] = {it.player_id: it.rating for it in standings}
+        drawn.sort(key=lambda it: -ratings.get(it.player_id, Standing().rating))
+    return [it.pk for it in drawn]
 
 
 def _entrants(overview: Overview, free: list[Entry]) -> list[Entrant]:

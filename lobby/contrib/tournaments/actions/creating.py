@@ -11,7 +11,7 @@ from lobby.games import Kind, kinds
 from lobby.models import Player
 from lobby.rules import Refusal, gettext_noop
 
-from ..models import DEFAULT_MINUTES, FORMATS, NAME_LENGTH, Schedule, Terms, Tournament, new_code
+from ..models import DEFAULT_MINUTES, FORMATS, NAME_LENGTH, Schedule, Seeding, Terms, Tournament, new_code
 from ..scoring import Format
 from ..topics import publish
 from .changes import locked
@@ -94,6 +94,11 @@ def validate(terms: Terms) -> None:
         raise Refusal("bad_option", gettext_noop("Only a Swiss tournament takes a number of rounds."))
     if terms.minutes and not terms.is_arena:
         raise Refusal("bad_option", gettext_noop("Only an arena takes a number of minutes."))
+    if terms.seeding and not terms.is_knockout:
+        raise Refusal("bad_option", gettext_noop("Only a knockout takes a seeding."))
+    if terms.is_knockout:
+        terms.seeding = terms.seeding or Seeding.RATING
+        services.require_one_of("seeding", terms.seeding, Seeding.values)
     if terms.is_arena:
         terms.minutes = terms.minutes or DEFAULT_MINUTES
     terms.games = terms.games or (2 if _has_a_deal(terms.game_kind) else 1)

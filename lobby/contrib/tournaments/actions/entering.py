@@ -5,6 +5,7 @@ from lobby.models import Player
 from lobby.rules import Refusal, gettext_noop
 
 from ..models import GONE, Entry, State, Status, Tournament
+from . import advancing
 from .changes import announce, locked, require_unfinished, set_state
 
 MOST_PLAYERS = 256
@@ -21,6 +22,8 @@ def join(tournament_id: str, player: Player) -> None:
         entry = tournament.entries.filter(player=player).first()
         if entry and entry.state == State.REMOVED:
             raise services.not_allowed(gettext_noop("The organiser has removed you from this tournament."))
+        if entry and advancing.is_out(tournament, entry):
+            raise services.not_allowed(gettext_noop("You are out of this knockout."))
         if entry is None or entry.state == State.WITHDRAWN:
             _require_room_for(player)
         if entry is None:
@@ -34,6 +37,10 @@ def pause(tournament_id: str, player: Player) -> None:
     """Sit out from the next pairing on."""
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
+        if tournament.is_knockout:
+            raise services.not_allowed(
+                gettext_noop("A knockout has no breaks. Ask the organiser to hold the round.")
+            )
         if (entry := _entry_of(tournament, player)).is_active:
             set_state(entry, State.PAUSED)
             announce(tournament)
@@ -64,7 +71,7 @@ def add_entry(tournament: Tournament, *, player: Player | None = None, level: st
 
 def require_room_in(tournament: Tournament) -> None:
     if not tournament.takes_newcomers:
-        raise services.not_allowed(gettext_noop("A round robin cannot be joined once it has begun."))
+        raise services.not_allowed(gettext_noop("This tournament cannot be joined once it has begun."))
     entries = (
         tournament.entries.all() if tournament.round else tournament.entries.exclude(state=State.REMOVED)
     )
@@ -76,7 +83,7 @@ def _require_room_for(player: Player) -> None:
     if services.unseatable([player]):
         raise services.not_allowed(gettext_noop("This player no longer exists."))
     entries = Entry.objects.filter(player=player).exclude(tournament__status=Status.FINISHED)
-    if entries.exclude(state__in=GONE).count() >= MOST_JOINED:
+    if entries.exclude(state__in=[*GONE, State.ELIMINATED]).count() >= MOST_JOINED:
         message = gettext_noop("You can be in %(most)s tournaments at a time. Leave one first.")
         raise Refusal("too_many_games", message, most=MOST_JOINED)
 

@@ -12,6 +12,7 @@ from lobby.rules import Ending, Refusal
 from ..models import Entry, Pairing, State, Tournament
 from ..scoring import Result
 from ..topics import publish
+from . import advancing
 from .changes import end_round_if_played, locked, set_state
 
 #: For a look at the final position before the next game.
@@ -48,7 +49,14 @@ def forfeit(tournament: Tournament, pairing: Pairing, is_there: list[bool]) -> N
     if not tournament.is_arena:
         result = Result.FIRST if is_there[0] else Result.SECOND if is_there[1] else Result.NEITHER
         pairing.results = [*pairing.results, *[result] * ((tournament.games or 1) - len(pairing.results))]
+        if (
+            tournament.needs_another_game(pairing.results)
+            and not result == pairing.results[-1] == Result.NEITHER
+        ):
+            pairing.results.append(result)
     pairing.finished, pairing.next_game_at = timezone.now(), None
+    if tournament.is_knockout:
+        advancing.settle(tournament, pairing)
 
 
 def withdraw_unseatable(entries: list[Entry]) -> bool:
@@ -82,7 +90,7 @@ def record_result(game_id: str, game: Game | None) -> None:
         Entry.objects.filter(pk__in=[entry.pk for entry in seats]).update(game_id="")
         pairing.game_id = None
         is_there = [entry.state in WILL_PLAY for entry in pairing.seats(0)]
-        if len(pairing.results) < (tournament.games or 1) and all(is_there):
+        if tournament.needs_another_game(pairing.results) and all(is_there):
             pairing.next_game_at = now + REST
         else:
             forfeit(tournament, pairing, is_there)
@@ -101,6 +109,9 @@ def longest_game(tournament: Tournament) -> float:
 
 
 def _start(tournament: Tournament, pairing: Pairing, seats: list[Entry]) -> None:
+    # A deciding game gets a deal of its own, since both players have seen how the first one is won.
+    played = len(pairing.results)
+    deal = pairing.seed if played < (tournament.games or 1) else f"{pairing.seed}-{played}"
     game = services.start_game(
         tournament.kind,
         [entry.player or services.Computer(entry.level) for entry in seats],
@@ -108,7 +119,7 @@ def _start(tournament: Tournament, pairing: Pairing, seats: list[Entry]) -> None
         time_control=tournament.time_control,
         rated=tournament.rated,
         watchable=True,
-        seed=pairing.seed,
+        seed=deal,
         event=services.EventRules(
             tournament.get_absolute_url(), tournament.no_show, longest_game(tournament)
         ),

@@ -13,7 +13,7 @@ from lobby.rules import Refusal, gettext_noop
 from ..models import MESSAGE_LENGTH, Entry, State, Tournament
 from ..scoring import Result
 from ..topics import publish
-from . import changes, entering, running
+from . import advancing, changes, entering, running
 from .changes import announce, locked, require_unfinished, set_state
 
 
@@ -96,7 +96,7 @@ def add_computer(tournament_id: str, level: str | None) -> None:
         entry = tournament.entries.exclude(level="").first()
         if entry is None:
             entering.add_entry(tournament, level=level)
-        elif entry.is_active:
+        elif entry.state != State.REMOVED:
             raise services.not_allowed(gettext_noop("The computer is already playing."))
         else:
             Entry.objects.filter(pk=entry.pk).update(level=level)
@@ -111,14 +111,18 @@ def correct(tournament_id: str, pairing_id: int, results: Sequence[str]) -> None
             raise services.not_found()
         if not (pairing.finished and pairing.second_id):
             raise services.not_allowed(gettext_noop("Only a finished pairing of two can be corrected."))
-        if len(results) != tournament.games:
+        if not tournament.is_knockout and len(results) != tournament.games:
             raise Refusal("bad_option", gettext_noop("Give one result for each game of the pairing."))
         for result in results:
             services.require_one_of("results", result, list(Result))
+        if tournament.is_knockout:
+            advancing.check_correction(tournament, pairing, results)
         original = pairing.original_results if pairing.is_corrected else pairing.results
         pairing.results = list(results)
         pairing.original_results = None if pairing.results == original else original
         pairing.save(update_fields=["results", "original_results"])
+        if tournament.is_knockout and pairing.round == tournament.round:
+            advancing.settle(tournament, pairing)
         if tournament.is_finished:
             changes.store_ranks(tournament)
         announce(tournament)
@@ -165,7 +169,7 @@ def renew_key(tournament_id: str, player: Player) -> None:
 
 
 def _require_two_players(tournament: Tournament) -> None:
-    if tournament.entries.filter(state=State.ACTIVE).count() < 2:
+    if tournament.entries.filter(state=State.ACTIVE).count() < tournament.fewest_ready:
         raise services.not_allowed(gettext_noop("At least two players must be ready."))
 
 
@@ -179,5 +183,5 @@ def _restore(tournament: Tournament, entry: Entry) -> None:
     is_counted = tournament.pairings.filter(Q(first=entry) | Q(second=entry)).exists()
     if not (is_counted or (tournament.round and tournament.takes_newcomers)):
         entering.require_room_in(tournament)
-    set_state(entry, State.ACTIVE)
+    set_state(entry, State.ELIMINATED if advancing.is_out(tournament, entry) else State.ACTIVE)
     announce(tournament)

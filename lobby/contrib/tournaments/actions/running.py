@@ -101,14 +101,15 @@ def _finish_at(tournament: Tournament) -> datetime | None:
     if tournament.round_ended is None:
         return tournament.ends
     states = list(tournament.entries.values_list("state", flat=True))
-    has_emptied = tournament.round and sum(state not in GONE for state in states) < 2
+    staying = sum(state not in (*GONE, State.ELIMINATED) for state in states)
+    has_emptied = tournament.round and staying < tournament.fewest_ready
     if tournament.round == tournament.last_round or has_emptied:
         return tournament.round_ended
     if tournament.next_round_at is None:
         return tournament.round_ended + LONGEST_HOLD
     if tournament.lacks_opponents and not any(state in choosing.AWAY for state in states):
         return tournament.round_ended
-    if tournament.lacks_opponents or states.count(State.ACTIVE) < 2:
+    if tournament.lacks_opponents or states.count(State.ACTIVE) < tournament.fewest_ready:
         return tournament.next_round_at + timedelta(seconds=NO_SHOWS_WAITED * tournament.no_show)
     return None
 
@@ -118,7 +119,7 @@ def _wants_pairings(tournament: Tournament, now: datetime) -> bool:
         return False
     if not (tournament.is_arena or (tournament.next_round_at and tournament.next_round_at <= now)):
         return False
-    return len(_free_entries(tournament, now)) >= 2
+    return len(_free_entries(tournament, now)) >= tournament.fewest_ready
 
 
 def _free_entries(tournament: Tournament, now: datetime) -> list[Entry]:
@@ -152,6 +153,7 @@ def _pair(seen: Tournament, now: datetime) -> None:
 def _store_round(tournament: Tournament, chosen: choosing.NextRound) -> None:
     now, pairs = timezone.now(), chosen.pairs
     tournament.last_round = chosen.last_round
+    Entry.objects.bulk_update([Entry(pk=pk, seed=n) for n, pk in enumerate(chosen.seeded, start=1)], ["seed"])
     tournament.round += 1
     tournament.version += 1
     tournament.round_started, tournament.round_ended, tournament.next_round_at = now, None, None
@@ -162,7 +164,8 @@ def _store_round(tournament: Tournament, chosen: choosing.NextRound) -> None:
             tournament=tournament, round=tournament.round, first_id=first, second_id=second, next_game_at=now
         )
         if second is None:
-            pairing.results = [Result.FIRST] * (tournament.games or 1) * (tournament.format == Format.SWISS)
+            is_win = tournament.format != Format.ROUND_ROBIN
+            pairing.results = [Result.FIRST] * (tournament.games or 1) * is_win
             pairing.finished, pairing.next_game_at = now, None
         elif not {first, second} <= active:
             games.forfeit(tournament, pairing, [first in active, second in active])

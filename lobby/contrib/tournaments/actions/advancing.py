@@ -1,0 +1,57 @@
+"""Who stays in a knockout, and who is eliminated. The caller holds the tournament's lock."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from lobby import services
+from lobby.rules import Refusal, gettext_noop
+
+from ..models import GONE, Entry, Pairing, State, Tournament
+from ..scoring import MOST_DECIDERS, losing_sides
+from .changes import set_state
+
+
+def settle(tournament: Tournament, pairing: Pairing) -> None:
+    """Eliminate the losers of a finished pairing. After a correction, this also brings its winner back."""
+    losers = _losers(tournament, pairing, pairing.results)
+    for entry in pairing.seats(0):
+        if entry in losers and entry.state not in GONE:
+            set_state(entry, State.ELIMINATED)
+        elif entry not in losers and entry.state == State.ELIMINATED:
+            set_state(entry, State.ACTIVE)
+
+
+def is_out(tournament: Tournament, entry: Entry) -> bool:
+    """Return whether the entry has lost its place in a knockout's bracket, or never had one."""
+    if not (tournament.is_knockout and tournament.round):
+        return False
+    latest = tournament.pairings.filter(Q(first=entry) | Q(second=entry)).order_by("round").last()
+    if latest is None:
+        return True
+    return bool(latest.finished and latest.second_id) and entry in _losers(tournament, latest, latest.results)
+
+
+def check_correction(tournament: Tournament, pairing: Pairing, results: Sequence[str]) -> None:
+    """Refuse results that decide nothing, or that would change a round which has already been paired."""
+    games = tournament.games or 1
+    if not games <= len(results) <= games + MOST_DECIDERS:
+        raise Refusal("bad_option", gettext_noop("Give one result for each game of the pairing."))
+    if not _losers(tournament, pairing, results):
+        raise Refusal(
+            "bad_option", gettext_noop("A pairing in a knockout cannot end level. Choose a winner.")
+        )
+    is_changed = _losers(tournament, pairing, results) != _losers(tournament, pairing, pairing.results)
+    if is_changed and pairing.round < tournament.round:
+        message = gettext_noop(
+            "The next round has been paired, so who went through can no longer be changed."
+        )
+        raise services.not_allowed(message)
+
+
+def _losers(tournament: Tournament, pairing: Pairing, results: Sequence[str]) -> list[Entry]:
+    first, second = pairing.seats(0)
+    sides = losing_sides(
+        results, tournament.games or 1, is_first_higher=(first.seed or 0) < (second.seed or 0)
+    )
+    return [(first, second)[side] for side in sides]
