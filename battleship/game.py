@@ -84,6 +84,9 @@ class Battleship(Kind):
     def board_changes(self, before: Board, after: Board) -> Changes | None:
         return board_changes(before, after)
 
+    def adviser(self) -> Level:
+        return Level("hint", _("Hint"), judge.hint)
+
     def judge(self) -> Judge:
         return judge.judge
 

@@ -7,8 +7,9 @@ from random import Random
 from lobby.notation import Cell
 from lobby.rules import Judgement, Played, Verdict, replay
 
+from . import computer
 from .computer.target_grid import TargetGrid
-from .rules import Options, Position, Side
+from .rules import Options, Position, Side, View
 from .ships import open_cells
 
 #: The least share of the best chance that earns each verdict. The first allows for the noise of sampling.
@@ -18,15 +19,13 @@ CERTAIN = 0.9999
 
 def judge(options: Options, moves: list[Played], index: int) -> Judgement:
     """A shot's notes count hits: those made, and those to be expected of it and of the best aim."""
-    from .computer import aiming
-
     before, (seat, move) = replay(options, moves[:index]), moves[index]
     assert isinstance(before, Position)
     if before.in_setup():
         return Judgement("good", move)
     after, grid = before.apply(seat, move), TargetGrid.of(options, before.view(seat, over=False), seat)
     fired = [Cell.named(name) for name in move.split()]
-    heat, advice = aiming.survey(grid, len(fired), Random(index))
+    heat, advice = _survey(grid, len(fired))
     aimed, most = (sum(heat[cell] for cell in cells) for cells in (fired, advice))
     best = " ".join(map(str, advice))
 
@@ -50,6 +49,21 @@ def judge(options: Options, moves: list[Played], index: int) -> Judgement:
         "most": round(max(most, aimed), 3),
     }
     return Judgement(verdict, best, round(standing(after), 3), notes, lost)
+
+
+def hint(options: Options, view: View, seat: int, rng: Random) -> str:
+    """Return the shots that a review will call the best. A fleet is placed at random."""
+    if not view.placed[seat]:
+        return computer.best(options, view, seat, rng)
+    _heat, advice = _survey(TargetGrid.of(options, view, seat), view.shots_due)
+    return " ".join(map(str, advice))
+
+
+def _survey(grid: TargetGrid, count: int) -> tuple[dict[Cell, float], list[Cell]]:
+    """Return the chance of a hit on each cell, and the best shots. One grid always gives the same."""
+    from .computer import aiming
+
+    return aiming.survey(grid, count, Random(len(grid.open)))
 
 
 def certain_winner(position: Position) -> int | None:

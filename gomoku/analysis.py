@@ -9,20 +9,22 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext, gettext_lazy
 
 from lobby import boards
-from lobby.analysis import AnalysisHooks, Line, LineFinder, TreeFormat
+from lobby.analysis import AnalysisHooks, Evaluator, Line, LineFinder, TreeFormat
 from lobby.games import Board
 from lobby.notation import Cell
 from lobby.rules import Refusal, gettext_noop
 
 from . import board, setups
 from .grid import BLACK, COLOURS
-from .lines import find_lines
+from .judge import judge_with
+from .lines import evaluate, evaluation_key, find_lines
 from .records import sgf_trees
 from .rules import Options, Position, action_of
 
 
 class GomokuAnalysis(AnalysisHooks):
     stylesheets = ["gomoku/analysis.css"]
+    evaluator = Evaluator(evaluation_key, evaluate, judge_with)
     tree_format = TreeFormat("sgf", "application/x-go-sgf", sgf_trees.read, sgf_trees.write)
     tools = {"black": gettext_lazy("Black"), "white": gettext_lazy("White"), "erase": gettext_lazy("Erase")}
     commands = {"turn": gettext_lazy("Change who moves"), "clear": gettext_lazy("Clear the board")}

@@ -1,6 +1,7 @@
-"""What the review shows. `gomoku.computer.analysis` describes the notes that it is made from."""
+"""What the review shows. `gomoku.computer.judging` describes the notes that it is made from."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -10,7 +11,7 @@ from lobby.rules import Judgement
 
 from . import wording
 from .grid import COLOURS
-from .rules import action_of, next_colour
+from .rules import action_of, next_colour, stones_in
 
 
 class Variation(NamedTuple):
@@ -21,6 +22,8 @@ class Variation(NamedTuple):
     colour: int = 0
     #: It is played instead of the move shown, not after it.
     replaces_last: bool = False
+    #: All its moves, of which a swap or a pass cannot be drawn.
+    moves: Sequence[str] = ()
 
 
 class MoveLink(NamedTuple):
@@ -35,6 +38,7 @@ def context(board: Board) -> dict[str, Any]:
         "comment": _comment(board, board.judgement) if board.judgement else "",
         "better_cell": better_cell(board),
         "variation": variation(board),
+        "is_unproven": board.judgement and "unproven" in board.judgement.notes,
         "missed_wins": [
             MoveLink(str(index + 1), board.moves[index].move, board.names[board.moves[index].seat])
             for index in missed
@@ -49,6 +53,8 @@ def summary(board: Board) -> str | None:
         return None
     if any(abs(judgement.standing) < 1 for judgement in board.review[blunders[-1] :]):
         return None
+    if "missed_win" not in board.review[blunders[-1]].notes and board.review[blunders[-1]].line:
+        return None
     best = wording.colour(board.review[blunders[-1]].best)
     return _("The choice of colour decided the position: %(best)s could force a win.") % {"best": best}
 
@@ -61,10 +67,14 @@ def better_cell(board: Board) -> str | None:
 
 
 def variation(board: Board) -> Variation:
-    notes, colour = board.judgement.notes if board.judgement else {}, next_colour(board.view.moves)
-    if notes.get("missed_win"):
-        return Variation(notes["missed_win"], 1 - colour, replaces_last=True)
-    return Variation(notes.get("punishment", ()), colour)
+    if (judgement := board.judgement) is None:
+        return Variation()
+    missed = judgement.notes.get("missed_win")
+    # An older review has the line that follows a blunder among its notes.
+    moves = missed or judgement.line or judgement.notes.get("punishment", ())
+    colour = next_colour(board.view.moves[:-1] if missed else board.view.moves)
+    cells = stones_in(takewhile(lambda move: move != "pass", moves))
+    return Variation(cells, colour, bool(missed), moves)
 
 
 def _comment(board: Board, judgement: Judgement) -> str:
@@ -73,6 +83,13 @@ def _comment(board: Board, judgement: Judgement) -> str:
     best = {"best": wording.colour(judgement.best) if judgement.best in COLOURS else judgement.best}
     if board.view.line:
         return _("This completes the line.")
+    is_unproven = "unproven" in judgement.notes
+    if judgement.lost and is_unproven:
+        return _("The position was already very hard to hold, so this move is not to blame.")
+    if "advised" in judgement.notes and judgement.revised:
+        return _("The computer would have played this too, so it is no blunder.")
+    if "advised" in judgement.notes:
+        return _("The computer advised this move. A deeper search has since preferred another.")
     if judgement.lost:
         return _("The game was already lost: the opponent could force a win against any move.")
     if board.view.colours is None and judgement.verdict == "good":
@@ -89,14 +106,18 @@ def _comment(board: Board, judgement: Judgement) -> str:
         return _("This turns a forced win into a forced loss. The win began with %(best)s.") % best
     if "missed_win" in judgement.notes:
         return _("This lets a forced win slip. It began with %(best)s.") % best
+    if judgement.verdict == "blunder" and is_unproven:
+        return _("After this the game is very hard to hold. The defence was %(best)s.") % best
     if judgement.verdict == "blunder":
         return _("This lets the opponent force a win. The defence was %(best)s.") % best
+    if wins and is_unproven:
+        return _("This leaves the opponent a position that is very hard to hold.")
     if wins and judgement.verdict == "best":
         return _("This wins by force.")
     if wins:
         return _("This still wins by force, but %(best)s was quicker.") % best
     if judgement.verdict == "mistake":
         return _("This gives ground. It was much better to play %(best)s.") % best
-    if judgement.verdict == "good" and judgement.notes:
+    if judgement.verdict == "good" and judgement.best != board.view.moves[-1]:
         return _("Sound, though the computer prefers %(best)s.") % best
     return _("The computer finds nothing better.")

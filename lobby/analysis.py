@@ -1,15 +1,17 @@
 """What a kind can add to the analysis board. docs/analysis.md describes it. Plain Python."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, TypedDict
 
-from lobby.rules import Options, Position, Refusal, gettext_noop
+from lobby.rules import Judgement, Options, Position, Refusal, gettext_noop
 
 #: The limits of one tree of variations: its nodes, one comment, and all its comments together.
 MOST_NODES, LONGEST_COMMENT, MOST_COMMENT_TEXT = 2000, 4000, 100_000
 #: A node whose move starts with this word replaces the whole position. The rest is in the kind's notation.
 SETUP = "setup"
+#: The highest effort that an engine can be asked for, and how many lines the analysis board shows.
+MOST_EFFORT, SHOWN_LINES = 4, 3
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,94 @@ class Line:
     standing: float
     #: The mover's own moves to a proven win, this one included.
     wins_in: int | None = None
+    #: The effort with which the move was searched.
+    effort: int = 1
+    #: The standing that a quicker search gave, if a slower one has since found that the move wins or loses.
+    earlier: float | None = None
+
+    @property
+    def move(self) -> str:
+        return self.moves[0]
+
+
+def line_from(position: Position, moves: Sequence[str], standing: float, effort: int = 1) -> Line:
+    """Return the line of these moves from a position, with `wins_in` counted if it wins for the mover."""
+    mover, own_moves = position.to_act()[0], 0
+    if standing == (-1 if mover else 1):
+        for move in moves:
+            seat = position.to_act()[0]
+            own_moves += seat == mover
+            position = position.reapply(seat, move)
+    return Line(list(moves), standing, own_moves or None, effort)
+
+
+class OpeningAdvice(TypedDict):
+    """What an engine says of an opening in which the players can still change colours."""
+
+    #: The colour that stands better, and by how much, from 0 to 1.
+    colour: str
+    lead: float
+    #: Whether the player to act should swap colours. It is None where they may not.
+    swap: bool | None
+    #: In renju, each possible fifth move and black's standing after it, from black's best to black's worst.
+    fifths: list[tuple[str, float]]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """All that an engine has found out about one position. It is stored as JSON."""
+
+    #: The moves that were searched, from the best. The first is the engine's advice.
+    lines: list[Line] = field(default_factory=list)
+    #: Who stands better, on the scale of `Line.standing`. It is 1 or -1 only if the result is proven.
+    standing: float = 0.0
+    #: The effort with which the advice was chosen, and the moves that the engine picked at that effort.
+    effort: int = 0
+    picked: list[str] = field(default_factory=list)
+    #: The nodes of every search so far, and how deep the deepest went, in moves.
+    nodes: int = 0
+    depth: int = 0
+    #: Every move that has ever been the advice, with the latest last. A review faults none of them.
+    advised: list[str] = field(default_factory=list)
+    opening: OpeningAdvice | None = None
+    #: The name of the engine's version. An engine that finds another name here keeps only `advised`.
+    engine: str = ""
+    #: False if the search paused to let other jobs run, and should be asked to go on.
+    is_complete: bool = True
+
+    @property
+    def changed_from(self) -> str | None:
+        """Return the move that was the advice before a slower search replaced it, if there was one."""
+        return self.advised[-2] if len(self.advised) > 1 else None
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """An engine whose findings the site keeps by position. `evaluate` and `judge` run in a worker."""
+
+    #: From (options, position), text that is equal only where the same moves have the same standings.
+    key: Callable[[Any, Any], str]
+    #: From (options, position, known, effort, count), an evaluation that goes on from `known` until it has
+    #: `count` lines at that effort.
+    evaluate: Callable[[Any, Any, Evaluation, int, int], Evaluation]
+    #: As `Kind.judge`, but from (options, moves, index, following, known). It also returns the evaluation
+    #: of the position before the move, with what the judgement found out.
+    judge: Callable[..., tuple[Judgement, Evaluation]]
 
 
 #: Gives up to three lines, the best first, from (options, position). It runs in a worker process.
 LineFinder = Callable[[Any, Any], list[Line]]
+
+
+def evaluate_with_finder(find_lines: LineFinder, options: Options, position: Position) -> Evaluation:
+    """Return the evaluation of an engine that has only one effort."""
+    lines = find_lines(options, position)
+    return Evaluation(lines, lines[0].standing if lines else 0.0, effort=1)
+
+
+def judge_alone(judge: Callable[[], Judgement]) -> tuple[Judgement, Evaluation]:
+    """Return the result of a judge that keeps no evaluations, in the shape of `Evaluator.judge`."""
+    return judge(), Evaluation()
 
 
 class Node(NamedTuple):
@@ -64,6 +150,8 @@ class AnalysisHooks:
     """The value of `Kind.analysis`. As it is, it gives a board with no engine, editor or files."""
 
     stylesheets: ClassVar[Sequence[str]] = ()
+    #: For an engine that can think longer. Hints, reviews and the board then all read its evaluations.
+    evaluator: ClassVar[Evaluator | None] = None
     tree_format: ClassVar[TreeFormat | None] = None
     #: The position editor's tools, which are applied to a cell, and its commands, each with a title.
     tools: ClassVar[Mapping[str, Any]] = {}

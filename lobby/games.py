@@ -191,6 +191,13 @@ class Kind(ABC):
             return Narration(gettext("You played %(move)s.") % {"move": move})
         return Narration(gettext("%(name)s played %(move)s.") % {"name": board.names[seat], "move": move})
 
+    def adviser(self) -> Level:
+        """Return the level that gives hints where the analysis board has no engine to give them.
+
+        A review should find no fault with its moves.
+        """
+        return self.levels[-1]
+
     def judge(self) -> Judge | None:
         """The function that reviews a move. A kind that has one also has `<name>/review.html`."""
         return None

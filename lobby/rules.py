@@ -86,6 +86,10 @@ class Judgement:
     notes: dict[str, Any] = field(default_factory=dict)
     #: The mover's position was already lost. Where a judge does not say so, the standings show it.
     lost: bool = False
+    #: The moves that follow in a win for either seat, where the judge claims one and can play it out.
+    line: list[str] = field(default_factory=list)
+    #: A quicker search thought that the move held, and a slower one has refuted it.
+    revised: bool = False
 
 
 class Options(BaseModel, ABC):

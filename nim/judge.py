@@ -2,6 +2,7 @@
 
 from lobby.rules import Judgement, Played
 
+from .lines import find_lines
 from .rules import Options, Take
 from .theory import winning_takes
 
@@ -16,5 +17,7 @@ def judge(options: Options, moves: list[Played], index: int) -> Judgement:
     if move in wins:
         return Judgement("best", move, for_mover)
     if wins:
-        return Judgement("blunder", wins[0], -for_mover)
+        after = position.after(Take.named(move))
+        line = [] if after.outcome() else find_lines(options, after)[0].moves
+        return Judgement("blunder", find_lines(options, position)[0].move, -for_mover, line=line)
     return Judgement("good", move, -for_mover, lost=True)

@@ -36,7 +36,7 @@ def move(position: Position, engine: Engine, limits: SearchLimits, rng: Random, 
             return "swap"
     if position.black is None:
         return str(swap2_stone(engine, rng, seconds))
-    cells = _near(engine, 2) if step.square is None else _in_square(engine, step.square)
+    cells = cells_near(engine, 2) if step.square is None else cells_in_square(engine, step.square)
     if position.options.opening == "soosyrv8" and position.placed == 3:
         # Declaring many fifth moves can make up for black's lead, so white plays for the advantage.
         return str(
@@ -79,13 +79,18 @@ def ranked(
 
 
 def ranked_fifths(engine: Engine, limits: SearchLimits, seconds: float) -> list[tuple[int, Cell]]:
-    """The fifth moves near the stones, of which no two are twins, with black's best first."""
+    """Return `distinct_fifths` with their scores, and with black's best first."""
+    return ranked(engine, distinct_fifths(engine), limits, seconds)
+
+
+def distinct_fifths(engine: Engine) -> list[Cell]:
+    """Return the fifth moves near the stones, of which no two are twins."""
     stones = [cell for cell, _colour in engine.stones]
     distinct: list[Cell] = []
-    for cell in _near(engine, 3 if openings.twins(stones, Cell(0, 1)) else 2):
+    for cell in cells_near(engine, 3 if openings.twins(stones, Cell(0, 1)) else 2):
         if openings.twins(stones, cell).isdisjoint(distinct):
             distinct.append(cell)
-    return ranked(engine, distinct, limits, seconds)
+    return distinct
 
 
 def most_balanced(engine: Engine, cells: Sequence[Cell], limits: SearchLimits, seconds: float) -> Cell:
@@ -105,12 +110,12 @@ def _fifth_move(position: Position, engine: Engine, limits: SearchLimits, second
     return "swap" if singles[0][0] < 0 else str(min(singles, key=lambda it: abs(it[0]))[1])
 
 
-def _near(engine: Engine, distance: int) -> list[Cell]:
+def cells_near(engine: Engine, distance: int) -> list[Cell]:
     stones = [cell for cell, _colour in engine.stones]
     return [it for it in engine.allowed(WHITE) if any(_distance(it, stone) <= distance for stone in stones)]
 
 
-def _in_square(engine: Engine, square: int) -> list[Cell]:
+def cells_in_square(engine: Engine, square: int) -> list[Cell]:
     return [it for it in engine.allowed(BLACK) if openings.is_in_square(it, square)]
 
 

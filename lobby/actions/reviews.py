@@ -3,21 +3,23 @@
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass
 from datetime import timedelta
-from functools import partial
 from typing import NamedTuple
 
 from django.db import IntegrityError
 from django.utils import timezone
 
+from lobby.analysis import Evaluation
 from lobby.core import events, rate_limits, refusals
 from lobby.core.events import Event
-from lobby.games import Judge
 from lobby.models import Player, Review
+from lobby.play import evaluations
 from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import require_finished, seat_of
 from lobby.play.reviews import reconcile
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Judgement, gettext_noop
+from lobby.rules import Judgement, Refusal, gettext_noop, replay
+
+from .evaluations import store_evaluation
 
 #: A process that claims a review has this long for each move. After that, any process may claim it.
 REVIEW_LEASE = timedelta(seconds=60)
@@ -28,6 +30,8 @@ class Progress:
     #: Of the last moves: a game is judged from its end.
     judgements: list[Judgement]
     total: int
+    #: Whether the review was made again, because a deeper search had changed the engine's advice.
+    revised: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -37,11 +41,18 @@ class Progress:
     def next_index(self) -> int:
         return self.total - len(self.judgements) - 1
 
-    def next_job(self, judge: Judge, snapshot: Snapshot) -> Callable[[], Judgement]:
-        """Judges the move before those that have been. It can be sent to a worker."""
-        job = partial(judge, snapshot.options, snapshot.moves, self.next_index)
+    def next_job(self, snapshot: Snapshot) -> Callable[[], tuple[Judgement, Evaluation]]:
+        """Return a job for a worker, which judges the move before those that have been judged."""
         following = self.judgements[0] if self.judgements else None
-        return partial(job, following=following) if snapshot.kind.judges_with_hindsight else job
+        kind, options = snapshot.kind, snapshot.options
+        return evaluations.judging_job(kind, options, snapshot.moves, self.next_index, following)
+
+    def add(self, snapshot: Snapshot, judgement: Judgement, evaluation: Evaluation) -> None:
+        """Take the result of `next_job`, and store what it found out about the position."""
+        if evaluation.lines:
+            before = replay(snapshot.options, snapshot.moves[: self.next_index])
+            store_evaluation(snapshot.kind, snapshot.options, before, evaluation)
+        self.judgements.insert(0, judgement)
 
 
 def progress_of(snapshot: Snapshot) -> Progress | None:
@@ -52,7 +63,7 @@ def progress_of(snapshot: Snapshot) -> Progress | None:
     judgements = [Judgement(**it) for it in review.judgements]
     if len(judgements) == len(snapshot.moves):
         judgements = reconcile(snapshot.moves, judgements, has_secrets=snapshot.kind.has_secrets)
-    return Progress(judgements, len(snapshot.moves))
+    return Progress(judgements, len(snapshot.moves), review.revised)
 
 
 def ask_for_review(snapshot: Snapshot, player: Player, *, address: str | None = None) -> Progress:
@@ -62,7 +73,7 @@ def ask_for_review(snapshot: Snapshot, player: Player, *, address: str | None = 
         raise refusals.not_allowed(gettext_noop("This game has no review."))
     require_engine_allowed(player, snapshot.kind.name)
     if progress := progress_of(snapshot):
-        return progress
+        return _made_again(snapshot, progress, player, address) or progress
     rate_limits.REVIEWS.hit(player.pk, address)
     try:
         fresh = {"requester": player, "judgements": [], "due": timezone.now() if snapshot.moves else None}
@@ -73,6 +84,25 @@ def ask_for_review(snapshot: Snapshot, player: Player, *, address: str | None = 
         raise refusals.game_gone() from None
     events.publish(Event(computer=True))
     return Progress([], len(snapshot.moves))
+
+
+def _made_again(
+    snapshot: Snapshot, progress: Progress, player: Player, address: str | None
+) -> Progress | None:
+    """Begin a complete review again if the engine now disagrees with it, and the player's limit allows."""
+    kind, moves = snapshot.kind, snapshot.moves
+    if not (
+        progress.is_complete and evaluations.disagrees(kind, snapshot.options, moves, progress.judgements)
+    ):
+        return None
+    try:
+        rate_limits.REVIEWS.hit(player.pk, address)
+    except Refusal:
+        return None
+    complete = Review.objects.filter(game=snapshot.game, due=None)
+    complete.update(requester=player, judgements=[], due=timezone.now(), revised=True)
+    events.publish(Event(computer=True))
+    return Progress([], len(moves), revised=True)
 
 
 class Claim(NamedTuple):

@@ -34,10 +34,12 @@ def get_review(request: Call, game_id: str) -> HttpResponse:
             "best": it.best,
             "standing": it.standing,
             "lost": it.lost,
+            "line": it.line,
+            "revised": it.revised,
         }
         for (seat, move), it in zip(snapshot.moves, progress.judgements, strict=True)
     ]
-    return JsonResponse({"moves": moves})
+    return JsonResponse({"moves": moves, "revised": progress.revised})
 
 
 @router.post("games/{game_id}/retry", response={201: State, **REFUSALS})

@@ -134,10 +134,13 @@ class VerdictJson(TypedDict):
     best: str
     standing: float
     lost: bool
+    line: list[str]
+    revised: bool
 
 
 class ReviewJson(TypedDict):
     moves: list[VerdictJson]
+    revised: bool
 
 
 class KindJson(TypedDict):

@@ -11,13 +11,15 @@ from django.utils import timezone
 
 from lobby import actions, conf
 from lobby.actions import hints
+from lobby.actions.evaluations import store_evaluation
+from lobby.analysis import Evaluation
 from lobby.core.tasks import BackgroundTasks, log_errors, run_periodically
 from lobby.engines import worker
 from lobby.engines.pool import close_shared_pool, shared_pool
 from lobby.engines.process import EngineError, WorkerProcess
 from lobby.games import Level, kinds
 from lobby.models import Game
-from lobby.play import snapshots
+from lobby.play import evaluations, snapshots
 from lobby.play.snapshots import Snapshot
 from lobby.realtime import threads
 from lobby.rules import Refusal
@@ -112,8 +114,27 @@ class EngineRunner:
             )
             await threads.run_write(actions.play, game.id, None, move, snapshot.game.turns[seat])
         elif seat is not None and game.hint == "":
-            move = await self._choose(snapshot, 1 - seat, snapshot.kind.levels[-1])
+            move = await self._advise(snapshot, 1 - seat)
             await threads.run_write(hints.give_hint, game.id, 1 - seat, snapshot.game.turns[1 - seat], move)
+
+    async def _advise(self, snapshot: Snapshot, seat: int) -> str:
+        """Return the first move of the position's evaluation, or the adviser's move if there is none."""
+        kind, options, position = snapshot.kind, snapshot.options, snapshot.position
+        while evaluations.has_engine(kind) and position.to_act()[0] == seat:
+            job = await threads.run(evaluations.evaluation_job, kind, options, position, 1, 1)
+            try:
+                evaluation = await asyncio.wrap_future(shared_pool().submit(job, snapshot.game.creator_id))
+            except (EngineError, Refusal) as error:
+                logger.warning("Evaluating the position of game %s failed. %s", snapshot.game.id, error)
+                break
+            await threads.run_write(store_evaluation, kind, options, position, evaluation)
+            if not evaluation.lines:
+                break
+            if evaluation.is_complete:
+                return evaluation.lines[0].move
+        move = await self._choose(snapshot, seat, kind.adviser())
+        await threads.run_write(store_evaluation, kind, options, position, Evaluation(advised=[move]))
+        return move
 
     async def _choose(self, snapshot: Snapshot, seat: int, level: Level) -> str:
         """If the level fails twice, fall back to the weakest one, so that the game continues."""

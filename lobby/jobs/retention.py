@@ -25,6 +25,7 @@ from lobby.models import (
     Game,
     Message,
     Player,
+    PositionEvaluation,
     Report,
     Sanction,
     Seat,
@@ -38,6 +39,7 @@ BATCH = PURGE_BATCH
 #: As long as a session lasts: after that nobody can come back as that guest.
 KEEP_GUESTS = timedelta(days=365)
 KEEP_IMPORTS = timedelta(days=30)
+KEEP_EVALUATIONS = timedelta(days=90)
 KEEP_SEEKS = timedelta(hours=1)
 KEEP_TOPIC_CHANGES = timedelta(minutes=10)
 
@@ -76,6 +78,10 @@ def purge_tasks(idle_for: timedelta | None = None) -> list[PurgeTask]:
         PurgeTask("Idle guests", idle_guests(idle_for), purge_guests),
         PurgeTask("Expired sessions", expired_sessions()),
         PurgeTask("Old requests for a pairing", Seek.objects.filter(renewed__lte=now - KEEP_SEEKS)),
+        PurgeTask(
+            "Unused evaluations of positions",
+            PositionEvaluation.objects.filter(used__lte=(now - KEEP_EVALUATIONS).date()),
+        ),
         PurgeTask("Old addresses of messages", Message.objects.filter(has_address, at__lte=long_ago), erase),
         PurgeTask(
             "Old addresses of seats",

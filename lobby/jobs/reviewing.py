@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 from lobby.actions import reviews
+from lobby.analysis import Evaluation
 from lobby.core.tasks import BackgroundTasks, log_errors
 from lobby.engines.pool import shared_pool
 from lobby.engines.process import EngineError
-from lobby.games import Judge
 from lobby.play import snapshots
 from lobby.play.snapshots import Snapshot
 from lobby.realtime import threads
@@ -19,6 +20,8 @@ logger = logging.getLogger(__name__)
 #: A review goes to the back of its player's queue after this many moves.
 MOVES_PER_CLAIM = 20
 MOST_AT_ONCE = 64
+
+Judged = tuple[Judgement, Evaluation]
 
 
 class ReviewRunner:
@@ -46,20 +49,23 @@ class ReviewRunner:
         self.wake.set()
 
     async def _advance(self, snapshot: Snapshot, owner: str) -> None:
-        judge, progress = snapshot.kind.judge(), await threads.run(reviews.progress_of, snapshot)
-        if judge is None or progress is None:
+        progress = await threads.run(reviews.progress_of, snapshot)
+        if snapshot.kind.judge() is None or progress is None:
             return
         for left in reversed(range(min(progress.next_index + 1, MOVES_PER_CLAIM))):
-            progress.judgements.insert(0, await self._judge(judge, snapshot, progress, owner))
+            job = await threads.run(progress.next_job, snapshot)
+            await threads.run_write(
+                progress.add, snapshot, *await self._judge(job, snapshot, progress, owner)
+            )
             release = left == 0
             if not await threads.run_write(reviews.store_review, snapshot.game.id, progress, release=release):
                 return
 
     async def _judge(
-        self, judge: Judge, snapshot: Snapshot, progress: reviews.Progress, owner: str
-    ) -> Judgement:
+        self, job: Callable[[], Judged], snapshot: Snapshot, progress: reviews.Progress, owner: str
+    ) -> Judged:
         """If a move cannot be judged, it is marked `good`, so that the review completes."""
-        job, index = progress.next_job(judge, snapshot), progress.next_index
+        index = progress.next_index
         for _attempt in range(2):
             try:
                 return await asyncio.wrap_future(shared_pool().submit(job, owner, background=True))
@@ -67,4 +73,4 @@ class ReviewRunner:
                 logger.warning("Judging move %s of game %s failed. %s", index + 1, snapshot.game.id, error)
         # Near the next move's standing, without claiming that the result was certain.
         standing = 0.95 * progress.judgements[0].standing if progress.judgements else 0.0
-        return Judgement("good", snapshot.moves[index].move, standing)
+        return Judgement("good", snapshot.moves[index].move, standing), Evaluation()

@@ -1,5 +1,6 @@
 """What is stored. Only `lobby.actions` changes a game, apart from downtime refunds and jobs' claims."""
 
+from .evaluations import PositionEvaluation
 from .extensions import JobRun, TopicChange
 from .games import (
     UNFINISHED,
@@ -51,6 +52,7 @@ __all__ = [
     "OfferResult",
     "Opponent",
     "Player",
+    "PositionEvaluation",
     "Process",
     "QueuedMail",
     "RatingChange",

@@ -315,6 +315,8 @@ class Review(models.Model):
     #: The player to whom its engine time is charged.
     requester = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     judgements = models.JSONField(default=list)
+    #: Whether it was made again, because a deeper search had changed the engine's advice.
+    revised = models.BooleanField(default=False, db_default=False)
     #: When a scheduler may next claim it. None once it is complete.
     due = models.DateTimeField(null=True)
 

@@ -32,6 +32,7 @@ from lobby.rendering.wording import approximate_duration as describe_time_left
 from lobby.rendering.wording import clock_terms as describe_clock
 
 from .drawing import draw_position, draw_small_board
+from .evaluations import evaluate_position, judge_move
 from .games import GameInfo, outcomes, read_game, read_review, reviewed_games
 from .players import ask_who_is_viewing, blocked_pairs, connected_players, require_can_write
 
@@ -54,8 +55,10 @@ __all__ = [
     "draw_position",
     "draw_small_board",
     "end_game",
+    "evaluate_position",
     "forget_guest",
     "is_local_url",
+    "judge_move",
     "limit_slow_options",
     "lock_seating",
     "message_of",

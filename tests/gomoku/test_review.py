@@ -10,7 +10,7 @@ import pytest
 from django.template.loader import render_to_string
 
 from gomoku import computer
-from gomoku.computer import analysis, compiler, engine
+from gomoku.computer import compiler, engine
 from gomoku.judge import judge
 from gomoku.rules import Options, position_after
 from lobby.games import kinds
@@ -49,7 +49,7 @@ def test_turning_a_level_position_into_a_lost_one_is_a_blunder_and_no_later_move
 
 def test_leaving_a_four_unblocked_is_a_blunder_and_the_block_is_best():
     judged = review("h8 g8 i8 h9 j8 i10 k8 a1 l8")[7]
-    assert (judged.verdict, judged.best, judged.notes["punishment"]) == ("blunder", "l8", ["l8"])
+    assert (judged.verdict, judged.best, judged.line) == ("blunder", "l8", ["l8"])
 
 
 def test_turning_a_won_position_into_a_lost_one_is_a_blunder():
@@ -84,10 +84,10 @@ def test_in_a_beginners_game_every_claim_of_the_review_holds(rule):
             assert (
                 position_after(position.options, earlier + notes["missed_win"]).outcome().winner == index % 2
             )
-        if notes.get("punishment"):
-            ending = position_after(position.options, [*position.moves[: index + 1], *notes["punishment"]])
+        if judged.verdict == "blunder":
+            ending = position_after(position.options, [*position.moves[: index + 1], *judged.line])
             assert ending.outcome().winner == 1 - index % 2
-        lines += bool(notes.get("missed_win") or notes.get("punishment"))
+        lines += bool(notes.get("missed_win") or judged.line)
     assert lines
 
 
@@ -147,28 +147,16 @@ def played_game(seed):
     return (options, played) if position.line else None
 
 
-def is_refuted(options, moves):
-    """Whether ten times the nodes of a review's usual search find a win against the last of these moves."""
-    if position_after(options, moves).outcome():
-        return False
-    return analysis.Analyst(options, moves).search(10).score >= analysis.WON
-
-
-def test_over_200_games_no_review_contradicts_itself_and_under_5_percent_of_ways_out_are_refuted(monkeypatch):
-    refuted = 0
-    for options, played in islice(filter(None, map(played_game, count())), 200):
-        judged = []
-        with monkeypatch.context() as patch:
-            for index in reversed(range(len(played))):
-                judged.insert(0, judge(options, played, index, judged[0] if judged else None))
-                # Earlier moves have no bearing on the way out, and must agree however small the search.
-                if judged[0].verdict == "blunder":
-                    patch.setattr(analysis, "NODES", 1000)
+@pytest.mark.system
+def test_no_review_of_12_played_games_contradicts_itself_and_each_win_is_played_out():
+    """benchmarks/gomoku_defences.py measures how well the defences hold."""
+    for options, played in islice(filter(None, map(played_game, count())), 12):
+        judged = judge_all(options, played)
         assert contradictions(played, judged) == []
-        index = turning_point(played, judged, played[-1].seat)
-        refuted += is_refuted(options, [*(it.move for it in played[:index]), judged[index].best])
-    print(f"{refuted} of 200 ways out were refuted")
-    assert refuted < 10
+        for index, judgement in enumerate(judged):
+            if abs(judgement.standing) == 1:
+                ending = position_after(options, [*(it.move for it in played[: index + 1]), *judgement.line])
+                assert ending.outcome().winner == (judgement.standing < 0)
 
 
 def test_the_board_rings_the_way_out():

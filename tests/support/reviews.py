@@ -9,7 +9,7 @@ def complete_review(game_id):
     snapshot = snapshots.load(game_id)
     progress = reviews.progress_of(snapshot)
     while not progress.is_complete:
-        progress.judgements.insert(0, progress.next_job(snapshot.kind.judge(), snapshot)())
+        progress.add(snapshot, *progress.next_job(snapshot)())
     assert reviews.store_review(game_id, progress, release=True)
 
 
@@ -20,6 +20,8 @@ def contradictions(moves, judgements, *, has_luck=False):
         sign, verdict, lost = (1, -1)[seat], judgement.verdict, judgement.lost
         before = sign * judgements[index - 1].standing if index else -1 if lost else None
         after, is_fault = sign * judgement.standing, verdict in {"mistake", "blunder"}
+        # The engine's own advice is never a blunder, even where it turns out to lose.
+        excused = index > 0 and "advised" in judgements[index - 1].notes
         rules = {
             "a move is lost exactly when the position before it was": lost == (before == -1),
             "a lost move is good, and stays lost": not lost or (verdict, after) == ("good", -1),
@@ -31,7 +33,7 @@ def contradictions(moves, judgements, *, has_luck=False):
             rules |= {
                 "a move that loses is a blunder": lost or after > -1 or verdict == "blunder",
                 "a winning move is no fault": after < 1 or not is_fault,
-                "a win was there before the move that keeps it": after < 1 or before in {1, None},
+                "a win was there before the move that keeps it": after < 1 or before in {1, None} or excused,
                 "a move that drops a win is a fault": before != 1 or after == 1 or is_fault,
             }
         found += [(index + 1, rule) for rule, holds in rules.items() if not holds]

@@ -174,13 +174,15 @@ class BoardView(PageView):
         """The engine's lines, or why there are none."""
         tree = self.tree
         try:
-            return engine.best_lines(tree.kind, tree.options, tree.position, self.player, self.address), ""
+            return engine.evaluate(
+                tree.kind, tree.options, tree.position, self.player, self.address
+            ).lines, ""
         except Refusal as refusal:
             return [], services.message_of(refusal)
 
     def show(self, refusal: Refusal | None = None, *, searches: bool = False) -> HttpResponse:
         tree, kind, hooks = self.tree, self.tree.kind, self.tree.kind.analysis
-        has_engine = hooks.line_finder() is not None
+        has_engine = engine.is_available(kind)
         wants_lines = has_engine and self.uses_engine and not (self.is_editing or tree.position.outcome())
         searches = wants_lines and (searches or not self.wants_json)
         lines, fault = self.search() if searches else ([], "")

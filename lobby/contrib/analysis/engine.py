@@ -1,9 +1,10 @@
 """Asking a kind's engine about a position, on the visitor's share of the engines' time."""
 
+from dataclasses import replace
 from functools import partial
 
 from lobby import services
-from lobby.analysis import Line
+from lobby.analysis import SHOWN_LINES, Evaluation
 from lobby.games import Kind, kinds
 from lobby.models import Game, Opponent, Player
 from lobby.rules import Options, Position, Refusal, gettext_noop, replay
@@ -22,22 +23,38 @@ def require_open(kind: Kind) -> None:
         raise services.not_allowed(gettext_noop("A game with secrets has no analysis board."))
 
 
-def best_lines(
-    kind: Kind, options: Options, position: Position, player: Player | None, address: str | None
-) -> list[Line]:
-    """Up to three, the best first, and none once the game is over."""
-    if (find_lines := kind.analysis.line_finder()) is None:
+def is_available(kind: Kind) -> bool:
+    return (kind.analysis.evaluator or kind.analysis.line_finder()) is not None
+
+
+def evaluate(
+    kind: Kind,
+    options: Options,
+    position: Position,
+    player: Player | None,
+    address: str | None,
+    *,
+    effort: int = 1,
+    wait: bool = True,
+) -> Evaluation:
+    """Return the evaluation of a position, with only the lines to show. A finished game has none.
+
+    Without `wait` it returns after one job, and should be called again until the result `is_complete`.
+    """
+    if not is_available(kind):
         raise services.not_allowed(gettext_noop("This game has no engine for analysis."))
     if position.outcome():
-        return []
+        return Evaluation()
     services.require_engine_allowed(player, kind.name)
     if player:
         SEARCHES.hit(player.pk, address)
         _refuse_own_game(kind, options, position, player)
     else:
         VISITORS_SEARCHES.hit(address=address)
-    job = partial(find_lines, options, position)
-    return services.run_engine(job, player_id=player.pk if player else None, address=address)
+    player_id = player.pk if player else None
+    run = partial(services.run_engine, player_id=player_id, address=address, background=effort > 1)
+    found = services.evaluate_position(kind, options, position, run, effort=effort, wait=wait) or Evaluation()
+    return replace(found, lines=found.lines[:SHOWN_LINES])
 
 
 def _refuse_own_game(kind: Kind, options: Options, position: Position, player: Player) -> None:

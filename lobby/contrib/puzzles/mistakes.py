@@ -63,19 +63,38 @@ def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> 
     """Any move is right in which the kind's review finds no fault."""
     info, seat, position = mistake.info, mistake.played.seat, mistake.position
     services.require_engine_allowed(player, info.kind.name)
-    move, judge = position.read(text), info.kind.judge()
-    after = position.apply(seat, move)
-    is_solved = move == mistake.judgement.best
-    if judge and not is_solved and move != mistake.played.move:
+    move, run = position.read(text), partial(attempts.run, player=player, address=address)
+    after, line = position.apply(seat, move), list[str]()
+    is_solved = False
+    if move != mistake.played.move:
         moves = [*info.moves[: mistake.index], Played(seat, move)]
-        judgement = attempts.run(partial(judge, info.options, moves, mistake.index), player, address)
-        is_solved = judgement.verdict in {"best", "good"} and not judgement.lost
+        judgement = services.judge_move(info.kind, info.options, moves, run)
+        is_solved = judgement.verdict in {"best", "good"} and not (judgement.lost or judgement.revised)
+        is_solved, line = is_solved or move == solution(mistake, player, address), judgement.line
+    elif mistake.judgement.verdict == "blunder":
+        line = mistake.judgement.line
     record(mistake, player, is_solved=is_solved)
-    if is_solved or after.outcome() or not info.kind.levels:
+    if is_solved or after.outcome():
         return Progress("solved" if is_solved else "failed", [move])
-    (other,), strongest = after.to_act(), info.kind.levels[-1]
-    choose = partial(strongest.choose, info.options, after.view(other, over=False), other, Random(0))
-    return Progress("failed", [move], (attempts.run(choose, player, address),))
+    if line:
+        return Progress("failed", [move], tuple(line))
+    if (reply := services.evaluate_position(info.kind, info.options, after, run, count=1)) and reply.lines:
+        return Progress("failed", [move], (reply.lines[0].move,))
+    if not info.kind.levels:
+        return Progress("failed", [move])
+    (other,), adviser = after.to_act(), info.kind.adviser()
+    choose = partial(adviser.choose, info.options, after.view(other, over=False), other, Random(0))
+    return Progress("failed", [move], (run(choose),))
+
+
+def solution(mistake: Mistake, player: Player, address: str | None) -> str:
+    """Return the engine's advice, which a deeper search may have changed since the review."""
+    info, run = mistake.info, partial(attempts.run, player=player, address=address)
+    if info.kind.analysis.evaluator is None:
+        return mistake.judgement.best
+    services.require_engine_allowed(player, info.kind.name)
+    found = services.evaluate_position(info.kind, info.options, mistake.position, run, count=1)
+    return found.lines[0].move if found else mistake.judgement.best
 
 
 def record(mistake: Mistake, player: Player, *, is_solved: bool) -> None:

@@ -2,6 +2,7 @@ import pytest
 
 from lobby import services
 from lobby.actions.move_batches import MoveRequest, play_batch
+from lobby.analysis import Evaluation
 from lobby.models import Player
 from lobby.play import snapshots
 from lobby.rules import Refusal
@@ -34,7 +35,7 @@ def is_allowed(caller, kind="gomoku"):
 
 @pytest.mark.parametrize("way", ["analysis", "review", "retry", "hint", "reply"])
 def test_no_engine_answers_until_a_fast_rated_game_is_over(ways_to_ask, start, ann, monkeypatch, way):
-    monkeypatch.setattr(services, "run_engine", lambda job, **owner: [])
+    monkeypatch.setattr(services, "run_engine", lambda job, **owner: Evaluation())
     game = start("h8 i9", rated=True, time_control=BLITZ)
     assert refusal(ways_to_ask[way]()) == (409, "not_allowed")
     ann.do(game, "resign")

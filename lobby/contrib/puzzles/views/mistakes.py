@@ -36,20 +36,30 @@ class MistakeView(PageView):
 
     def post(self, request: HttpRequest, game_id: str, number: int) -> HttpResponse:
         mistake, player = self.find(game_id, number)
-        if "solution" in request.POST:
-            mistakes.record(mistake, player, is_solved=False)
-            best = mistake.judgement.best
-            return self.show(mistake, "solution", _("The solution"), best, [best])
-        if "move" not in request.POST:
-            return self.show_turn(mistake)
         try:
+            if "solution" in request.POST:
+                return self.show_solution(mistake, player)
+            if "move" not in request.POST:
+                return self.show_turn(mistake)
             result, (move,), line = mistakes.submit(mistake, request.POST["move"], player, self.address)
         except Refusal as refusal:
             return self.show_turn(mistake, refusal)
         if result == "solved":
             return self.show(mistake, "won", _("Solved!"), _("%(move)s is better.") % {"move": move}, [move])
         detail = _("The reply is %(move)s.") % {"move": line[0]} if line else _("That loses the game.")
-        return self.show(mistake, "lost", _("Not %(move)s") % {"move": move}, detail, [move, *line])
+        if len(line) > 1:
+            detail += " " + _("The win goes on: %(moves)s.") % {"moves": " ".join(line[1:])}
+        if move == mistake.judgement.best:
+            detail += " " + _("A deeper search has refuted this move since the review named it.")
+        return self.show(mistake, "lost", _("Not %(move)s") % {"move": move}, detail, [move, *line[:1]])
+
+    def show_solution(self, mistake: Mistake, player: Player) -> HttpResponse:
+        best = detail = mistakes.solution(mistake, player, self.address)
+        mistakes.record(mistake, player, is_solved=False)
+        if best != mistake.judgement.best:
+            moves = {"best": best, "earlier": mistake.judgement.best}
+            detail = _("A deeper search prefers %(best)s to %(earlier)s, which the review named.") % moves
+        return self.show(mistake, "solution", _("The solution"), detail, [best])
 
     def find(self, game_id: str, number: int) -> tuple[Mistake, Player]:
         if self.player:

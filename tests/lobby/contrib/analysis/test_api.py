@@ -32,12 +32,12 @@ def test_the_best_three_moves_come_with_their_wins_played_out(ann):
     assert len(lines) == 3
     assert {line["move"] for line in lines[:2]} == {"g8", "k8"}
     assert (lines[0]["standing"], lines[0]["wins_in"], len(lines[0]["line"])) == (1, 2, 3)
-    assert accepted(ask(ann, OPEN_THREE + lines[0]["line"])) == {"lines": []}
+    assert accepted(ask(ann, OPEN_THREE + lines[0]["line"]))["lines"] == []
 
 
 def test_standing_is_for_seat_0_and_wins_in_is_for_the_mover(ann):
     lines = accepted(ask(ann, "2", "nim", piles=[10], max_take=3))["lines"]
-    assert lines[0] == {"move": "3", "standing": -1, "wins_in": 2, "line": ["3", "1", "3"]}
+    assert lines[0] == {"move": "3", "standing": -1, "wins_in": 2, "line": ["3", "1", "3"], "earlier": None}
     assert [(line["standing"], line["wins_in"]) for line in lines[1:]] == [(1, None)] * 2
 
 
