@@ -1,22 +1,27 @@
 """Sending queued mail from the scheduler, so that no request or move waits for the mail server."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
+from email.utils import make_msgid
 from smtplib import SMTPRecipientsRefused
+from urllib.parse import urlsplit
 
-from django.core.mail import get_connection
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
 from django.utils import timezone
 
+from lobby import conf
+from lobby.core.clocks import MAX_SECONDS
 from lobby.models import QueuedMail
 
-from . import addresses, messages
+from . import addresses, messages, smtp
 
 logger = logging.getLogger(__name__)
 
 #: Seconds for each step of the conversation with the server.
 TIMEOUT = 10
-#: Seconds from each attempt to the next. The first is also the time in which a claim must be settled.
-RETRY_AFTER = [120, 600, 1800, 7200]
+#: Seconds from each attempt to the next, with the last repeated. The first is also the length of a claim.
+RETRY_AFTER = [120, 600, 1800]
 
 
 def send_next() -> bool:
@@ -28,21 +33,33 @@ def send_next() -> bool:
     if mail is None:
         return False
     row = QueuedMail.objects.filter(pk=mail.pk)
-    if mail.attempts >= len(RETRY_AFTER):
+    if _has_expired(mail, now):
         row.delete()
         return True
     # Claiming schedules the retry, so a failure or a crash needs no further write.
-    retry_at = now + timedelta(seconds=RETRY_AFTER[mail.attempts])
+    retry_at = now + timedelta(seconds=_pause_after(mail.attempts))
     if row.filter(attempts=mail.attempts).update(due=retry_at, attempts=mail.attempts + 1) and _send(mail):
         row.delete()
     return True
+
+
+def _pause_after(attempt: int) -> int:
+    return RETRY_AFTER[min(attempt, len(RETRY_AFTER) - 1)]
+
+
+def _has_expired(mail: QueuedMail, now: datetime) -> bool:
+    """Whether its link's time has passed. A mail about a game ends with its turn: see `messages.compose`."""
+    if mail.purpose == QueuedMail.Purpose.CONFIRMATION:
+        return mail.recipient.unconfirmed_until is None or mail.recipient.unconfirmed_until <= now
+    lasts = settings.PASSWORD_RESET_TIMEOUT if mail.purpose == QueuedMail.Purpose.RESET else MAX_SECONDS
+    return sum(map(_pause_after, range(mail.attempts))) >= lasts
 
 
 def _send(mail: QueuedMail) -> bool:
     """False if it is worth trying again. The log gets no address, so it leaves out the server's own words."""
     try:
         if message := messages.compose(mail):
-            get_connection(timeout=TIMEOUT).send_messages([message])
+            _deliver(message, conf.settings().PUBLIC_URL or mail.recipient.origin)
     except SMTPRecipientsRefused as error:
         (code, _text), *_others = error.recipients.values()
         logger.warning("The mail server refused the recipient of a %s with %s", mail.purpose, code)
@@ -52,3 +69,13 @@ def _send(mail: QueuedMail) -> bool:
         logger.warning("A %s mail was not sent: %s %s", mail.purpose, type(error).__name__, reason)
         return False
     return True
+
+
+def _deliver(message: EmailMessage, site_url: str) -> None:
+    """Name the site in the greeting and the Message-ID. Strict servers refuse a container's own name."""
+    name = smtp.mail_domain(urlsplit(site_url).hostname or "localhost")
+    message.extra_headers["Message-ID"] = make_msgid(domain=name)
+    if settings.EMAIL_BACKEND == smtp.DJANGOS_BACKEND:
+        smtp.EmailBackend(public_name=name, timeout=TIMEOUT).send_messages([message])
+    else:
+        get_connection(timeout=TIMEOUT).send_messages([message])

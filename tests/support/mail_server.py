@@ -32,7 +32,7 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         message = message_from_bytes(envelope.content, policy=policy.default)
-        message.recipients = envelope.rcpt_tos
+        message.recipients, message.greeting = envelope.rcpt_tos, session.host_name
         message.links = re.findall(r"https?://\S+", message.get_content())
         self.received.append(message)
         return "250 OK"

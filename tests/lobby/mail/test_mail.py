@@ -10,6 +10,7 @@ from django.test import Client
 from lobby.jobs import reminders
 from lobby.mail import addresses, sending
 from lobby.models import MailSettings, QueuedMail
+from tests.support.api import sweep
 from tests.support.mail_server import MailServer
 
 PASSWORD = "a long enough password"
@@ -209,13 +210,60 @@ def test_only_a_temporary_refusal_is_tried_again(server, new_mail, clock, caplog
     assert ADDRESS not in caplog.text
 
 
-def test_mail_that_keeps_failing_is_given_up(server, new_mail, clock):
-    server.refusals = ["451 Later"] * 10
+@pytest.fixture
+def outage(monkeypatch, new_mail, clock):
+    """Lets that many hours pass with the mail server down, and returns what it gets afterwards."""
+
+    def refuse(*arguments):
+        raise ConnectionRefusedError
+
+    def outage(hours):
+        with monkeypatch.context() as patch:
+            patch.setattr(sending, "_deliver", refuse)
+            for _half_hour in range(2 * hours):
+                new_mail()
+                clock.advance(1800)
+                sweep()
+        received = new_mail()
+        assert not QueuedMail.objects.exists()
+        return received
+
+    return outage
+
+
+@pytest.mark.parametrize(("hours", "sent"), [(23, 1), (24, 0)])
+def test_a_confirmation_is_tried_for_as_long_as_its_link_lasts(outage, hours, sent):
     add(account())
-    for pause in [0, *sending.RETRY_AFTER]:
-        clock.advance(pause)
-        new_mail()
-    assert (len(server.refusals), QueuedMail.objects.count()) == (10 - len(sending.RETRY_AFTER), 0)
+    assert len(outage(hours)) == sent
+
+
+@pytest.mark.parametrize(("hours", "sent"), [(5, 1), (7, 0)])
+def test_a_reset_is_tried_for_as_long_as_its_link_lasts(wren, outage, settings, hours, sent):
+    settings.PASSWORD_RESET_TIMEOUT = 6 * 3600
+    ask_for_reset()
+    assert len(outage(hours)) == sent
+
+
+@pytest.mark.parametrize(("hours", "sent"), [(5, 1), (7, 0)])
+def test_a_reminder_is_tried_until_its_games_deadline(late_game, outage, hours, sent):
+    assert len(outage(hours)) == sent
+
+
+@pytest.mark.parametrize(
+    ("public_url", "name"),
+    [
+        ("", "testserver"),
+        ("https://games.example.org:8443", "games.example.org"),
+        ("https://piškvorky.example", "xn--pikvorky-6wb.example"),
+        ("http://192.0.2.7", "[192.0.2.7]"),
+    ],
+)
+def test_mail_names_the_public_host_and_not_the_machine(new_mail, settings, public_url, name):
+    settings.PARLOUR_PUBLIC_URL = public_url
+    add(account())
+    (mail,) = new_mail()
+    assert mail.greeting == name
+    assert mail["Message-ID"].endswith(f"@{name}>")
 
 
 @pytest.mark.parametrize("is_staff", [False, True])
