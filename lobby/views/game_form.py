@@ -9,38 +9,20 @@ from django.utils.translation import gettext_lazy as _
 from lobby import conf
 from lobby.actions import Terms
 from lobby.core import text
-from lobby.core.clocks import HOUR, TimeControl
 from lobby.core.refusals import message_of
 from lobby.games import Kind
 from lobby.models import Opponent, Player
-from lobby.rendering.wording import clock_terms
 from lobby.rules import Refusal
 
-DAY = 24 * HOUR
+from .clock_form import ClockForm
 
 CUSTOM = "custom"
-
-CLOCKS: dict[str, TimeControl | None] = {
-    "none": None,
-    "3+2": TimeControl(180, 2),
-    "5+3": TimeControl(300, 3),
-    "10+5": TimeControl(600, 5),
-    "20+10": TimeControl(1200, 10),
-    "15s": TimeControl(15),
-    "1m": TimeControl(60),
-    "1d": TimeControl(DAY),
-    "3d": TimeControl(3 * DAY),
-    "14d": TimeControl(14 * DAY),
-}
-
-#: The fields that count only with one choice of clock. The page hides them otherwise.
-CLOCK_FIELDS = {"bank": ("minutes", "increment"), "per_move": ("limit", "unit")}
 
 #: A listed game has a clock by default, so that a stranger who leaves keeps nobody waiting.
 LISTED_CLOCK = "10+5"
 
 
-class GameForm(forms.Form):
+class GameForm(ClockForm):
     """Any field but `opponent` may be missing, so that one button is enough to start a game."""
 
     opponent = forms.ChoiceField(label=_("Opponent"), widget=forms.RadioSelect, initial=Opponent.ANYONE)
@@ -57,22 +39,13 @@ class GameForm(forms.Form):
         ],
         help_text=_("Usually whoever joins, or you against the computer."),
     )
-    clock = forms.ChoiceField(label=_("Clock"), required=False, initial=LISTED_CLOCK)
-    minutes = forms.IntegerField(label=_("Minutes each"), required=False, initial=15, min_value=1)
-    increment = forms.IntegerField(label=_("Seconds added a move"), required=False, initial=5, min_value=0)
-    limit = forms.IntegerField(label=_("Limit for a move"), required=False, initial=30, min_value=1)
-    unit = forms.TypedChoiceField(
-        label=_("Unit"),
-        required=False,
-        coerce=int,
-        choices=[(1, _("seconds")), (60, _("minutes")), (HOUR, _("hours")), (DAY, _("days"))],
-    )
     message = forms.CharField(label=_("Invitation message"), required=False)
     watchable = forms.BooleanField(label=_("Let others watch"), required=False)
     rated = forms.BooleanField(
         label=_("Rated: it counts for your rating, and has no takebacks"), required=False
     )
 
+    omitted_clocks = ("1+1",)
     terms: Terms
 
     def __init__(
@@ -88,21 +61,12 @@ class GameForm(forms.Form):
         )
         self._set_choices("preset", [*((preset.name, preset.title) for preset in kind.presets), (CUSTOM, "")])
         self._set_choices("level", [(level.name, level.title) for level in kind.levels])
-        self._set_choices(
-            "clock",
-            [
-                *((name, clock_terms(control)) for name, control in CLOCKS.items()),
-                ("bank", _("Another bank of time…")),
-                ("per_move", _("Another limit for a move…")),
-            ],
-        )
         self.fields["message"].help_text = _(
             "Public: anyone who sees the game in the lobby or has its link can read it. "
             "Up to %(limit)s characters."
         ) % {"limit": conf.settings().CHAT_LENGTH}
         self.initial = {"preset": kind.presets[0].name, "level": kind.levels and kind.default_level.name}
-        if challenged:
-            self.initial["clock"] = "none"
+        self.initial["clock"] = "none" if challenged else LISTED_CLOCK
 
     def focus_first_error(self) -> bool:
         """Make the browser scroll to the first visible field with an error. False if there is none."""
@@ -113,9 +77,8 @@ class GameForm(forms.Form):
         return False
 
     def clean(self) -> None:
-        for name in self._unused_fields():
-            self.errors.pop(name, None)
-            self.cleaned_data[name] = None
+        super().clean()
+        self.ignore("message" if self.cleaned_data.get("opponent") == Opponent.COMPUTER else "level")
         if self.custom.is_bound and not self.custom.is_valid():
             raise forms.ValidationError(_("Check the rules that you chose."))
         if self.errors:
@@ -131,7 +94,9 @@ class GameForm(forms.Form):
                 opponent=given["opponent"],
                 level=given["level"] or None,
                 first=given["first"] or None,
-                time_control=self._time_control(),
+                time_control=self.time_control(
+                    LISTED_CLOCK if given["opponent"] == Opponent.ANYONE else "none"
+                ),
                 watchable=given["watchable"],
                 rated=given["rated"] and given["opponent"] != Opponent.COMPUTER and not self.custom.is_bound,
                 message=given["message"] or "",
@@ -148,22 +113,6 @@ class GameForm(forms.Form):
             return text.cleaned(self.cleaned_data["message"], conf.settings().CHAT_LENGTH)
         except Refusal as refusal:
             raise forms.ValidationError(message_of(refusal)) from None
-
-    def _unused_fields(self) -> list[str]:
-        """Those that the choices made have hidden. What is left in them is neither used nor an error."""
-        chosen = self.cleaned_data
-        unused = [
-            name for clock, names in CLOCK_FIELDS.items() if clock != chosen.get("clock") for name in names
-        ]
-        return [*unused, "message" if chosen.get("opponent") == Opponent.COMPUTER else "level"]
-
-    def _time_control(self) -> TimeControl | None:
-        given = self.cleaned_data
-        if given["clock"] == "bank":
-            return TimeControl(60 * (given["minutes"] or 0), given["increment"] or 0)
-        if given["clock"] == "per_move":
-            return TimeControl((given["limit"] or 0) * (given["unit"] or 1))
-        return CLOCKS[given["clock"] or (LISTED_CLOCK if given["opponent"] == Opponent.ANYONE else "none")]
 
     def _set_choices(self, name: str, choices: Any) -> None:
         field: Any = self.fields[name]

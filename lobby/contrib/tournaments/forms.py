@@ -10,29 +10,34 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from lobby import services
-from lobby.games import kinds
+from lobby.forms import OptionsForm
+from lobby.games import Kind, kinds
+from lobby.rules import Refusal
 from lobby.services import TimeControl
+from lobby.views import ClockForm
 
 from .actions.creating import RANGES
-from .models import DEFAULT_MINUTES, DEFAULT_NO_SHOW, FORMATS, NAME_LENGTH, Tournament
+from .models import DEFAULT_MINUTES, DEFAULT_NO_SHOW, FORMATS, NAME_LENGTH, Seeding, Tournament
 from .scoring import Format
 
-CLOCKS = {
-    "1+1": TimeControl(60, 1),
-    "3+2": TimeControl(180, 2),
-    "5+3": TimeControl(300, 3),
-    "10+5": TimeControl(600, 5),
-    "20+10": TimeControl(1200, 10),
-    "15s": TimeControl(15),
-    "1m": TimeControl(60),
-}
+DEFAULT_CLOCK = "3+2"
+#: Follows a kind's name in the choice of rules, in place of a preset's name.
+CUSTOM = "custom"
 #: The field that counts only in each format. The page hides it otherwise.
-FORMAT_FIELDS = {"rounds": Format.SWISS, "minutes": Format.ARENA}
+FORMAT_FIELDS = {"rounds": Format.SWISS, "minutes": Format.ARENA, "seeding": Format.KNOCKOUT}
 
 
 def _number(name: str, label: Any, **options: Any) -> forms.IntegerField:
     least, most = RANGES[name]
     return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, **options)
+
+
+class TournamentClockForm(ClockForm):
+    omitted_clocks = ("none",)
+
+    def add_prefix(self, field_name: str) -> str:
+        """Keep the clock's `minutes` apart from an arena's."""
+        return field_name if field_name == "clock" else f"clock_{field_name}"
 
 
 class TournamentForm(forms.Form):
@@ -46,10 +51,11 @@ class TournamentForm(forms.Form):
     )
     rounds = _number("rounds", _("Rounds"), help_text=_("Leave it empty to suit the number of players."))
     minutes = _number("minutes", _("Length in minutes"), initial=DEFAULT_MINUTES)
-    clock = forms.ChoiceField(
-        label=_("Clock"),
-        choices=lambda: [(name, services.describe_clock(it)) for name, it in CLOCKS.items()],
-        initial="3+2",
+    seeding = forms.ChoiceField(
+        label=_("Seeding"),
+        choices=Seeding,
+        required=False,
+        help_text=_("The top seeds meet last, and get any byes."),
     )
     games = forms.TypedChoiceField(
         label=_("Games in each pairing"),
@@ -81,19 +87,34 @@ class TournamentForm(forms.Form):
     no_show = _number(
         "no_show",
         _("Seconds for the first move"),
-        initial=DEFAULT_NO_SHOW,
-        help_text=_("Whoever misses it loses, and is not paired again until they come back."),
+        help_text=_(
+            "Whoever misses it loses, and is not paired again until they come back. "
+            "Leave it empty for a minute, or for up to a day if the clock allows hours for a move."
+        ),
     )
     listed = forms.BooleanField(label=_("List it on the front page, for anyone to join"), required=False)
     rated = forms.BooleanField(label=_("Count its games for ratings"), required=False)
 
     def __init__(self, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data, label_suffix="")
-        self.presets = {
-            f"{kind.name}:{it.name}": (kind, it) for kind in kinds.values() for it in kind.presets
-        }
+        self.clock = TournamentClockForm(data, initial={"clock": DEFAULT_CLOCK}, label_suffix="")
+        self.house_rules = [(kind, _options_form(kind, data)) for kind in kinds.values()]
         rules: Any = self.fields["rules"]
-        rules.choices = [(key, f"{kind.title} · {it.title}") for key, (kind, it) in self.presets.items()]
+        rules.choices = [
+            (f"{kind.name}:{name}", f"{kind.title} · {title}")
+            for kind in kinds.values()
+            for name, title in [*((it.name, it.title) for it in kind.presets), (CUSTOM, _("House rules"))]
+        ]
+
+    @property
+    def custom(self) -> OptionsForm | None:
+        """The form of the house rules that were chosen, if any."""
+        return next((form for _kind, form in self.house_rules if form.is_bound), None)
+
+    def is_valid(self) -> bool:
+        return (
+            super().is_valid() and self.clock.is_valid() and (self.custom is None or self.custom.is_valid())
+        )
 
     def clean(self) -> None:
         for name, format in FORMAT_FIELDS.items():
@@ -102,19 +123,29 @@ class TournamentForm(forms.Form):
                 self.cleaned_data[name] = None
 
     def build(self) -> Tournament:
-        given = self.cleaned_data
-        (kind, preset), control = self.presets[given["rules"]], CLOCKS[given["clock"]]
+        given, control = self.cleaned_data, self.clock.time_control(DEFAULT_CLOCK)
+        assert control
+        kind, _colon, preset = given["rules"].partition(":")
+        presets = {it.name: it.options for it in kinds[kind].presets}
+        no_show = min(control.seconds, RANGES["no_show"][1]) if control.is_correspondence else DEFAULT_NO_SHOW
         return Tournament(
             **{name: given[name] for name in ("name", "format", "rounds", "minutes", "games", "pause")},
-            kind=kind.name,
-            options=preset.options,
+            kind=kind,
+            options=self.custom.options() if self.custom else presets[preset],
+            seeding=given["seeding"] or "",
             clock_seconds=control.seconds,
             clock_increment=control.increment,
             starts=self._start(),
-            no_show=given["no_show"] or DEFAULT_NO_SHOW,
+            no_show=given["no_show"] or no_show,
             listed=given["listed"],
-            rated=given["rated"],
+            rated=given["rated"] and not self.custom,
         )
+
+    def with_labels(self, refusal: Refusal) -> Refusal:
+        """Make a refusal call an option by its label, in place of its name in the API."""
+        if self.custom and (field := self.custom.fields.get(str(refusal.params.get("name")))):
+            refusal.params["name"] = field.label
+        return refusal
 
     def _start(self) -> datetime | None:
         """Django has read it in the site's time zone, but it was typed in the organiser's."""
@@ -123,6 +154,14 @@ class TournamentForm(forms.Form):
         if starts and zone in available_timezones():
             return timezone.make_naive(starts).replace(tzinfo=ZoneInfo(zone))
         return starts
+
+
+def _options_form(kind: Kind, data: Mapping[str, Any] | None) -> OptionsForm:
+    is_chosen = data and data.get("rules") == f"{kind.name}:{CUSTOM}"
+    defaults = kind.form.initial_for(kind.options.read(kind.presets[0].options).model_dump())
+    form = kind.form(data if is_chosen else None, initial=defaults, prefix=kind.name)
+    form.label_suffix = ""
+    return form
 
 
 def _duration(seconds: int) -> str:

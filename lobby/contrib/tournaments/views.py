@@ -76,7 +76,7 @@ class CreateView(PageView):
                 tournament.pk = salted_hmac(__name__, organiser.pk + self.form_key).hexdigest()[:ID_LENGTH]
             return redirect(creating.create(tournament, organiser, self.address))
         except Refusal as refusal:
-            return self.show(form, refusal)
+            return self.show(form, form.with_labels(refusal))
 
     def show(self, form: TournamentForm, refusal: Refusal | None = None) -> HttpResponse:
         formats = [(choice, wording.EXPLANATIONS[choice.data["value"]]) for choice in form["format"]]

@@ -1,0 +1,75 @@
+"""The fields with which a clock is chosen: one of the usual ones, or any other."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from lobby.core.clocks import HOUR, TimeControl
+from lobby.rendering.wording import clock_terms
+
+DAY = 24 * HOUR
+
+CLOCKS: dict[str, TimeControl | None] = {
+    "none": None,
+    "1+1": TimeControl(60, 1),
+    "3+2": TimeControl(180, 2),
+    "5+3": TimeControl(300, 3),
+    "10+5": TimeControl(600, 5),
+    "20+10": TimeControl(1200, 10),
+    "15s": TimeControl(15),
+    "1m": TimeControl(60),
+    "1d": TimeControl(DAY),
+    "3d": TimeControl(3 * DAY),
+    "14d": TimeControl(14 * DAY),
+}
+
+#: The fields that count only with one choice of clock. The page hides them otherwise.
+CLOCK_FIELDS = {"bank": ("minutes", "increment"), "per_move": ("limit", "unit")}
+
+
+class ClockForm(forms.Form):
+    """A form with a clock. The template `lobby/parts/clock_fields.html` draws its fields."""
+
+    #: The names in `CLOCKS` that the form does not offer.
+    omitted_clocks: tuple[str, ...] = ()
+
+    clock = forms.ChoiceField(label=_("Clock"), required=False)
+    minutes = forms.IntegerField(label=_("Minutes each"), required=False, initial=15, min_value=1)
+    increment = forms.IntegerField(label=_("Seconds added a move"), required=False, initial=5, min_value=0)
+    limit = forms.IntegerField(label=_("Limit for a move"), required=False, initial=30, min_value=1)
+    unit = forms.TypedChoiceField(
+        label=_("Unit"),
+        required=False,
+        coerce=int,
+        choices=[(1, _("seconds")), (60, _("minutes")), (HOUR, _("hours")), (DAY, _("days"))],
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        clock: Any = self.fields["clock"]
+        clock.choices = [
+            *((name, clock_terms(it)) for name, it in CLOCKS.items() if name not in self.omitted_clocks),
+            ("bank", _("Another bank of time…")),
+            ("per_move", _("Another limit for a move…")),
+        ]
+
+    def clean(self) -> None:
+        for clock, names in CLOCK_FIELDS.items():
+            if clock != self.cleaned_data.get("clock"):
+                self.ignore(*names)
+
+    def ignore(self, *names: str) -> None:
+        """Discard fields that another choice has hidden: what is left in them is not used, and no error."""
+        for name in names:
+            self.errors.pop(name, None)
+            self.cleaned_data[name] = None
+
+    def time_control(self, default: str) -> TimeControl | None:
+        """Return the chosen clock, or raise `bad_option`. `default` names the one for an empty field."""
+        given = self.cleaned_data
+        if given["clock"] == "bank":
+            return TimeControl(60 * (given["minutes"] or 0), given["increment"] or 0)
+        if given["clock"] == "per_move":
+            return TimeControl((given["limit"] or 0) * (given["unit"] or 1))
+        return CLOCKS[given["clock"] or default]
