@@ -18,7 +18,7 @@ class LobbyConfig(AppConfig):
     def ready(self) -> None:
         from lobby.actions import sessions, users
         from lobby.checks import check_kinds, check_site
-        from lobby.mail import addresses
+        from lobby.mail import addresses, turns
         from lobby.moderation import groups
 
         autodiscover_modules("game")
@@ -33,6 +33,8 @@ class LobbyConfig(AppConfig):
         post_save.connect(users.after_save, settings.AUTH_USER_MODEL)
         pre_delete.connect(users.before_delete, settings.AUTH_USER_MODEL)
         signals.time_running_out.connect(addresses.on_time_running_out)
+        signals.game_started.connect(turns.on_game_started)
+        signals.move_made.connect(turns.on_move_made)
         signals.language_chosen.connect(addresses.on_language_chosen)
         signals.player_deleted.connect(addresses.on_player_deleted)
         signals.data_exported.connect(addresses.on_data_exported)

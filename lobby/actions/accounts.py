@@ -29,6 +29,7 @@ from lobby.models import (
     Seek,
     Standing,
     Status,
+    StoredNotice,
 )
 from lobby.moderation import log
 from lobby.players.names import DELETED_NAME, friendly_name
@@ -146,6 +147,9 @@ def _merge(guest: Player, account: Player) -> None:
     if Sanction.objects.filter(player=guest).update(player=account):
         # A socket reads its sanctions when it connects.
         events.publish(Event(disconnected=[account.pk]))
+    guest.forbidden_names.update(player=account)
+    guest.stored_notices.exclude(about=None).exclude(about=account).update(player=account)
+    StoredNotice.objects.filter(about=guest).exclude(player=account).update(about=account)
     DecisionLink.objects.to(guest).update(object_id=account.pk)
     signals.player_merged.send(Player, guest=guest, account=account)
     # The account keeps no reference to the guest's row, so erase it now: nobody could ask for that later.
@@ -203,6 +207,8 @@ def _mark_deleted(player: Player, name: str) -> None:
     update_player(player, name=name, user_id=None, token_hash=None, is_deleted=True)
     results.erase_standings(player)
     Seek.objects.filter(player=player).delete()
+    player.forbidden_names.all().delete()
+    player.stored_notices.all().delete()
     challenges.cancel_received(player)
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
     # A rematch that can no longer be played must not stay on offer.

@@ -11,6 +11,7 @@ from lobby.moderation.sanctions import Sanctions
 from lobby.players import profiles
 from lobby.rules import gettext_noop
 
+from . import notices
 from .endings import delete_games
 
 
@@ -62,5 +63,8 @@ def transfer(guest: Player, account: Player) -> None:
 def _cancel(condition: Q) -> None:
     # Locked as they are found, so that none is accepted before it is deleted.
     waiting = Game.objects.filter(condition, challenged__isnull=False).order_by("pk").select_for_update()
-    if game_ids := list(waiting.values_list("pk", flat=True)):
-        delete_games(game_ids)
+    if games := list(waiting):
+        blocks = Block.objects.filter(player=OuterRef("creator"), blocked=OuterRef("challenged"))
+        # Whoever blocks the player whom they challenged needs no telling.
+        notices.tell_challengers(waiting.exclude(Exists(blocks)))
+        delete_games([game.pk for game in games])

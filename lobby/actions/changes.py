@@ -16,7 +16,7 @@ from lobby.play import downtime, processes, snapshots, timing
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Ending, Outcome
 
-from . import results
+from . import notices, results
 
 
 @contextmanager
@@ -49,6 +49,7 @@ def is_overdue(game: Game, now: datetime) -> bool:
 def expire(snapshot: Snapshot, now: datetime) -> None:
     """Apply the deadline of a game that is locked and overdue."""
     if snapshot.game.status == Status.OPEN:
+        notices.tell_challengers([snapshot.game])
         delete(snapshot)
     else:
         outcome, late = timing.timeout_outcome(snapshot), snapshot.game.to_act

@@ -11,6 +11,7 @@ from lobby.play.permissions import require_active, require_no_event, seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Ending, Outcome, Refusal, gettext_noop
 
+from . import notices
 from .changes import abort_game, delete, finish, locked_game
 
 
@@ -57,6 +58,8 @@ def cancel(game_id: str, player: Player) -> None:
         if snapshot.game.status != Status.OPEN:
             require_active(snapshot)
             raise Refusal("not_allowed", gettext_noop("Someone has joined, so it is too late to cancel."))
+        if snapshot.game.challenged_id == player.pk:
+            notices.tell_challengers([snapshot.game])
         delete(snapshot)
 
 

@@ -25,15 +25,16 @@ from lobby.models import (
     Seat,
     Seek,
     Status,
+    StoredNotice,
     Switches,
 )
 from lobby.moderation import log
 from lobby.play.permissions import require_active
 from lobby.play.snapshots import Snapshot
-from lobby.players.names import friendly_name
+from lobby.players.names import friendly_name, name_key
 from lobby.rules import Ending, Outcome, Refusal, gettext_noop
 
-from . import challenges, chat, endings, results
+from . import challenges, chat, endings, notices, results
 from .changes import abort_game, delete, finish, locked_game, save
 from .event_games import erase_event_names
 from .players import update_player
@@ -139,7 +140,9 @@ class Moderator:
     @transaction.atomic
     def reset_name(self, player: Player) -> None:
         self.log("rename", gettext_noop("%(staff)s reset the name of %(player)s."), player=player)
+        player.forbidden_names.get_or_create(name_key=name_key(player.name))
         update_player(player, name=friendly_name())
+        notices.tell(player.pk, StoredNotice.Reason.NAME_RESET)
         erase_event_names(player)
         signals.name_reset.send(Player, player=player)
 

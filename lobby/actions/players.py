@@ -12,11 +12,25 @@ from lobby import conf
 from lobby.core import events, rate_limits, refusals, text
 from lobby.core.prepared import prepared
 from lobby.core.text import sha256_hex
-from lobby.models import NAME_LENGTH, UNFINISHED, Game, Lock, Measure, Player, new_id
+from lobby.extensions import notify
+from lobby.models import (
+    NAME_LENGTH,
+    UNFINISHED,
+    Attendance,
+    Game,
+    Lock,
+    Measure,
+    Player,
+    StoredNotice,
+    new_id,
+)
 from lobby.moderation.sanctions import Sanctions
 from lobby.players.members import member_name
 from lobby.players.names import DELETED_NAME, friendly_name, is_blank, name_key, poses_as_authority
 from lobby.rules import Refusal, gettext_noop
+
+#: A shorter name may be part of a harmless one by chance.
+SHORTEST_FORBIDDEN_PART = 4
 
 
 def create_player(name: str = "", *, is_bot: bool = False, address: str | None = None) -> tuple[Player, str]:
@@ -52,11 +66,19 @@ def valid_name(typed: str, player: Player | None = None) -> str:
         raise Refusal(
             "bad_name", gettext_noop("That name could be taken for staff or the computer. Choose another.")
         )
+    if player and is_forbidden_name(name, player):
+        raise Refusal("bad_name", gettext_noop("A moderator has reset that name. Choose another."))
     if is_account_name(name, but=player):
         raise Refusal(
             "bad_name", gettext_noop("An account has that name, or one very like it. Choose another.")
         )
     return name
+
+
+def is_forbidden_name(name: str, player: Player) -> bool:
+    """Return whether the name looks like one that was taken from the player, or is that with more added."""
+    key, forbidden = name_key(name), player.forbidden_names.values_list("name_key", flat=True)
+    return any(it == key or (len(it) >= SHORTEST_FORBIDDEN_PART and it in key) for it in forbidden)
 
 
 def is_account_name(name: str, but: Player | None = None) -> bool:
@@ -78,11 +100,12 @@ def rename(player: Player, name: str) -> None:
         # Without the lock, two accounts could take one name at the same moment.
         Lock.take("names")
         update_player(player, name=valid_name(name, player))
+        player.stored_notices.filter(reason=StoredNotice.Reason.NAME_RESET).delete()
 
 
 def adopt_member_name(player: Player, name: str) -> None:
-    """Follow the name that the host gives, unless the player is muted and so may not change theirs."""
-    if player.name != name:
+    """Follow the name that the host gives, unless the player is muted or a moderator has reset that name."""
+    if player.name != name and not is_forbidden_name(name, player):
         with suppress(Refusal):
             Sanctions.of(player).refuse(Measure.BAN, Measure.MUTE)
             update_player(player, name=name)
@@ -109,8 +132,13 @@ def update_player(player: Player, **fields: object) -> None:
         fields["name_key"] = name_key(str(fields["name"]))
     recent = timezone.now() - timedelta(seconds=conf.settings().CHAT_GRACE)
     shown = Game.objects.filter(Q(status__in=UNFINISHED) | Q(finished__gt=recent), seats__player=player)
-    game_ids = list(shown.values_list("pk", flat=True))
+    challenges = Game.objects.filter(challenged=player)
+    game_ids = [*shown.values_list("pk", flat=True), *challenges.values_list("pk", flat=True)]
     Game.objects.filter(pk__in=game_ids).update(version=F("version") + 1)
     Player.objects.filter(pk=player.pk, is_deleted=False).update(**fields)
     vars(player).update(fields)
     events.publish_games(*game_ids, lists=True)
+    if "name" in fields:
+        told = StoredNotice.objects.filter(about=player).values("player")
+        online = Attendance.objects.filter(Q(player=player) | Q(player__in=told))
+        notify(*online.values_list("player", flat=True).distinct())

@@ -31,9 +31,11 @@ from lobby.models import (
     Seat,
     Seek,
     SentForm,
+    StoredNotice,
     TopicChange,
 )
 from lobby.play.presence import has_socket
+from lobby.players.notices import KEEP_NOTICES
 
 BATCH = PURGE_BATCH
 #: As long as a session lasts: after that nobody can come back as that guest.
@@ -82,6 +84,7 @@ def purge_tasks(idle_for: timedelta | None = None) -> list[PurgeTask]:
             "Unused evaluations of positions",
             PositionEvaluation.objects.filter(used__lte=(now - KEEP_EVALUATIONS).date()),
         ),
+        PurgeTask("Old notices", StoredNotice.objects.filter(at__lte=now - KEEP_NOTICES)),
         PurgeTask("Old addresses of messages", Message.objects.filter(has_address, at__lte=long_ago), erase),
         PurgeTask(
             "Old addresses of seats",

@@ -63,13 +63,13 @@ def confirm(user: Any, email: str) -> bool:
     return own.filter(address=email).exists()
 
 
-def request_reset(email: str, ip_address: str | None) -> None:
+def request_reset(email: str, ip_address: str | None, next_url: str = "") -> None:
     """Nothing tells the caller whether an account has the address, not even the rate limit."""
     RESETS.hit(sha256_hex(email.casefold()), ip_address)
     for recipient in MailSettings.objects.filter(address__iexact=email):
         # A database may equate more than Python does, and each spelling would have a limit of its own.
         if recipient.address.casefold() == email.casefold():
-            recipient.queued.create(purpose=QueuedMail.Purpose.RESET, due=timezone.now())
+            recipient.queued.create(purpose=QueuedMail.Purpose.RESET, next_url=next_url, due=timezone.now())
 
 
 def on_time_running_out(game: Game, player: Player, seat: int, **signal: Any) -> None:
@@ -93,7 +93,7 @@ def on_player_deleted(player: Player, **signal: Any) -> None:
 
 def on_data_exported(player: Player, **signal: Any) -> dict[str, Any]:
     rows = MailSettings.objects.filter(user=player.user_id) if player.user_id else MailSettings.objects.none()
-    stored = rows.values("address", "unconfirmed", "wants_reminders", "language").first()
+    stored = rows.values("address", "unconfirmed", "wants_reminders", "wants_turn_mails", "language").first()
     return {"email": stored} if stored else {}
 
 

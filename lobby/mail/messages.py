@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from lobby import conf
 from lobby.games import kinds
 from lobby.models import MailSettings, QueuedMail, Seat, Status
-from lobby.rendering.wording import approximate_duration
+from lobby.players.identity import SIGN_IN_FIRST
+from lobby.rendering.wording import approximate_duration, isolate
 
 from . import tokens
 
@@ -26,7 +27,7 @@ def compose(mail: QueuedMail) -> EmailMessage | None:
             case QueuedMail.Purpose.CONFIRMATION:
                 return _confirmation(mail.recipient)
             case QueuedMail.Purpose.RESET:
-                return _reset(mail.recipient)
+                return _reset(mail.recipient, mail.next_url)
             case _:
                 return _reminder(mail)
 
@@ -45,12 +46,14 @@ def _confirmation(recipient: MailSettings) -> EmailMessage | None:
     )
 
 
-def _reset(recipient: MailSettings) -> EmailMessage | None:
+def _reset(recipient: MailSettings, next_url: str) -> EmailMessage | None:
     user = recipient.user
     if not (recipient.address and user.has_usable_password()):
         return None
     uid = urlsafe_base64_encode(force_bytes(user.pk))
     path = reverse("lobby:new_password", args=[uid, tokens.reset_tokens.make_token(user)])
+    if next_url:
+        path += f"?{urlencode({'next': next_url})}"
     return _message(
         recipient.address,
         _("Reset your password"),
@@ -61,10 +64,12 @@ def _reset(recipient: MailSettings) -> EmailMessage | None:
 
 
 def _reminder(mail: QueuedMail) -> EmailMessage | None:
-    recipient = mail.recipient
+    """Return the mail that a turn has begun, or that its time is running out."""
+    recipient, is_new_turn = mail.recipient, mail.purpose == QueuedMail.Purpose.TURN
+    is_wanted = recipient.wants_turn_mails if is_new_turn else recipient.wants_reminders
     seats = Seat.objects.filter(game=mail.game_id, game__status=Status.ACTIVE, player__user=recipient.user)
     seat = seats.select_related("game").first()
-    if not (seat and recipient.address and recipient.wants_reminders):
+    if not (seat and recipient.address and is_wanted):
         return None
     game = seat.game
     if game.deadline is None or seat.number not in game.to_act or game.turns[seat.number] != mail.turn:
@@ -73,11 +78,15 @@ def _reminder(mail: QueuedMail) -> EmailMessage | None:
     stop = _link(
         recipient, reverse("lobby:stop_reminders"), tokens.make(tokens.STOP, recipient, recipient.address)
     )
+    opponent = game.seats.exclude(pk=seat.pk).values_list("player__name", flat=True).first() or _("Computer")
+    subject = _("It is your turn in %(kind)s") if is_new_turn else _("Your time is running out in %(kind)s")
     message = _message(
         recipient.address,
-        _("Your time is running out in %(kind)s") % {"kind": kinds[game.kind].title},
-        _("It is your turn. Time left: %(time)s.") % {"time": time_left},
-        _link(recipient, game.get_absolute_url()),
+        subject % {"kind": kinds[game.kind].title},
+        _("It is your turn against %(name)s. Time left: %(time)s.")
+        % {"name": isolate(opponent), "time": time_left},
+        # A signed-out player would otherwise arrive as a watcher, with nothing to say why they cannot move.
+        _link(recipient, game.get_absolute_url() + (f"?{SIGN_IN_FIRST}" if game.watchable else "")),
         _("To stop these reminders, open this link:"),
         stop,
     )

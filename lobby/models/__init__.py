@@ -20,6 +20,8 @@ from .games import (
 from .ids import ID_ALPHABET, ID_LENGTH, is_id, new_id
 from .mail import MailSettings, QueuedMail
 from .moderation import Decision, DecisionLink, Measure, Report, Sanction, Switches
+from .names import ForbiddenName
+from .notices import StoredNotice
 from .players import NAME_LENGTH, PRESENT_FOR, SEEK_TIMEOUT, Block, Player, RatingChange, Seek, Standing
 from .sent_forms import KEEP_SENT_FORMS, SentForm
 from .site import Attendance, DailyCount, Heartbeat, Lock, Process, Subscription
@@ -38,6 +40,7 @@ __all__ = [
     "DailyCount",
     "Decision",
     "DecisionLink",
+    "ForbiddenName",
     "Game",
     "GameOptions",
     "GameQuerySet",
@@ -64,6 +67,7 @@ __all__ = [
     "SentForm",
     "Standing",
     "Status",
+    "StoredNotice",
     "Subscription",
     "Switches",
     "TopicChange",

@@ -3,8 +3,11 @@
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Upper
+from django.utils.translation import gettext_lazy as _
 
 from .ids import ID_LENGTH
+
+NEXT_URL_LENGTH = 200
 
 
 class MailSettings(models.Model):
@@ -17,11 +20,13 @@ class MailSettings(models.Model):
     unconfirmed = models.EmailField(blank=True)
     unconfirmed_until = models.DateTimeField(null=True)
     wants_reminders = models.BooleanField(default=True)
+    wants_turn_mails = models.BooleanField(default=False, db_default=False)
     language = models.CharField(max_length=20)
     #: Where its owner reached the site. Links use it, so that no stranger's Host header can shape one.
     origin = models.CharField(max_length=300)
 
     class Meta:
+        verbose_name = verbose_name_plural = _("mail settings")
         default_permissions = ()
         indexes = [models.Index(Upper("address"), name="mail_address")]
 
@@ -36,12 +41,15 @@ class QueuedMail(models.Model):
         CONFIRMATION = "confirmation"
         RESET = "reset"
         REMINDER = "reminder"
+        TURN = "turn"
 
     recipient = models.ForeignKey(MailSettings, models.CASCADE, related_name="queued")
     purpose = models.CharField(max_length=12, choices=Purpose)
-    #: For a reminder: the game, and the turn that it is about.
+    #: For a reminder or a turn: the game, and the turn that it is about.
     game_id = models.CharField(max_length=ID_LENGTH, blank=True)
     turn = models.PositiveIntegerField(null=True)
+    #: For a reset: the page that its sender was going to.
+    next_url = models.CharField(max_length=NEXT_URL_LENGTH, blank=True, db_default="")
     due = models.DateTimeField(db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
 

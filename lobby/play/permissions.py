@@ -70,6 +70,10 @@ def check_offer(snapshot: Snapshot, seat: int, what: Offer) -> None:
         _check_takeback(snapshot, seat)
     if what == Offer.REMATCH and snapshot.game.imported:
         raise not_allowed(gettext_noop("This game came from a file, so there is nobody to play again."))
+    if what == Offer.REMATCH and (
+        snapshot.blocks_opponent(seat) or any(it and it.is_deleted for it in snapshot.players)
+    ):
+        raise not_allowed(gettext_noop("You cannot play with this player."))
     if snapshot.game.offer:
         raise not_allowed(gettext_noop("Another offer is waiting for an answer."))
     if (excess := snapshot.seats[seat].offers_refused - FREE_OFFERS) >= 0:

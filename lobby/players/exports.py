@@ -69,6 +69,8 @@ def _profile(player: Player) -> dict[str, Any]:
             for it in profiles.standings(player)
         ],
         "blocked": list(player.blocks.values_list("blocked", flat=True)),
+        "forbidden_names": list(player.forbidden_names.values_list("name_key", flat=True)),
+        "notices": list(player.stored_notices.values("reason", "about", "at")),
         "accepts_challenges": player.accepts_challenges,
         "challenges_received": list(
             Game.objects.filter(challenged=player).values("id", "kind", "creator", "created")

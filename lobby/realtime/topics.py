@@ -228,11 +228,14 @@ def _render(topic_id: str, subscriptions: list[Subscription]) -> dict[Subscripti
 
 def _render_player_topic(topic_id: str, subscriptions: list[Subscription]) -> dict[Subscription, Rendered]:
     rendered: dict[Subscription, Rendered] = {}
+    current: Player | None = None
     for subscription in subscriptions:
         # A page that outlives a sign-out still holds the former player's token.
         player = subscription.subscriber.player
         if player and topic_id == f"{PLAYER_TOPIC}:{player.pk}":
-            topic = PlayerTopic(player, subscription.here)
+            # The socket's copy of the player has the name that they had when it connected.
+            current = current or Player.objects.filter(pk=player.pk).first() or player
+            topic = PlayerTopic(current, subscription.here)
             with translation.override(subscription.language):
                 parts = topic.render()
             rendered[subscription] = parts, digest(parts), topic.versions

@@ -6,15 +6,17 @@ from datetime import datetime, timedelta
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import escape
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from lobby.extensions import Badge, Link, Notice, registry
 from lobby.extensions.topics import PLAYER_TOPIC, LiveParts, digest, sign
 from lobby.games import kinds
-from lobby.models import Game, Player, Status
+from lobby.models import Game, Player, Status, StoredNotice
 from lobby.play import turns
 from lobby.play.turns import GameSummary
+from lobby.players.notices import latest_notices
 
 from . import wording
 
@@ -24,7 +26,7 @@ MAX_CHALLENGES = 50
 
 
 class PlayerTopic:
-    """Reads it for one page, in one query unless there are challenges. `here` is the game on that page."""
+    """Reads it for one page, in two queries unless there are challenges. `here` is the game on that page."""
 
     def __init__(self, player: Player, here: str = "") -> None:
         self.player = player
@@ -50,13 +52,29 @@ class PlayerTopic:
             badges.insert(0, Badge(_("Games that wait for you"), reverse("lobby:own_games"), count))
         challenges = self._challenges(challenge_ids)
         return {
-            "player_notices": _render("notices", notices, path=path)
+            "player_name": escape(self.player.name),
+            "waiting_games": escape(
+                " ".join(it.url for it in self._games if it.is_your_turn or it.id in challenge_ids)
+            ),
+            "player_notices": _render("notices", [*notices, *self._stored_notices()], path=path)
             + _render("challenges", challenges[:1])
             + _render("games", self._game_notices(notices)),
             "player_badges": _render("badges", badges),
             "all_challenges": _render("challenge_list", challenges),
             "next_game": _render("next_game", [game.url for game in your_turn]),
         }
+
+    def _stored_notices(self) -> list[Notice]:
+        notices = []
+        for pk, reason, other_name in latest_notices(self.player.pk):
+            dismiss = [Link(_("OK"), reverse("lobby:dismiss_notice", args=[pk]))]
+            if reason == StoredNotice.Reason.NAME_RESET:
+                text = _("A moderator has reset your name to %(name)s. You cannot take the old one again.")
+                name = self.player.name
+            else:
+                text, name = _("Your challenge to %(name)s was not accepted."), other_name
+            notices.append(Notice(text % {"name": wording.isolate(name)}, buttons=dismiss))
+        return notices
 
     def _challenges(self, game_ids: list[str]) -> list[dict[str, object]]:
         if not game_ids:

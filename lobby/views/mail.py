@@ -11,21 +11,25 @@ from django.core.mail.message import sanitize_address
 from django.core.validators import EmailValidator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import reverse_lazy
+from django.urls import get_script_prefix, is_valid_path, reverse
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
 
-from lobby.actions import sessions
 from lobby.core import rate_limits, refusals
 from lobby.core.addresses import address_of
 from lobby.mail import addresses, tokens
 from lobby.models import MailSettings
+from lobby.models.mail import NEXT_URL_LENGTH
 from lobby.players import identity
 from lobby.rules import Refusal
 
 from .base import PageView
+from .me import next_url
+
+#: In the session: the page to go to after choosing a new password and signing in.
+AFTER_RESET_KEY = "parlour_after_reset"
 
 
 class AddressForm(forms.Form):
@@ -59,10 +63,17 @@ class AddressForm(forms.Form):
             raise forms.ValidationError(_("That is not your password."))
 
 
+def _page_to_return_to(request: HttpRequest) -> str:
+    """Return the path in `?next=`, if it is a page's. It goes into a mail that anyone can ask for."""
+    path = next_url(request).partition("?")[0]
+    is_page = path != reverse("lobby:home") and is_valid_path("/" + path.removeprefix(get_script_prefix()))
+    return path if is_page and len(path) <= NEXT_URL_LENGTH else ""
+
+
 class QueuedResetForm(PasswordResetForm):
     def save(self, *args: Any, request: Any = None, **kwargs: Any) -> None:
         """Django's own would trust the user's unconfirmed email field, and send during the request."""
-        addresses.request_reset(self.cleaned_data["email"], address_of(request))
+        addresses.request_reset(self.cleaned_data["email"], address_of(request), _page_to_return_to(request))
 
 
 class MailPage(PageView):
@@ -81,7 +92,10 @@ class MailPage(PageView):
 
     def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         form = context.get("form")
-        response = self.page("lobby/mail.html", {"task": self.task, "sign_in_again": None, **context})
+        response = self.page(
+            "lobby/mail.html",
+            {"task": self.task, "sign_in_again": None, "next_url": next_url(self.request), **context},
+        )
         response.status_code = 422 if form and form.errors else 200
         return response
 
@@ -109,6 +123,8 @@ class AddressView(MailPage):
             self.say(_("Your email address was removed."))
         elif "reminders" in request.POST:
             own.update(wants_reminders=request.POST["reminders"] == "on")
+        elif "turns" in request.POST:
+            own.update(wants_turn_mails=request.POST["turns"] == "on")
         else:
             return self.add(request)
         return redirect("lobby:name")
@@ -158,9 +174,11 @@ class StopRemindersView(MailPage):
             return self.bad_link()
         recipient = found[0]
         if request.method == "POST":
-            recipient.wants_reminders = False
-            recipient.save(update_fields=["wants_reminders"])
-        return self.render_to_response({"is_stopped": not recipient.wants_reminders})
+            recipient.wants_reminders = recipient.wants_turn_mails = False
+            recipient.save(update_fields=["wants_reminders", "wants_turn_mails"])
+        return self.render_to_response(
+            {"is_stopped": not (recipient.wants_reminders or recipient.wants_turn_mails)}
+        )
 
     post = get
 
@@ -182,7 +200,16 @@ class ResetView(MailPage, PasswordResetView):
 class NewPasswordView(MailPage, PasswordResetConfirmView):
     task = "new-password"
     token_generator = tokens.reset_tokens
-    success_url = reverse_lazy("lobby:sign_in")
+
+    def _answer(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        response = super()._answer(request, *args, **kwargs)
+        # Django redirects a valid link to an address without its token, and drops the query.
+        if request.method == "GET" and response.status_code == 302:
+            request.session[AFTER_RESET_KEY] = _page_to_return_to(request)
+        return response
+
+    def get_success_url(self) -> str:
+        return identity.sign_in_url(self.request.session.pop(AFTER_RESET_KEY, ""))
 
     def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         if not context["validlink"]:
@@ -194,6 +221,5 @@ class NewPasswordView(MailPage, PasswordResetConfirmView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
-        sessions.disconnect(form.user)
         self.say(_("Your password was changed. Sign in with the new one."))
         return response

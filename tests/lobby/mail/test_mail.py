@@ -1,15 +1,17 @@
 """Addresses, resets and reminders, through a real SMTP server."""
 
 import json
+import re
 
 import pytest
 from django.contrib.auth import get_user_model
 from django.core import checks
 from django.test import Client
 
+from lobby import services
 from lobby.jobs import reminders
-from lobby.mail import addresses, sending
-from lobby.models import MailSettings, QueuedMail
+from lobby.mail import addresses, sending, turns
+from lobby.models import MailSettings, Player, QueuedMail
 from tests.support.api import sweep
 from tests.support.mail_server import MailServer
 
@@ -284,3 +286,73 @@ def test_without_email_the_sign_in_page_says_what_to_do(client, settings):
     assert "staff can set a new one" in client.get("/account/sign-in/").text
     assert "email address" not in client.get("/privacy/").text + account().get("/me/").text
     assert client.get("/account/reset/").status_code == 404
+
+
+def test_a_reset_leads_back_to_the_game_on_any_device(wren, late_game, new_mail):
+    new_mail()
+    phone, mail_app = Client(), Client()
+    sign_in_page = phone.get("/account/sign-in/", {"next": late_game}).text
+    phone.post(re.search(r'href="(/account/reset/[^"]*)"', sign_in_page)[1], {"email": ADDRESS})
+    (mail,) = new_mail()
+    sign_in = mail_app.post(mail_app.get(mail.links[0]).url, NEW).url
+    assert mail_app.post(sign_in, {"username": "wren", "password": NEW["new_password1"]}).url == late_game
+
+
+@pytest.mark.parametrize("asked", ["//elsewhere.example/", "/call/this/number/", f"/nim/{'x' * 300}/"])
+def test_a_reset_mail_carries_only_a_page_of_this_site(wren, new_mail, asked):
+    Client().post(f"/account/reset/?next={asked}", {"email": ADDRESS})
+    (mail,) = new_mail()
+    assert "next" not in mail.links[0]
+
+
+def test_a_reminder_names_the_opponent_and_signs_in_before_a_watchable_game(wren, bob, new_mail, clock):
+    url = f"/gomoku/{bob.create(time_control={'per_move': DAY}, watchable=True)['id']}/"
+    wren.post(url, {"action": "join"})
+    clock.advance(DAY * 3 / 4)
+    reminders.remind()
+    (mail,) = new_mail()
+    assert "Bob" in mail.get_content()
+    assert Client().get(mail.links[0]).url == f"/account/sign-in/?next={url.replace('/', '%2F')}"
+    assert wren.get(mail.links[0]).status_code == 200
+
+
+def test_a_mail_for_each_turn_is_chosen_and_is_not_sent_in_live_play(wren, bob, new_mail, clock):
+    game = bob.create(time_control={"per_move": DAY})
+    url = f"/gomoku/{game['id']}/"
+    wren.post(url, {"action": "join"})
+
+    def mail_after(own_move, reply, away):
+        wren.post(url, {"action": "move", "move": own_move})
+        clock.advance(away)
+        bob.do(game, "move", move=reply)
+        return new_mail()
+
+    assert mail_after("a1", "b1", away=3600) == []
+    assert "Mail me at each turn" in wren.get("/me/").text
+    wren.post("/account/email/", {"turns": "on"})
+    assert mail_after("a3", "b3", away=5) == []
+    (mail,) = mail_after("a5", "b5", away=3600)
+    assert mail["Subject"].startswith("It is your turn in Gomoku")
+    assert "Bob" in mail.get_content()
+    assert mail.links[0] == f"http://testserver{url}"
+
+    assert mail_after("a7", "b7", away=5) == []
+    clock.advance(turns.WAIT_IF_PRESENT.total_seconds())
+    assert len(new_mail()) == 1
+    Client().post(mail.links[1])
+    assert mail_after("a9", "b9", away=3600) == []
+
+
+@pytest.mark.parametrize(("seconds", "mails"), [(DAY, 1), (60, 0)])
+def test_the_first_turn_of_a_slow_game_is_mailed_too(wren, bob, new_mail, clock, seconds, mails):
+    wren.post("/account/email/", {"turns": "on"})
+    player = Player.objects.get(user__isnull=False)
+    clock.advance(3600)
+    opponent = Player.objects.get(pk=bob.id)
+    services.start_game("nim", [player, opponent], time_control=services.TimeControl(seconds, None))
+    assert len(new_mail()) == mails
+
+
+def test_the_admin_spells_the_settings_of_a_user_who_is_to_be_deleted(wren, admin_client):
+    page = admin_client.get(f"/admin/auth/user/{MailSettings.objects.get().user_id}/delete/").text
+    assert "Mail settings: 1" in page

@@ -101,3 +101,11 @@ async def test_a_challengers_page_says_that_the_challenge_was_not_accepted(cat, 
         await shows(page, "status", "Waiting for Ann")
         await sync_to_async(ann.act)({"id": url.split("/")[-2]}, "cancel")
         assert (await next_frame(page, "closed"))["title"] == "Your challenge was not accepted."
+
+
+@async_test
+async def test_a_new_name_reaches_the_header_of_an_open_page(cat):
+    async with running_site() as site:
+        page = await open_page(site, cat)
+        await sync_to_async(cat.submit)("/me/", name="Kitten")
+        await shows(page, "player_name", "Kitten")

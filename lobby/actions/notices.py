@@ -1,0 +1,31 @@
+"""Storing and dismissing the notices that tell a player what happened while they were away."""
+
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+from lobby.extensions import notify
+from lobby.models import Game, Player, StoredNotice
+
+
+def tell(player_id: str, reason: StoredNotice.Reason, about_id: str | None = None) -> None:
+    """Store a notice, in place of any earlier one that says the same."""
+    fields = {"player_id": player_id, "reason": reason, "about_id": about_id}
+    StoredNotice.objects.filter(**fields).delete()
+    StoredNotice.objects.create(**fields, at=timezone.now())
+    notify(player_id)
+
+
+def tell_challengers(games: Iterable[Game]) -> None:
+    """Tell the makers of those games that are challenges that they were not accepted.
+
+    The words are the same for a refusal, an expiry and a block, so that a block stays private.
+    """
+    for game in games:
+        if game.creator_id and game.challenged_id not in (None, game.creator_id):
+            tell(game.creator_id, StoredNotice.Reason.CHALLENGE_ENDED, game.challenged_id)
+
+
+def dismiss(player: Player, notice_id: int) -> None:
+    if player.stored_notices.filter(pk=notice_id).delete()[0]:
+        notify(player)

@@ -1,0 +1,17 @@
+from django.db import models
+
+from .players import Player
+
+
+class ForbiddenName(models.Model):
+    """A name that a moderator took from a player, who may not take it again."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="forbidden_names")
+    #: See `lobby.players.names.name_key`.
+    name_key = models.CharField(max_length=100)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name_key
