@@ -34,7 +34,7 @@ from lobby.rendering.wording import clock_terms as describe_clock
 from .drawing import draw_position, draw_small_board
 from .evaluations import evaluate_position, judge_move
 from .games import GameInfo, outcomes, read_game, read_review, reviewed_games
-from .players import ask_who_is_viewing, blocked_pairs, connected_players, require_can_write
+from .players import ask_who_is_viewing, blocked_pairs, connected_players, ratings_of, require_can_write
 
 __all__ = [
     "Computer",
@@ -69,6 +69,7 @@ __all__ = [
     "prepared",
     "public_url",
     "qr_code",
+    "ratings_of",
     "read_game",
     "read_review",
     "refund_downtime",

@@ -1,9 +1,9 @@
-"""What an app needs to know about players: sanctions, blocks and presence."""
+"""What an app needs to know about players: sanctions, blocks, ratings and presence."""
 
 from collections.abc import Collection
 
 from lobby.core import events
-from lobby.models import Block, Measure, Player
+from lobby.models import Block, Measure, Player, Standing
 from lobby.moderation.sanctions import Sanctions
 from lobby.play.presence import has_socket
 
@@ -17,6 +17,12 @@ def blocked_pairs(player_ids: Collection[str]) -> set[frozenset[str]]:
     """The pairs among these players in which either has blocked the other."""
     blocks = Block.objects.filter(player__in=player_ids, blocked__in=player_ids)
     return {frozenset(pair) for pair in blocks.values_list("player", "blocked")}
+
+
+def ratings_of(kind: str, player_ids: Collection[str]) -> dict[str, int]:
+    """Return each player's rating in a kind. Whoever has none gets the rating that newcomers start with."""
+    standings = Standing.objects.filter(kind=kind, player__in=player_ids)
+    return dict.fromkeys(player_ids, Standing().rating) | {it.player_id: it.rating for it in standings}
 
 
 def ask_who_is_viewing(game_ids: Collection[str]) -> None:

@@ -6,7 +6,6 @@ from random import SystemRandom
 from typing import NamedTuple, TypeVar
 
 from lobby import services
-from lobby.models import Standing
 
 from ..models import Entry, Seeding, State, Tournament
 from ..overview import Overview
@@ -80,10 +79,8 @@ def _seed(tournament: Tournament, entries: list[Entry]) -> list[int]:
         return sorted(it.pk for it in entries)
     drawn = SystemRandom().sample(entries, len(entries))
     if tournament.seeding == Seeding.RATING:
-        players = [it.player_id for it in entries if it.player_id]
-        standings = Standing.objects.filter(kind=tournament.kind, player__in=players)
-        ratings: dict[str | None, int] = {it.player_id: it.rating for it in standings}
-        drawn.sort(key=lambda it: -ratings.get(it.player_id, Standing().rating))
+        ratings = services.ratings_of(tournament.kind, [it.player_id or "" for it in entries])
+        drawn.sort(key=lambda it: -ratings[it.player_id or ""])
     return [it.pk for it in drawn]
 
 
