@@ -3,10 +3,10 @@
 import pytest
 from django.db.models import F
 
+from lobby.consumers.frames import PageFrameBuilder
 from lobby.models import Game, Standing
 from lobby.play import downtime
 from lobby.play.snapshots import Snapshot
-from lobby.realtime.rooms import Rooms
 
 from . import checks
 from .machine import Simulation
@@ -26,7 +26,7 @@ def site(transactional_db, clock):
 
 
 def test_a_page_that_misses_a_change_is_found(site, monkeypatch):
-    monkeypatch.setattr(Rooms, "refresh", lambda *_args: None)
+    monkeypatch.setattr(PageFrameBuilder, "game", lambda *_args: None)
     site.press(site.devices[ADA], "#draw")
     with pytest.raises(AssertionError, match=r"Bo's phone .* differs from a fresh load"):
         site.the_rules_hold()
