@@ -35,6 +35,9 @@ class Device:
             self._show(self.load(url))
         return self.page
 
+    def reload(self):
+        self._show(self.load(self.page.url))
+
     def close(self):
         if self.socket:
             self.socket.close()
@@ -67,7 +70,14 @@ class Device:
         """Apply the frames that have arrived, and reconnect or go elsewhere as the page's scripts would."""
         while self.socket and self.socket.frames:
             self.received.append(text := self.socket.frames.popleft())
-            self.page.apply(json.loads(text))
+            frame = json.loads(text)
+            self.reload() if frame["type"] == "reload" else self.page.apply(frame)
+        if (
+            self.page
+            and self.page.is_banned
+            and self.client.head(self.page.url).get("Parlour-Refusal") != "banned"
+        ):
+            self.reload()
         if self.socket and self.socket.is_closed:
             self._connect()
         for link in self.page.all("a[data-redirect], a[data-rematch]") if self.page else ():

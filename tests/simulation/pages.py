@@ -55,6 +55,10 @@ class Page:
     def path(self):
         return urlsplit(self.url).path
 
+    @property
+    def is_banned(self):
+        return bool(self.all("[data-closed=banned]"))
+
     def all(self, selector):
         return compiled(selector)(self.root)
 
@@ -94,7 +98,7 @@ class Page:
         """The path and query with which the page's script opens its socket, or None if it opens none."""
         topics = [it.get("data-topic") for it in self.all("[data-topic]")]
         own, shared = self.first("[data-socket]"), self.first("[data-topic-socket]")
-        if self.is_closed or (own is None and not topics):
+        if self.is_closed or self.is_banned or (own is None and not topics):
             return None
         query = {"lang": "en", "banner": len(self.root.get_element_by_id("banner", [])), "topic": topics}
         if self.state:
