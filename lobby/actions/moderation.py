@@ -74,6 +74,8 @@ class Moderator:
     reason: str
     #: The report that they are dealing with, whose page then shows what they did.
     report: Report | None = None
+    #: The address that their own request came from.
+    address: str | None = None
 
     def log(self, action: str, sentence: str, /, **params: object) -> None:
         """Add an entry to the log. `sentence` is untranslated, with `%(staff)s` for the moderator.
@@ -158,6 +160,13 @@ class Moderator:
         """The open games that were created from there are deleted."""
         if not address:
             raise not_allowed(gettext_noop("No address is known, or it has been erased."))
+        if network_of(address) == network_of(self.address):
+            raise not_allowed(
+                gettext_noop(
+                    "That is your own address, so the ban would cover you too. Behind a proxy that "
+                    "PARLOUR_TRUSTED_PROXIES does not count, it is everyone’s."
+                )
+            )
         ban = Sanction(measure=Measure.BAN, player=cause, on_network=True, network=network_of(address))
         with transaction.atomic():
             self._impose(ban, duration)

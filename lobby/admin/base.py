@@ -13,6 +13,7 @@ from django.template.response import TemplateResponse
 from django.utils.translation import gettext as _
 
 from lobby.actions.moderation import Moderator
+from lobby.core.addresses import address_of
 from lobby.core.refusals import message_of, outages_as_refusals
 from lobby.core.text import is_text
 from lobby.games import kinds
@@ -168,7 +169,8 @@ class ModerationAdmin(ReadOnly, admin.ModelAdmin):
     def _apply_to_all(
         self, request: HttpRequest, action: ModeratorAction, rows: list[Any], data: dict[str, Any]
     ) -> None:
-        moderator, done = Moderator(request.user.get_username(), data["reason"]), 0
+        moderator = Moderator(request.user.get_username(), data["reason"], address=address_of(request))
+        done = 0
         for row in rows:
             try:
                 with outages_as_refusals():

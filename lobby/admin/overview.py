@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
+from lobby.core.addresses import has_untrusted_proxy
 from lobby.games import kinds
 from lobby.models import PRESENT_FOR, Attendance, DailyCount, Game, Player, Report, Switches
 from lobby.play.processes import LEASE
@@ -17,7 +18,7 @@ REPORTS_SHOWN = 5
 
 
 def overview(request: HttpRequest) -> dict[str, Any]:
-    context: dict[str, Any] = {}
+    context: dict[str, Any] = {"has_untrusted_proxy": has_untrusted_proxy(request)}
     if request.user.has_perm("lobby.view_report"):
         waiting = Report.objects.open()
         context["reports"] = {"count": waiting.count(), "oldest": waiting[:REPORTS_SHOWN]}

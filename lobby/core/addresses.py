@@ -22,6 +22,13 @@ def address_of(request: HttpRequest) -> str | None:
     return client_address(request.META.get("REMOTE_ADDR"), request.headers.get("X-Forwarded-For", ""))
 
 
+def has_untrusted_proxy(request: HttpRequest) -> bool:
+    """Whether the request's headers tell of more proxies than `TRUSTED_PROXIES` counts."""
+    hops = [hop for hop in request.headers.get("X-Forwarded-For", "").split(",") if hop.strip()]
+    has_other_header = "Forwarded" in request.headers or "X-Real-IP" in request.headers
+    return max(len(hops), has_other_header) > conf.settings().TRUSTED_PROXIES
+
+
 def network_of(address: str | None) -> str:
     """What counts as one visitor: an IPv4 address, or the /64 that an IPv6 household is given."""
     if address and ":" in address:
