@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 CENTURY = 100 * 365 * 86400
+LOGIN_REQUIRED = "django.contrib.auth.middleware.LoginRequiredMiddleware"
 
 
 def _base_url(url: str) -> str:
@@ -37,7 +38,7 @@ class Settings(BaseModel, frozen=True):
     INVITE_TIMEOUT: Seconds = 604800
     IDLE_TIMEOUT: Seconds = 86400
     CLAIM_AFTER: Seconds = 60
-    KEEP_FINISHED: Seconds = 31536000
+    KEEP_FINISHED: Seconds | None = None
     CHAT_KEEP: Count = 50
     CHAT_LENGTH: Count = 80
     CHAT_GRACE: Seconds = 120
@@ -63,6 +64,8 @@ def settings() -> Settings:
     global _current
     if _current is None:
         given = {name: getattr(django_settings, name) for name in NAMES if hasattr(django_settings, name)}
+        # A host that closes every page to strangers would not expect the API and the sockets to be open.
+        given.setdefault("PARLOUR_MEMBERS_ONLY", LOGIN_REQUIRED in django_settings.MIDDLEWARE)
         _current = _validated(given)
     return _current
 

@@ -10,7 +10,7 @@ from lobby.play.snapshots import Snapshot
 
 def awaits_result(snapshot: Snapshot, seat: int | None) -> bool:
     """Whether the game is being kept only until this seat has been sent its result."""
-    keeping = conf.settings().KEEP_FINISHED
+    keeping = conf.settings().KEEP_FINISHED != 0
     return snapshot.is_over and seat is not None and not keeping and not snapshot.seats[seat].saw_result
 
 

@@ -40,6 +40,8 @@ from lobby.players.notices import KEEP_NOTICES
 BATCH = PURGE_BATCH
 #: As long as a session lasts: after that nobody can come back as that guest.
 KEEP_GUESTS = timedelta(days=365)
+#: Without `PARLOUR_KEEP_FINISHED`, a game in which no account played is kept for this long.
+KEEP_GUESTS_GAMES = timedelta(days=365)
 KEEP_IMPORTS = timedelta(days=30)
 KEEP_EVALUATIONS = timedelta(days=90)
 KEEP_SEEKS = timedelta(hours=1)
@@ -54,6 +56,8 @@ def old_games(older_than: timedelta | None = None) -> QuerySet[Game]:
     if older_than is not None:
         return games.filter(finished__lte=now - older_than)
     games = games.filter(imported=False)
+    if settings.KEEP_FINISHED is None:
+        return games.filter(~_has_account(), finished__lte=now - KEEP_GUESTS_GAMES)
     if settings.KEEP_FINISHED:
         return games.filter(finished__lte=now - timedelta(seconds=settings.KEEP_FINISHED))
     unseen = Seat.objects.filter(game=OuterRef("pk"), player__isnull=False, saw_result=False)
@@ -64,9 +68,16 @@ def old_games(older_than: timedelta | None = None) -> QuerySet[Game]:
 
 
 def old_imports() -> QuerySet[Game]:
-    return Game.objects.filter(
-        imported=True, finished__lte=timezone.now() - KEEP_IMPORTS, kind__in=list(kinds)
-    )
+    """Imports past `KEEP_IMPORTS`. An account's must also be past `PARLOUR_KEEP_FINISHED`, if that is set."""
+    now, period = timezone.now(), conf.settings().KEEP_FINISHED
+    imports = Game.objects.filter(imported=True, finished__lte=now - KEEP_IMPORTS, kind__in=list(kinds))
+    if period is None:
+        return imports.filter(~_has_account())
+    return imports.filter(~_has_account() | Q(finished__lte=now - timedelta(seconds=period)))
+
+
+def _has_account() -> Exists:
+    return Exists(Seat.objects.filter(game=OuterRef("pk"), player__user__isnull=False))
 
 
 def purge_tasks(idle_for: timedelta | None = None) -> list[PurgeTask]:
@@ -134,8 +145,11 @@ def expired_sessions() -> QuerySet[Any]:
 
 
 def purge_finished_games() -> bool:
-    """One batch, for the scheduler. True if there may be more."""
-    return purge_games(old_games()) == BATCH
+    """One batch, for the scheduler. True if there may be more.
+
+    With no period set, the search passes over every account's old games, so it is left to the hourly job.
+    """
+    return conf.settings().KEEP_FINISHED is not None and purge_games(old_games()) == BATCH
 
 
 def purge_topic_changes() -> bool:
@@ -147,9 +161,10 @@ def purge_sent_forms() -> bool:
 
 
 def purge_everything_else() -> bool:
-    """The same for imports and each of `purge_tasks`. One that fails does not stop the others."""
+    """Purge one batch of games, imports and each of `purge_tasks`. A failure does not stop the others."""
     has_more = False
-    for task in [PurgeTask("Imported games", old_imports(), purge_games), *purge_tasks()]:
+    games = PurgeTask("Finished games", old_games(), purge_games)
+    for task in [games, PurgeTask("Imported games", old_imports(), purge_games), *purge_tasks()]:
         with log_errors(f"Purging “{task.what}”"):
             has_more |= task.purge(task.rows) >= BATCH
     return has_more

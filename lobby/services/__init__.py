@@ -34,7 +34,14 @@ from lobby.rendering.wording import clock_terms as describe_clock
 from .drawing import draw_position, draw_small_board
 from .evaluations import evaluate_position, judge_move
 from .games import GameInfo, outcomes, read_game, read_review, reviewed_games
-from .players import ask_who_is_viewing, blocked_pairs, connected_players, ratings_of, require_can_write
+from .players import (
+    ask_who_is_viewing,
+    blocked_pairs,
+    connected_players,
+    keeps_accounts_history,
+    ratings_of,
+    require_can_write,
+)
 
 __all__ = [
     "Computer",
@@ -59,6 +66,7 @@ __all__ = [
     "forget_guest",
     "is_local_url",
     "judge_move",
+    "keeps_accounts_history",
     "limit_slow_options",
     "lock_seating",
     "message_of",

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from lobby import conf
 from lobby.core import events
 from lobby.models import Block, Measure, Player, Standing
 from lobby.moderation.sanctions import Sanctions
@@ -33,3 +34,8 @@ def ask_who_is_viewing(game_ids: Collection[str]) -> None:
 def connected_players(player_ids: Collection[str]) -> set[str]:
     """Those who have a socket open, on any page and any process."""
     return set(Player.objects.filter(has_socket("pk"), pk__in=player_ids).values_list("pk", flat=True))
+
+
+def keeps_accounts_history() -> bool:
+    """Whether what an account has played is kept with no time limit, since the operator has set none."""
+    return conf.settings().KEEP_FINISHED is None

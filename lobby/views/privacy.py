@@ -33,19 +33,27 @@ class PrivacyView(PageView):
             "contact": settings.CONTACT,
             "has_email": addresses.is_enabled(),
             "chat_messages": settings.CHAT_KEEP,
-            "keeps_games": bool(settings.KEEP_FINISHED),
+            "keeps_games": settings.KEEP_FINISHED != 0,
+            "keeps_accounts_games": settings.KEEP_FINISHED is None,
             "logs_activity": logging.getLogger("parlour").isEnabledFor(logging.INFO),
             "periods": {
                 "session": _period(django_settings.SESSION_COOKIE_AGE),
                 "signed_out": _period(identity.SIGNED_OUT_FOR),
                 "guests": _period(retention.KEEP_GUESTS),
-                "games": _period(settings.KEEP_FINISHED or max(settings.IDLE_TIMEOUT, settings.CHAT_GRACE)),
+                "games": _period(_games_are_kept_for()),
                 "imports": _period(retention.KEEP_IMPORTS),
                 "addresses": _period(settings.KEEP_ADDRESSES),
             },
             "app_entries": list(_app_entries()),
         }
         return self.page("lobby/privacy_page.html", context)
+
+
+def _games_are_kept_for() -> float | timedelta:
+    settings = conf.settings()
+    if settings.KEEP_FINISHED is None:
+        return retention.KEEP_GUESTS_GAMES
+    return settings.KEEP_FINISHED or max(settings.IDLE_TIMEOUT, settings.CHAT_GRACE)
 
 
 def _app_entries() -> Iterator[object]:

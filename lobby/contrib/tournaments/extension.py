@@ -81,8 +81,11 @@ class Tournaments(extensions.Extension):
         now = timezone.now()
         long_ago = now - KEEP_UNPLAYED
         unplayed = Q(round=0, created__lte=long_ago) & (Q(starts=None) | Q(starts__lte=long_ago))
-        old = Tournament.objects.filter(unplayed | Q(finished__lte=now - KEEP_FINISHED))
-        return [PurgeTask("Old tournaments", old)]
+        is_old = Q(finished__lte=now - KEEP_FINISHED)
+        if services.keeps_accounts_history():
+            with_account = Entry.objects.filter(player__user__isnull=False).values("tournament")
+            is_old &= Q(organiser__user=None) & ~Q(pk__in=with_account)
+        return [PurgeTask("Old tournaments", Tournament.objects.filter(unplayed | is_old))]
 
     def kept_players(self) -> QuerySet[Any, Any]:
         """Purging a guest would take their name out of the results."""

@@ -99,7 +99,14 @@ def test_with_atomic_requests_reading_takes_no_lock_and_an_outage_is_503(atomic_
         assert client.get(url).status_code == 503
 
 
-def test_login_required_middleware_guards_the_pages_and_leaves_programs_alone(settings, monkeypatch):
+def test_login_required_middleware_closes_the_api_too(settings, client):
+    settings.MIDDLEWARE = [*settings.MIDDLEWARE, LOGIN_REQUIRED]
+    assert client.post("/api/v1/players", {}, "application/json").status_code == 401
+    assert client.get("/api/v1/games").status_code == 401
+
+
+def test_login_required_middleware_can_guard_the_pages_and_leave_programs_alone(settings, monkeypatch):
+    settings.PARLOUR_MEMBERS_ONLY = False
     monkeypatch.setattr("lobby.views.health._probe", lambda: {"database": "ok"})
     settings.MIDDLEWARE = [*settings.MIDDLEWARE, LOGIN_REQUIRED]
     client = Client()
