@@ -18,6 +18,8 @@ LIBRARY_TESTS = tests/lobby/core tests/lobby/api/test_api.py tests/lobby/consume
 	tests/lobby/contrib/push/test_sending.py tests/lobby/contrib/tournaments/test_pairing.py
 # The tests start hundreds of Python processes, and without bytecode files each would compile the project.
 unexport PYTHONDONTWRITEBYTECODE
+# The tests' workers already use every core, so numpy's own threads would only spin.
+test test-system: export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: run test test-system test-quick test-lowest test-newest test-postgres lint lint-js bench translations
 

@@ -1,4 +1,6 @@
 import gc
+import os
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -12,6 +14,8 @@ from tests.support.services import Postgres, Redis
 OUT_OF_PROCESS = {"browser", "cluster", "packaging", "upgrade"}
 #: Every test in these folders has the `system` marker.
 SYSTEM_FOLDERS = {"cluster", "packaging", "upgrade"}
+#: Each worker has a server and a browser of its own, and more would only use more memory.
+MOST_WORKERS = 8
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -29,6 +33,19 @@ def pytest_collection_finish():
     """What is loaded by now stays, so the collector need not keep walking through it."""
     gc.freeze()
     gc.set_threshold(10_000)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One worker more than there are cores uses the time in which a test waits for a server or a browser."""
+    return min((os.cpu_count() or 1) + 1, MOST_WORKERS)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Say what was skipped in one line for each reason, where pytest would print one for each test."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{reason} ({count} tests)", yellow=True)
 
 
 class Clock:

@@ -8,6 +8,7 @@ import tempfile
 scratch = tempfile.mkdtemp(prefix="parlour-tests-")
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 os.environ["PARLOUR_DATA_DIR"] = scratch
+os.environ["PARLOUR_FSYNC"] = "off"
 
 from config.database import LOCK_LIMIT  # noqa: E402
 from config.settings import *  # noqa: E402, F403
@@ -15,6 +16,8 @@ from config.settings import DATABASES, INSTALLED_APPS, MIDDLEWARE  # noqa: E402
 
 # No test may reach a real push service.
 PARLOUR_PUSH_ORIGINS = []
+# At a low priority, an engine would hardly run while other tests keep the cores busy.
+PARLOUR_ENGINE_NICENESS = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 INSTALLED_APPS = [*INSTALLED_APPS, "tests.race"]
 # It would list every static file again for each test client. The tests with real servers cover it.

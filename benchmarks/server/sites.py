@@ -102,7 +102,7 @@ async def site(command: list[str] | None = None, **settings: object) -> AsyncIte
     """A `parlour serve`, or another server, in a process of its own."""
     settings = {"PYTHONPATH": ROOT, "PARLOUR_MAX_GAMES_PER_PLAYER": 100, **settings}
     with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder), command=command, **settings).start()
+        server = Server(Path(folder), command=command, is_benchmark=True, **settings).start()
         try:
             async with httpx.AsyncClient(base_url=server.url, timeout=TIMEOUT, trust_env=False) as http:
                 yield Site(server, http)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import django
 
+from lobby import conf
 from lobby.rules import Refusal
 
 from . import worker
@@ -33,6 +34,7 @@ class WorkerProcess:
         #: How long the latest job ran, without the start of its process.
         self.job_seconds = 0.0
         self._process: Any = None
+        self._niceness = conf.settings().ENGINE_NICENESS
         self._has_django = False
         self._closed = False
         self._lock = threading.Lock()
@@ -81,7 +83,7 @@ class WorkerProcess:
             # Not fork: a copy of the server would hold its sockets and database connections.
             context = multiprocessing.get_context("spawn")
             self._pipe, child_end = context.Pipe()
-            process = context.Process(target=worker.serve, args=(child_end,), daemon=True)
+            process = context.Process(target=worker.serve, args=(child_end, self._niceness), daemon=True)
             process.start()
             self._process, self._has_django = process, False
             child_end.close()

@@ -14,14 +14,14 @@ from typing import Any
 from lobby.rules import Refusal
 
 
-def serve(pipe: "Connection[Any, Any]") -> None:
+def serve(pipe: "Connection[Any, Any]", niceness: int) -> None:
     """Run the jobs that come down the pipe.
 
     Each is acknowledged once its modules are imported, and then answered with (True, its result) or
     (False, its `Refusal` or a traceback).
     """
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):

@@ -1,11 +1,12 @@
 import pytest
 
 from gomoku.computer import compiler
+from tests.support import needs
 
 
 @pytest.fixture(scope="session")
 def compiled():
-    pytest.importorskip("numba")
+    needs.package("numba")
     compiler.prepare()
     return compiler.available()
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,11 @@ def missing(what):
 def program(*names, also_in=()):
     path = os.pathsep.join([os.environ.get("PATH", ""), *map(str, also_in)])
     return next(filter(None, (shutil.which(name, path=path) for name in names)), None) or missing(names[0])
+
+
+def package(name):
+    if not find_spec(name):
+        missing(name)
 
 
 def public_data(name):

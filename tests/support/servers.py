@@ -17,6 +17,8 @@ from websockets.sync.client import connect
 
 PARLOUR = str(Path(sys.executable).with_name("parlour"))
 SETTINGS = re.compile("PARLOUR_|DATABASE_URL|REDIS_URL|DJANGO_|SECRET_KEY|ALLOWED_HOSTS|DEBUG|EMAIL_URL")
+#: At its usual low priority, an engine would hardly run while other tests keep the cores busy.
+QUICKER_IN_TESTS = {"PARLOUR_ENGINE_NICENESS": 0, "PARLOUR_FSYNC": "off"}
 
 
 def clean_environment(**settings):
@@ -51,7 +53,7 @@ def migrated_sqlite():
 class Server:
     """A `parlour serve` process. With a `command` or `from_nothing`, it creates its own SQLite database."""
 
-    def __init__(self, folder, *, command=None, from_nothing=False, **settings):
+    def __init__(self, folder, *, command=None, from_nothing=False, is_benchmark=False, **settings):
         has_own_database = {"DATABASE_URL", "PARLOUR_DATA_DIR"} & settings.keys()
         self.copies_database = not (command or from_nothing or has_own_database)
         self.folder, self.port = folder, free_port()
@@ -63,6 +65,7 @@ class Server:
             "PARLOUR_RATE_LIMITS": "off",
             # No origin at all, so that no test can reach a real push service.
             "PARLOUR_PUSH_ORIGINS": ",",
+            **({} if is_benchmark else QUICKER_IN_TESTS),
         }
         self.environment = clean_environment(**defaults | settings)
         self.log_file = folder / f"server-{self.port}.log"

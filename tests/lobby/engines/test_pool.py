@@ -2,6 +2,7 @@ import asyncio
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -15,7 +16,8 @@ from . import jobs
 
 
 @pytest.fixture
-def pool(monkeypatch):
+def pool(monkeypatch, settings):
+    del settings.PARLOUR_ENGINE_NICENESS
     pool = EnginePool(1)
     monkeypatch.setattr(client, "shared_pool", lambda: pool)
     yield pool
@@ -51,6 +53,12 @@ def test_a_job_runs_in_a_process_of_low_priority_for_sync_and_async_callers(pool
         asking = client.run_async(partial(os.nice, 0), address="192.0.2.1")
         assert thread.submit(asyncio.run, asking).result() == min(19, os.nice(0) + 10)
     assert client.run(os.getpid, player_id="ann") != os.getpid()
+
+
+def test_the_workers_priority_is_a_setting(settings):
+    settings.PARLOUR_ENGINE_NICENESS = 3
+    with closing(EnginePool(1)) as pool:
+        assert pool.submit(partial(os.nice, 0), "ann").result() == min(19, os.nice(0) + 3)
 
 
 def test_a_caller_gets_the_jobs_own_refusal_and_unavailable_for_a_fault(pool, caplog):

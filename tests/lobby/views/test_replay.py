@@ -14,6 +14,7 @@ from lobby.models import Game, Review
 from lobby.play import snapshots
 from lobby.rules import Judgement
 from nim.judge import judge
+from tests.support import needs
 from tests.support.api import accepted
 from tests.support.reviews import complete_review
 
@@ -58,7 +59,7 @@ def imported(client, text):
 
 def test_a_lost_game_opens_on_the_last_way_out_and_is_retried_from_before_it(client):
     url = imported(client, "h8 g9 i8 g8 g7 i9 a1 h10 a3 h9 o1 f9 o3 e9")
-    pytest.importorskip("numba")
+    needs.package("numba")
     kinds["gomoku"].preparation()()
     page = reviewed(client, url)
     assert re.search(r"was on move 7, with \w+ instead of a1\.$", words(page, "summary"))
