@@ -13,6 +13,10 @@ from .seats import FIRST, SECOND, Seats
 
 #: In an odd field, the bye is one more player, whom each of the others may meet once.
 BYE = -1
+#: The choices of an opponent after which a search gives up, so that its time is bounded.
+MOST_STEPS = 4000
+#: A search begins again, in another order, after this many steps for each player.
+STEPS_PER_PLAYER = 40
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,11 @@ class Field:
     @property
     def fewest_unmet(self) -> int:
         return min(map(len, self.unmet.values()))
+
+    def is_hopeless(self, rounds: int) -> bool:
+        """Return whether someone has too few opponents left, or is needed by more than they can meet."""
+        with_no_choice = {player for player, unmet in self.unmet.items() if len(unmet) == rounds}
+        return any(not len(unmet & with_no_choice) <= rounds <= len(unmet) for unmet in self.unmet.values())
 
     def after(self, pairs: Sequence[Pair]) -> "Field":
         unmet, seats = dict(self.unmet), dict(self.seats)
@@ -58,24 +67,32 @@ class Field:
 
 
 class Search:
-    """A search that gives up after `steps` choices of an opponent, so that its time is bounded."""
+    """One search for a plan. Afterwards `steps` says how much work it took."""
 
-    def __init__(self, steps: int) -> None:
-        self.steps = steps
+    def __init__(self) -> None:
+        self.steps = self._limit = 0
 
     def plan(self, field: Field, rounds: int, seated_rounds: int) -> list[list[Pair]] | None:
         """Return that many rounds with no rematch and no second bye, or None if none were found.
 
         The first `seated_rounds` of them also keep the rules for seats.
         """
+        # An early mistake can take very long to come to light, so several short attempts beat one long one.
+        while self._limit <= self.steps < MOST_STEPS:
+            self._limit += STEPS_PER_PLAYER * len(field.unmet)
+            if (plan := self._attempt(field, rounds, seated_rounds)) is not None:
+                return plan
+        return None
+
+    def _attempt(self, field: Field, rounds: int, seated_rounds: int) -> list[list[Pair]] | None:
         if not rounds:
             return []
-        if field.fewest_unmet < rounds:
+        if field.is_hopeless(rounds):
             return None
         allowed = field.unmet_with_a_seat() if seated_rounds > 0 else field.unmet
         for matching in self._matchings(allowed, frozenset(allowed), rounds):
             pairs = [field.seated(*it) for it in matching]
-            if (later := self.plan(field.after(pairs), rounds - 1, seated_rounds - 1)) is not None:
+            if (later := self._attempt(field.after(pairs), rounds - 1, seated_rounds - 1)) is not None:
                 return [pairs, *later]
         return None
 
@@ -87,9 +104,9 @@ class Search:
             return
         _choices, one = min((len(allowed[it] & left), it) for it in left)
         # A regular order tends to split the field into groups that cannot be paired in the last rounds.
-        for other in sorted(allowed[one] & left, key=lambda it: hash((salt, one, it))):
-            if self.steps <= 0:
+        for other in sorted(allowed[one] & left, key=lambda it: hash((self._limit, salt, one, it))):
+            if self.steps >= self._limit:
                 return
-            self.steps -= 1
+            self.steps += 1
             for rest in self._matchings(allowed, left - {one, other}, salt):
                 yield [(one, other), *rest]

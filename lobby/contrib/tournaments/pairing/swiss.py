@@ -11,7 +11,7 @@ from .lookahead import Field, Search
 from .matching import Edge
 
 # Each cost is so much larger than the next that no number of lesser faults outweighs a greater one.
-# The costs of seats lie between these. docs/tournaments.md lists them all in order.
+# The costs of seats lie between these. docs/tournament-formats.md lists them in order.
 SECOND_BYE = 1 << 100
 BYE_AFTER_FORFEIT = 1 << 98
 BLOCKED = 1 << 89
@@ -22,8 +22,8 @@ FAULT = seats.FAR_OFF_BALANCE
 
 #: Up to this many players, the seats alone can make a later round hard to pair.
 SMALL_FIELD = 16
-#: The steps of a search for one plan, and of all the searches that try out matchings against it.
-PLAN_STEPS, TRIAL_STEPS = 3000, 12000
+#: The steps of all the searches that try out cheaper matchings than a known plan's first round.
+TRIAL_STEPS = 12000
 #: The matchings tried are this many, over the square of the field: all of them for up to 8 players.
 TRIALS = 8000
 
@@ -63,17 +63,17 @@ def pair(entrants: Sequence[Entrant], blocks: Blocks, rounds_left: int, games: i
     for rounds in range(min(rounds_left, field.fewest_unmet), 1, -1):
         # Keep the rules for seats up to the last round if that can be done, or else at least in this one.
         for seated_rounds in sorted({rounds - 1, 1, 0} if games == 1 else {0}, reverse=True):
-            if (plan := Search(PLAN_STEPS).plan(field, rounds, seated_rounds)) is None:
+            if (plan := Search().plan(field, rounds, seated_rounds)) is None:
                 continue
             candidates, trials = tee(candidates)
             steps = TRIAL_STEPS
             for pairs in trials:
                 if steps <= 0 or (seated_rounds and faults(pairs) > faults(best)):
                     break
-                search = Search(PLAN_STEPS)
+                search = Search()
                 if search.plan(field.after(pairs), rounds - 1, seated_rounds - 1) is not None:
                     return Round(pairs, rounds)
-                steps -= PLAN_STEPS - search.steps
+                steps -= search.steps
             if not seated_rounds or faults(plan[0]) <= faults(best):
                 return Round(sorted(plan[0], key=lambda it: (it[1] is None, places[it[0]])), rounds)
     return Round(best, 1)

@@ -140,6 +140,14 @@ def test_the_third_round_of_six_leaves_a_fourth():
     assert {5, 6} not in map(set, paired.pairs)
 
 
+def test_no_round_is_cut_where_one_early_pair_would_spoil_all_the_rest():
+    """Six have met once. They need every game that is left with the other two, who so must never meet."""
+    met = {1: [5], 5: [1], 2: [6], 6: [2], 3: [7], 7: [3], 4: [], 8: []}
+    paired = swiss.pair([Entrant(it, 0, it, met[it]) for it in sorted(met)], set(), 6)
+    assert paired.rounds_left == 6
+    assert {4, 8} not in map(set, paired.pairs)
+
+
 def test_pairs_go_by_score_and_the_bye_to_the_lowest_who_has_had_no_free_point():
     entrants = [Entrant(number, points, number) for number, points in enumerate([2, 2, 1, 1, 1, 1, 0])]
     assert swiss.pair(entrants, set(), 1).pairs == [(0, 1), (4, 2), (3, 5), (6, None)]
