@@ -2,10 +2,13 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import translation
 
 from lobby import conf
 from lobby.core import events, rate_limits, text
-from lobby.models import Game, Measure, Message, Player, Status
+from lobby.core.phrases import PHRASES
+from lobby.core.refusals import not_allowed
+from lobby.models import ChatMode, Game, Measure, Message, Player, Status
 from lobby.moderation.sanctions import Sanctions
 from lobby.play import timing
 from lobby.play.permissions import is_next_message_public, seat_of
@@ -26,10 +29,14 @@ def send_message(
             return snapshot
         if timing.chat_closes_in(snapshot.game, now) == 0:
             raise Refusal("chat_closed", gettext_noop("The chat has closed, since the game is over."))
-        message = text.cleaned(typed, conf.settings().CHAT_LENGTH)
-        if not message:
-            raise Refusal("bad_request", gettext_noop("Type a message first."))
-        add_message(snapshot, seat, message, address, now)
+        if snapshot.game.chat_mode == ChatMode.PHRASES and typed in PHRASES:
+            with translation.override(None):
+                add_message(snapshot, seat, str(PHRASES[typed]), address, now, phrase=typed)
+        else:
+            require_free_chat(snapshot.game.chat_mode)
+            if not (message := text.cleaned(typed, conf.settings().CHAT_LENGTH)):
+                raise Refusal("bad_request", gettext_noop("Type a message first."))
+            add_message(snapshot, seat, message, address, now)
         save(snapshot, lists=snapshot.game.status == Status.OPEN)
         return snapshot
 
@@ -46,6 +53,7 @@ def set_invitation(game_id: str, player: Player, typed: str, *, address: str | N
             )
         if message == game.invitation:
             return snapshot
+        require_free_chat(game.chat_mode)
         game.messages.update(is_invitation=False)
         for earlier in snapshot.chat:
             earlier.is_invitation = False
@@ -60,6 +68,14 @@ def require_can_chat(player: Player, address: str | None) -> None:
     """Call it before every chat message."""
     rate_limits.CHAT.hit(player.pk, address)
     Sanctions.of(player, address).refuse(Measure.BAN, Measure.MUTE)
+
+
+def require_free_chat(mode: str) -> None:
+    """Raise `not_allowed` unless players may write their own words in a game with this chat mode."""
+    if mode == ChatMode.PHRASES:
+        raise not_allowed(gettext_noop("Only the set phrases can be sent in this game."))
+    if mode == ChatMode.OFF:
+        raise not_allowed(gettext_noop("This game has no chat."))
 
 
 def mute_opponent(game_id: str, player: Player, *, muted: bool) -> Snapshot:
@@ -78,6 +94,7 @@ def add_message(
     now: datetime,
     *,
     as_invitation: bool = False,
+    phrase: str = "",
 ) -> None:
     """Add cleaned text to the chat of a locked game, and delete the oldest past the limit."""
     if seat is not None and (author := snapshot.seats[seat].player) and author.is_deleted:
@@ -90,7 +107,9 @@ def add_message(
     if is_invitation:
         game.invitation = message
     snapshot.chat.append(
-        game.messages.create(seat=seat, text=message, at=now, address=address, is_invitation=is_invitation)
+        game.messages.create(
+            seat=seat, text=message, phrase=phrase, at=now, address=address, is_invitation=is_invitation
+        )
     )
     surplus = game.messages.order_by("-id").values_list("id", flat=True)[conf.settings().CHAT_KEEP :]
     if (newest_dropped := next(iter(surplus[:1]), None)) is not None:

@@ -28,7 +28,9 @@ from .history import History, save_history
 from .moves import make_move
 from .terms import Terms, system_random
 
-REMATCH_FIELDS = "creator_id asked_options opponent level watchable rated clock_seconds clock_increment"
+REMATCH_FIELDS = (
+    "creator_id asked_options opponent level watchable rated chat_mode clock_seconds clock_increment"
+)
 
 
 def create_game(
@@ -133,6 +135,7 @@ def build_game(terms: Terms, creator: Player, key: str = "") -> Game:
         level=(terms.level or kinds[terms.kind].default_level.name) if against_computer else "",
         watchable=terms.watchable,
         rated=terms.rated,
+        chat_mode=terms.chat,
         clock_seconds=control.seconds if control else None,
         clock_increment=control.increment if control else None,
     )

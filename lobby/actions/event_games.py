@@ -13,7 +13,7 @@ from django.utils import timezone
 from lobby.core import events, refusals
 from lobby.core.clocks import TimeControl
 from lobby.games import kinds
-from lobby.models import Game, Opponent, Player, Sanction, Seat
+from lobby.models import ChatMode, Game, Opponent, Player, Sanction, Seat
 from lobby.play import downtime
 from lobby.play.permissions import require_active
 from lobby.rules import Ending, Outcome, gettext_noop
@@ -21,7 +21,7 @@ from lobby.rules import Ending, Outcome, gettext_noop
 from . import quotas
 from .changes import finish, locked_game
 from .creating import build_game, require_unpaused, seat_and_save
-from .terms import Terms, system_random
+from .terms import Terms, require_one_of, system_random
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ def start_game(
     time_control: TimeControl | None = None,
     rated: bool = False,
     watchable: bool = False,
+    chat: str = ChatMode.FREE,
     seed: str | None = None,
     event: EventRules | None = None,
 ) -> Game:
@@ -74,6 +75,7 @@ def start_game(
         time_control=time_control,
         watchable=watchable,
         rated=rated and not computer,
+        chat=chat,
     )
     asked = kinds[kind].options.read_without_search(terms.options)
     dealt = asked.dealt(system_random if seed is None else Random(seed))
@@ -130,6 +132,13 @@ def rename_in_games(game_ids: Collection[str], player_id: str, name: str) -> Non
     """Change the name that `EventRules.names` gave a player in these games. Check it with `valid_name`."""
     _touch(game_ids)
     Seat.objects.filter(game__in=game_ids, player=player_id).update(name=name)
+
+
+@transaction.atomic
+def set_chat_mode(game_ids: Collection[str], mode: str) -> None:
+    """Change what the players of these games may write from now on: `free`, `phrases` or `off`."""
+    require_one_of("chat", mode, ChatMode.values)
+    _touch(game_ids, chat_mode=mode)
 
 
 @transaction.atomic

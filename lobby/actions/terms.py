@@ -11,8 +11,10 @@ from lobby.core import rate_limits, text
 from lobby.core.clocks import TimeControl
 from lobby.engines import client
 from lobby.games import Kind, kinds
-from lobby.models import Opponent, Player
+from lobby.models import ChatMode, Opponent, Player
 from lobby.rules import Options, Refusal, gettext_noop
+
+from .chat import require_free_chat
 
 FIRST = ("creator", "joiner", "random")
 system_random = SystemRandom()
@@ -22,7 +24,7 @@ _visitor: ContextVar[tuple[str, str | None]] = ContextVar("visitor", default=(""
 
 @dataclass(frozen=True)
 class Terms:
-    """What a creator asks for. Making one checks it, and raises `bad_option` or `too_long`."""
+    """A creator's terms. Making one checks them, and raises `bad_option`, `too_long` or `not_allowed`."""
 
     kind: str
     options: dict[str, Any] = field(default_factory=dict)
@@ -35,6 +37,7 @@ class Terms:
     message: str = ""
     #: The id of the only player who may join.
     challenged: str | None = None
+    chat: str = ChatMode.FREE
 
     def __post_init__(self) -> None:
         require_one_of("kind", self.kind, list(kinds))
@@ -52,7 +55,9 @@ class Terms:
         options = _read_options(kind, self.options)
         if self.rated:
             self._require_ratable(kind, options)
-        text.cleaned(self.message, conf.settings().CHAT_LENGTH)
+        require_one_of("chat", self.chat, ChatMode.values)
+        if text.cleaned(self.message, conf.settings().CHAT_LENGTH):
+            require_free_chat(self.chat)
 
     def creator_seat(self) -> int:
         first = self.first or ("creator" if self.opponent == Opponent.COMPUTER else "joiner")

@@ -8,6 +8,7 @@ from lobby.actions.dispatch import Action
 from lobby.actions.pairing import stop_seeking
 from lobby.actions.terms import limit_slow_options, require_one_of
 from lobby.core.addresses import address_of
+from lobby.core.phrases import PHRASES
 from lobby.games import kinds
 from lobby.models import Status
 from lobby.play import listings, snapshots, turns
@@ -29,6 +30,12 @@ def list_kinds(request: HttpRequest) -> HttpResponse:
         for name, kind in kinds.items()
     ]
     return JsonResponse({"kinds": described})
+
+
+@router.get("phrases", auth=None, response={200: schemas.PhrasesJson, **REFUSALS})
+def list_phrases(request: HttpRequest) -> HttpResponse:
+    """The set phrases, in the caller's language. Where `chat` is `phrases`, a message's text is a key."""
+    return JsonResponse({"phrases": [{"key": key, "text": text} for key, text in PHRASES.items()]})
 
 
 @router.get("games", auth=None, response={200: schemas.ListJson, **REFUSALS})

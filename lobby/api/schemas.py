@@ -54,6 +54,7 @@ class NewGame(StrictModel):
     rated: bool = False
     message: str | None = Field(None, description="The first chat message.")
     challenged: str | None = Field(None, description="With `invite`: the id of the only player who may join.")
+    chat: str = Field("free", description="`free`, `phrases` or `off`.")
 
     def terms(self) -> Terms:
         control = None
@@ -73,12 +74,22 @@ class NewGame(StrictModel):
             rated=self.rated,
             message=self.message or "",
             challenged=self.challenged,
+            chat=self.chat,
         )
 
 
 class RefusalJson(TypedDict):
     code: str
     message: str
+
+
+class PhraseJson(TypedDict):
+    key: str
+    text: str
+
+
+class PhrasesJson(TypedDict):
+    phrases: list[PhraseJson]
 
 
 class TokenJson(TypedDict):

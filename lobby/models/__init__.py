@@ -5,6 +5,7 @@ from .extensions import JobRun, TopicChange
 from .games import (
     UNFINISHED,
     AbortCause,
+    ChatMode,
     Game,
     GameOptions,
     GameQuerySet,
@@ -37,6 +38,7 @@ __all__ = [
     "AbortCause",
     "Attendance",
     "Block",
+    "ChatMode",
     "DailyCount",
     "Decision",
     "DecisionLink",

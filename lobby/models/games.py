@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lobby import conf
 from lobby.core.clocks import HOUR, TimeControl
+from lobby.core.phrases import PHRASES
 from lobby.rules import Outcome
 
 from .ids import ID_LENGTH, new_id
@@ -27,6 +28,12 @@ class Opponent(models.TextChoices):
     ANYONE = "anyone", _("Anyone")
     INVITE = "invite", _("A friend")
     COMPUTER = "computer", _("The computer")
+
+
+class ChatMode(models.TextChoices):
+    FREE = "free", _("Any message")
+    PHRASES = "phrases", _("Set phrases only")
+    OFF = "off", _("No chat")
 
 
 class Offer(models.TextChoices):
@@ -103,6 +110,7 @@ class Game(DirtyFieldsModel):
     level = models.CharField(_("level"), max_length=20, blank=True)
     watchable = models.BooleanField(_("watchable"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
+    chat_mode = models.CharField(_("chat"), max_length=7, choices=ChatMode, default="free", db_default="free")
     #: It came from a file. `created` is then when it was played, if the file said.
     imported = models.BooleanField(_("imported"), default=False)
     #: Why the last moves of that file were left out: a message and its parameters.
@@ -287,6 +295,8 @@ class Message(models.Model):
     #: Null for staff.
     seat = models.PositiveSmallIntegerField(_("seat"), null=True)
     text = models.TextField(_("text"))
+    #: The key of a set phrase. `text` then has its words in English.
+    phrase = models.CharField(max_length=20, blank=True, db_default="", default="")
     at = models.DateTimeField(_("sent"))
     address = models.GenericIPAddressField(_("address"), null=True, blank=True)
     hidden = models.BooleanField(_("hidden"), default=False)
@@ -301,6 +311,11 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def translated_text(self) -> str:
+        """A set phrase in the active language, or else the text as it was typed."""
+        return str(PHRASES.get(self.phrase, self.text))
 
     @property
     def author(self) -> Player | None:

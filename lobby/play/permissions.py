@@ -2,7 +2,7 @@
 
 from lobby.core import refusals
 from lobby.core.refusals import not_allowed
-from lobby.models import Offer, Player, Status
+from lobby.models import ChatMode, Offer, Player, Status
 from lobby.rules import Refusal, gettext_noop
 
 from .snapshots import Snapshot
@@ -53,7 +53,12 @@ def can_ask_for_hint(snapshot: Snapshot, seat: int) -> bool:
 
 def is_next_message_public(snapshot: Snapshot) -> bool:
     """Whether the creator's next chat message would become the invitation, which anyone may read."""
-    return snapshot.game.status == Status.OPEN and not snapshot.game.invitation and not snapshot.chat
+    game = snapshot.game
+    return (
+        game.status == Status.OPEN
+        and game.chat_mode == ChatMode.FREE
+        and not (game.invitation or snapshot.chat)
+    )
 
 
 def check_offer(snapshot: Snapshot, seat: int, what: Offer) -> None:

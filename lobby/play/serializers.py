@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
 from lobby.core.refusals import message_of
-from lobby.models import Game, Player, Seat
+from lobby.models import ChatMode, Game, Message, Player, Seat
 from lobby.rules import Refusal
 
 from . import timing
@@ -26,6 +26,8 @@ class TermsJson(TypedDict):
     rated: bool
     #: While a challenge waits: the id of the player to whom it was made.
     challenged: NotRequired[str]
+    #: `phrases` or `off`, unless the chat is free.
+    chat: NotRequired[str]
 
 
 class RatingJson(TypedDict):
@@ -70,6 +72,8 @@ class MessageJson(TypedDict):
     seat: int | None
     text: str
     at: str
+    #: The key of a set phrase.
+    phrase: NotRequired[str]
 
 
 class State(TypedDict):
@@ -113,10 +117,7 @@ def serialize_game(snapshot: Snapshot, you: int | None) -> State:
         "last_offer": game.last_offer,
         "rematch": game.rematch or None,
         "outcome": serialize_outcome(game),
-        "chat": [
-            {"id": message.id, "seat": message.seat, "text": message.text, "at": timestamp(message.at)}
-            for message in snapshot.chat_for(you)
-        ],
+        "chat": [_serialize_message(message) for message in snapshot.chat_for(you)],
         "hint": game.hint or None if you is not None else None,
         "note": import_note(game),
     }
@@ -136,7 +137,18 @@ def serialize_terms(game: Game) -> TermsJson:
     }
     if game.challenged_id:
         terms["challenged"] = game.challenged_id
+    if game.chat_mode != ChatMode.FREE:
+        terms["chat"] = game.chat_mode
     return terms
+
+
+def _serialize_message(message: Message) -> MessageJson:
+    shown = MessageJson(
+        id=message.id, seat=message.seat, text=message.translated_text, at=timestamp(message.at)
+    )
+    if message.phrase:
+        shown["phrase"] = message.phrase
+    return shown
 
 
 def serialize_players(

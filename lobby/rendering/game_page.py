@@ -13,9 +13,10 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from lobby.core import clocks
+from lobby.core.phrases import PHRASES
 from lobby.core.refusals import message_of
 from lobby.games import Board, Narration, kinds
-from lobby.models import Offer, Opponent, Status
+from lobby.models import ChatMode, Offer, Opponent, Status
 from lobby.play import timing
 from lobby.play.permissions import can_ask_for_hint, check_offer, is_next_message_public
 from lobby.play.snapshots import Snapshot
@@ -267,7 +268,9 @@ def _controls(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Lazy
 
 def _chat(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Part:
     lines = tuple(
-        ChatLine(str(it.id), None if it.seat is None else board.names[it.seat], it.text, it.seat == you)
+        ChatLine(
+            str(it.id), None if it.seat is None else board.names[it.seat], it.translated_text, it.seat == you
+        )
         for it in snapshot.chat_for(you)
     )
     closes = timing.chat_closes_in(snapshot.game, now)
@@ -275,6 +278,8 @@ def _chat(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Part:
     return template(
         "lobby/parts/chat.html",
         chat=lines,
+        mode=str(snapshot.game.chat_mode),
+        phrases=PHRASES if snapshot.game.chat_mode == ChatMode.PHRASES else None,
         is_open=snapshot.game.status == Status.OPEN,
         is_listed=snapshot.game.opponent == Opponent.ANYONE,
         is_next_public=is_next_message_public(snapshot),

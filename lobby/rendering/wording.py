@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 from lobby import conf
 from lobby.core.clocks import TimeControl
 from lobby.games import Board, Kind, kinds
-from lobby.models import AbortCause, Game, Offer, OfferResult, Seat, Status
+from lobby.models import AbortCause, ChatMode, Game, Offer, OfferResult, Seat, Status
 from lobby.play.serializers import import_note, seat_name
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Ending, Options, Outcome
@@ -67,7 +67,10 @@ def clock_terms(control: TimeControl | None) -> str:
 
 def terms(game: Game, options: Options) -> list[str]:
     clock = _("Imported") if game.imported else clock_terms(game.time_control)
-    return [kinds[game.kind].describe(options), clock, *([_("Rated")] if game.rated else [])]
+    rated = [_("Rated")] if game.rated else []
+    # An event's page states its chat mode, which can change while a game goes on.
+    chat = [] if game.chat_mode == ChatMode.FREE or game.event_url else [game.get_chat_mode_display()]
+    return [kinds[game.kind].describe(options), clock, *rated, *chat]
 
 
 def headline(snapshot: Snapshot, board: Board) -> Headline:

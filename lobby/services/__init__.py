@@ -8,6 +8,7 @@ from lobby.actions.event_games import (
     detach_from_event,
     end_game,
     rename_in_games,
+    set_chat_mode,
     start_game,
     unseatable,
 )
@@ -89,6 +90,7 @@ __all__ = [
     "require_one_of",
     "reviewed_games",
     "run_engine",
+    "set_chat_mode",
     "start_game",
     "unseatable",
     "valid_name",

@@ -11,7 +11,7 @@ from lobby.actions import Terms
 from lobby.core import text
 from lobby.core.refusals import message_of
 from lobby.games import Kind
-from lobby.models import Opponent, Player
+from lobby.models import ChatMode, Opponent, Player
 from lobby.rules import Refusal
 
 from .clock_form import ClockForm
@@ -40,6 +40,7 @@ class GameForm(ClockForm):
         help_text=_("Usually whoever joins, or you against the computer."),
     )
     message = forms.CharField(label=_("Invitation message"), required=False)
+    chat = forms.ChoiceField(label=_("Chat"), required=False, choices=ChatMode.choices)
     watchable = forms.BooleanField(label=_("Let others watch"), required=False)
     rated = forms.BooleanField(
         label=_("Rated: it counts for your rating, and has no takebacks"), required=False
@@ -99,6 +100,7 @@ class GameForm(ClockForm):
                 ),
                 watchable=given["watchable"],
                 rated=given["rated"] and given["opponent"] != Opponent.COMPUTER and not self.custom.is_bound,
+                chat=given["chat"] or ChatMode.FREE,
                 message=given["message"] or "",
                 challenged=self.challenged.pk if self.challenged else None,
             )
