@@ -10,6 +10,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from lobby.actions.moderation import Moderator
@@ -122,6 +123,10 @@ class ModerationAdmin(ReadOnly, admin.ModelAdmin):
     def has_action_permission(self, request: HttpRequest, action: ModeratorAction) -> bool:
         return request.user.has_perm(action.permission)
 
+    def get_report_actions(self, request: HttpRequest) -> Sequence[ModeratorAction]:
+        """Return the actions that a report about one of this model's rows offers."""
+        return self.moderator_actions
+
     def heading(self, row: Any) -> str:
         return str(row)
 
@@ -135,7 +140,9 @@ class ModerationAdmin(ReadOnly, admin.ModelAdmin):
 
     def get_success_url(self, row: Any, action: ModeratorAction) -> str:
         """Where to go after an action that was started on a row's own page."""
-        return change_url(row)
+        if row.pk is not None and self.model._default_manager.filter(pk=row.pk).exists():
+            return change_url(row)
+        return reverse(f"{self.admin_site.name}:{self.opts.app_label}_{self.opts.model_name}_changelist")
 
     def apply(self, action: ModeratorAction, moderator: Moderator, row: Any, data: dict[str, Any]) -> None:
         action.apply(moderator, row, data)

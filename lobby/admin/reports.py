@@ -1,11 +1,10 @@
-"""The queue of reports. Whatever is done about one closes it, and brings up the next."""
+"""The queue of reports. A decision about one closes it, and brings up the next."""
 
 from dataclasses import replace
 from typing import Any
 
-from django.apps import apps
 from django.contrib import admin
-from django.db.models import F, Model, QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -13,12 +12,13 @@ from django.utils.translation import gettext_lazy as _
 
 from lobby.actions.moderation import Moderator
 from lobby.core.refusals import not_allowed
-from lobby.models import Game, Message, Report
+from lobby.models import Decision, Game, Message, Report
 from lobby.rules import gettext_noop
 
 from .base import KindFilter, ModerationAdmin, admin_link
 from .moderator_actions import ModeratorAction, player_actions
 from .players import player_record
+from .report_subjects import describe_subject, is_subject_action, subject_actions, subject_of
 
 CLOSE_PERMISSION = "lobby.close_report"
 
@@ -37,16 +37,6 @@ class OpenFilter(admin.SimpleListFilter):
 def _reported_text(report: Report) -> str | None:
     """An invitation that had been trimmed from the chat has no id, and nor has a report about it."""
     return next((line["text"] for line in report.chat if line["id"] == report.message_id), None)
-
-
-def _subject_of(report: Report) -> Model | None:
-    """The other app's object that was reported, unless it has been deleted or its app removed."""
-    label, _colon, pk = report.subject.partition(":")
-    try:
-        subject: Model | None = apps.get_model(label)._default_manager.filter(pk=pk).first()
-    except LookupError:
-        return None
-    return subject
 
 
 def _visible_message(report: Report) -> Message | None:
@@ -84,7 +74,7 @@ class ReportAdmin(ModerationAdmin):
     moderator_actions = [
         ModeratorAction(
             "close",
-            _("Close without a sanction"),
+            _("Close with no further action"),
             CLOSE_PERMISSION,
             lambda *_all: None,
             applies_to=lambda report: not report.closed,
@@ -96,17 +86,32 @@ class ReportAdmin(ModerationAdmin):
     def has_action_permission(self, request: HttpRequest, action: ModeratorAction) -> bool:
         return request.user.has_perms([CLOSE_PERMISSION, action.permission])
 
+    def _permitted_actions(self, request: HttpRequest) -> list[ModeratorAction]:
+        own = super()._permitted_actions(request)
+        return [*own[:1], *subject_actions(self.admin_site, request), *own[1:]] if own else []
+
     def apply(self, action: ModeratorAction, moderator: Moderator, row: Report, data: dict[str, Any]) -> None:
+        is_first = not Decision.objects.about(row).exists()
         super().apply(action, replace(moderator, report=row), row, data)
-        # Hiding a message leaves the question of its sender open.
-        if action.name != "hide":
+        # Hiding a message leaves the question of its sender open. Other content raises two questions, what
+        # becomes of it and of its author, so its report stays for a second decision.
+        awaits_second = is_first and action.name != "close" and (is_subject_action(action) or subject_of(row))
+        if action.name != "hide" and not awaits_second:
             moderator.close_report(row)
 
     def get_success_url(self, row: Report, action: ModeratorAction) -> str:
         waiting = Report.objects.open()
-        if following := row if action.name == "hide" else waiting.first():
+        stays = action.name == "hide" or waiting.filter(pk=row.pk).exists()
+        if following := row if stays else waiting.first():
             return super().get_success_url(following, action)
         return reverse("admin:lobby_report_changelist")
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        is_about_content = obj and obj.subject
+        return [
+            "content" if it == "in_game" and is_about_content else it
+            for it in super().get_fields(request, obj)
+        ]
 
     def heading(self, row: Report) -> str:
         return gettext("Report about %(player)s") % {"player": row.player_name}
@@ -114,7 +119,12 @@ class ReportAdmin(ModerationAdmin):
     def page_context(self, request: HttpRequest, row: Report) -> dict[str, Any]:
         hidden = set(Message.objects.filter(game=row.game_id, hidden=True).values_list("pk", flat=True))
         chat = [{**line, "hidden": line["id"] in hidden} for line in row.chat]
-        return {**player_record(request, row.player, but=row), "chat": chat}
+        is_half_decided = row.subject and not row.closed and Decision.objects.about(row).exists()
+        return {
+            **player_record(request, row.player, but=row),
+            "chat": chat,
+            "is_half_decided": is_half_decided,
+        }
 
     def describe(self, row: Report) -> str:
         names = {"player": row.player_name, "reporter": row.reporter_name, "text": row.text}
@@ -133,6 +143,8 @@ class ReportAdmin(ModerationAdmin):
 
     @admin.display(description=_("game"))
     def in_game(self, report: Report) -> str:
-        if report.subject:
-            return admin_link(subject) if (subject := _subject_of(report)) else report.subject
         return admin_link(Game.objects.filter(pk=report.game_id).first(), f"{report.kind} {report.game_id}")
+
+    @admin.display(description=_("content"))
+    def content(self, report: Report) -> str:
+        return describe_subject(report)

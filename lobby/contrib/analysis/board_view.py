@@ -17,6 +17,7 @@ from lobby.views import PageView
 
 from . import encoding, engine, files, rendering, saving
 from .models import NAME_LENGTH, Analysis
+from .topics import AccessTopic
 from .tree import Tree
 
 #: The values of the field `do` that only move about in the tree or edit it.
@@ -42,6 +43,11 @@ class BoardView(PageView):
     name = ""
     uses_engine = is_editing = False
     notes: Sequence[Refusal] = ()
+
+    @classmethod
+    def is_safe_to_repeat(cls, request: HttpRequest) -> bool:
+        """The form carries the whole tree, so only saving stores anything that a repeat could add to."""
+        return request.POST.get("do") not in ("save", "copy")
 
     def get(self, request: HttpRequest, kind_name: str = "", pk: str = "") -> HttpResponse:
         kind = self.open(kind_name, pk)
@@ -96,6 +102,7 @@ class BoardView(PageView):
             return redirect(self.save(as_copy=command == "copy"))
         if command in ("share", "unshare") and self.analysis and self.is_owner:
             saving.share(self.analysis, self.address, is_shared=command == "share")
+            AccessTopic.publish(self.analysis.pk)
         elif command == "download":
             name = services.clean_text(self.name, NAME_LENGTH)
             return files.download(self.tree, name, self.player, self.address)
@@ -227,6 +234,7 @@ class BoardView(PageView):
         initial = kind.form.initial_for(self.tree.options.model_dump())
         return {
             "analysis": self.analysis,
+            "access": self.analysis and AccessTopic.for_page(self.analysis.pk, self.player),
             "is_owner": self.is_owner,
             "shared_link": self.analysis
             and self.request.build_absolute_uri(self.analysis.get_absolute_url()),

@@ -13,6 +13,7 @@ from lobby.models import Game, Player
 
 from . import receivers  # noqa: F401 (the receivers connect themselves)
 from .models import Analysis
+from .topics import AccessTopic
 
 
 @extensions.register
@@ -20,6 +21,7 @@ class AnalysisBoard(extensions.Extension):
     name = "analysis"
     urls = f"{__package__}.urls"
     api_router = f"{__package__}.api.router"
+    topics = [AccessTopic]
 
     def footer_links(self, player: Player | None) -> list[Link]:
         return [Link(gettext("Analysis board"), reverse("lobby:analysis:index"))]

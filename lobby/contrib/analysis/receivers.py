@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from lobby import signals
@@ -9,6 +10,7 @@ from lobby.analysis import Node
 from lobby.models import Player
 
 from .models import Analysis
+from .topics import AccessTopic
 
 
 @receiver(signals.player_merged)
@@ -19,6 +21,11 @@ def merge(guest: Player, account: Player, **kwargs: Any) -> None:
 @receiver(signals.player_deleted)
 def erase(player: Player, **kwargs: Any) -> None:
     Analysis.objects.filter(player=player).delete()
+
+
+@receiver(post_delete, sender=Analysis)
+def reload_pages(instance: Analysis, **kwargs: Any) -> None:
+    AccessTopic.publish(instance.pk)
 
 
 @receiver(signals.data_exported)

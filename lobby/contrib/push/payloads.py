@@ -37,12 +37,15 @@ def compose(push: Push) -> Payload | None:
         return None
     language = push.subscription.language
     with translation.override(language):
-        fields = {
+        fields: dict[str, object] = {
             "title": str(kinds[game.kind].title),
             "body": _text(push, game, seconds_left),
             "url": game.get_absolute_url(),
             "lang": language,
         }
+    if push.reason == Reason.LAST_MOVE:
+        # No game waits for the player, but the notification must stay until they have seen the result.
+        fields["result"] = True
     is_urgent = push.reason == Reason.TIME or not game.is_slow
     return Payload(json.dumps(fields, ensure_ascii=False).encode(), int(seconds_left), is_urgent)
 

@@ -60,6 +60,8 @@ def test_a_dry_run_counts_and_changes_nothing(start, ann, eve, clock):
         "Idle guests that would be deleted: 1",
         "Expired sessions that would be deleted: 1",
         "Old requests for a pairing that would be deleted: 0",
+        "Unused evaluations of positions that would be deleted: 0",
+        "Old notices that would be deleted: 0",
         "Old addresses of messages that would be deleted: 1",
         "Old addresses of seats that would be deleted: 3",
         "Old addresses in closed reports that would be deleted: 0",

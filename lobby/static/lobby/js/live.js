@@ -5,6 +5,7 @@ import { goTo } from "./guard.js";
 import { byId, root } from "./page.js";
 import { patchParts } from "./patch.js";
 import { Socket } from "./socket.js";
+import "./stale-notifications.js";
 
 const notices = byId("player_notices");
 
