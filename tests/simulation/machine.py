@@ -59,6 +59,10 @@ def pick_from(choices, pick):
     return choices[pick % len(choices)] if choices else None
 
 
+def ticked_rated(kind, rated):
+    return {"rated": "on"} if rated and kinds[kind].is_rated else {}
+
+
 class Simulation(RuleBasedStateMachine):
     def __init__(self, clock, event_format):
         super().__init__()
@@ -146,7 +150,8 @@ class Simulation(RuleBasedStateMachine):
         for device, other in (ada, 0), (ada, 2), (bo, 2):
             self.start_game(device, other, game_rules, clock, "invite", rated=True, joins=True)
         self.host_event(ada, event_rules, rated=True, starts=starts)
-        assert min(it.count() for it in (User.objects, Game.objects.active(), Entry.objects)) >= 3
+        counts = [it.count() for it in (User.objects, Game.objects.active(), Entry.objects)]
+        assert min(counts) >= 3, counts
 
     @rule(data=st.data())
     def act(self, data):
@@ -174,13 +179,16 @@ class Simulation(RuleBasedStateMachine):
         clock=clocks,
         how=st.sampled_from(["invite", "anyone", "challenge"]),
         rated=st.booleans(),
+        chat=st.sampled_from(["free", "phrases", "off"]),
         joins=st.sampled_from([True, True, False]),
     )
-    def start_game(self, device, other, rules, clock, how, rated, joins):
+    def start_game(self, device, other, rules, clock, how, rated, joins, chat="free"):
         device, (kind, preset) = self.devices[device], rules
         other = self.another(device, other)
         typed = {"preset": preset, "clock": clock, "message": self.write(device), "watchable": "on"}
-        typed |= {"rated": "on"} if rated else {}
+        typed |= ticked_rated(kind, rated)
+        if chat != "free":
+            typed |= {"chat": chat, "message": ""}
         if how == "challenge" and other.player_id:
             page = device.fill_in(f"/{kind}/?challenge={other.player_id}", **typed)
         else:
@@ -281,7 +289,7 @@ class Simulation(RuleBasedStateMachine):
         """Create a tournament that everyone enters, the organiser too."""
         device = self.devices[device]
         typed = {"name": self.unique("Cup"), "rules": ":".join(rules), "format": self.event_format}
-        if device.fill_in("/tournaments/new/", **typed, **({"rated": "on"} if rated else {})):
+        if device.fill_in("/tournaments/new/", **typed, **ticked_rated(rules[0], rated)):
             for person in self.people:
                 self.enter_event(self.devices.index(person.devices[0]))
             if starts and self.open_event(device):
