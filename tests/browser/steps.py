@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 
 PASSWORD = "a long enough password"
+#: A visitor who is about to be sent to another page starts here, which saves loading the front page.
+BLANK = "about:blank"
 
 
 def create(page, kind, *, opponent="invite", preset=None, level=None, clock=None, watchable=False, **fields):
@@ -106,6 +108,9 @@ class Sender:
 
     def __init__(self, page, name="Quiet Heron"):
         self.page = page
+        if page.url == BLANK:
+            # A page with a form sets the CSRF cookie.
+            page.request.get("/me/")
         self.post("/me/", name=name)
 
     def post(self, path, **fields):

@@ -1,10 +1,11 @@
 """The admin's lists on a laptop."""
 
 from . import steps
+from .steps import BLANK
 
 
 def test_no_column_of_a_list_is_cut_off_at_1280_pixels(visitor, site):
-    first, second, staff = site.player("W" * 24), site.player("M" * 24), visitor()
+    first, second, staff = site.player("W" * 24), site.player("M" * 24), visitor(BLANK)
     game = steps.begin(first, second, "battleship")
     second.act(game, "chat", text="W" * 80)
     first.act(game, "report", text="W" * 200)

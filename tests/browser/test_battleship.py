@@ -5,7 +5,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from . import steps
-from .steps import cell
+from .steps import BLANK, cell
 
 SMALL = {"size": 6, "fleet": "2 1"}
 READY = "[data-do=ready]"
@@ -20,7 +20,7 @@ def place(page, *names):
 
 def pair(visitor, **options):
     """Two people by seat, who both have ships on a1-b1 and f6."""
-    seats = steps.start(visitor(), visitor(), "battleship", **SMALL | options)
+    seats = steps.start(visitor(BLANK), visitor(BLANK), "battleship", **SMALL | options)
     for page in seats:
         place(page, "a1", "f6")
     return seats
@@ -71,7 +71,7 @@ def test_the_check_fails_if_the_revealed_fleet_was_tampered_with(visitor, site):
 
 
 def test_the_pages_own_sha256_is_right_at_every_length_of_padding(visitor):
-    page = visitor()
+    page = visitor(BLANK)
     steps.create(page, "battleship")
     texts = ["é" + "a1-d1 " * 40, *("x" * length for length in range(130))]
     script = """async (texts) => {
@@ -82,7 +82,7 @@ def test_the_pages_own_sha256_is_right_at_every_length_of_padding(visitor):
 
 
 def test_a_fleet_is_placed_by_dragging(visitor):
-    page = visitor()
+    page = visitor(BLANK)
     steps.create(page, "battleship", size=6, fleet="3 1", touching=False)
 
     def drag(start, name):
@@ -107,7 +107,7 @@ def test_a_fleet_is_placed_by_dragging(visitor):
 
 
 def test_a_game_is_finished_by_keyboard_alone(visitor):
-    page = visitor()
+    page = visitor(BLANK)
     steps.create(page, "battleship", opponent="computer", shots=1, **SMALL)
 
     steps.tab_to(page, ".row > button")
@@ -130,7 +130,9 @@ def test_a_game_is_finished_by_keyboard_alone(visitor):
 
 
 def test_a_game_of_salvos_is_finished_by_touch_on_a_phone(visitor):
-    phone, other = steps.start(visitor(), visitor(phone=True), "battleship", volley="salvo", **SMALL)
+    phone, other = steps.start(
+        visitor(BLANK), visitor(BLANK, phone=True), "battleship", volley="salvo", **SMALL
+    )
     for name in ("a1", "a1", "f6"):
         phone.touchscreen.tap(*centre(cell(phone, name)))
     expect(phone.locator(READY)).to_have_attribute("value", "a1-a2 f6")

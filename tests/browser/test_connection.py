@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.servers import Server, eventually
 
 from . import steps, tour
-from .steps import cell
+from .steps import BLANK, cell
 
 
 class Line:
@@ -38,7 +38,7 @@ class Line:
 
 
 def test_a_move_and_a_message_made_offline_are_sent_on_reconnecting(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     line = Line(page)
     game = steps.sit_down(page, other, "gomoku")
     steps.say(page, "Here goes")
@@ -56,7 +56,7 @@ def test_a_move_and_a_message_made_offline_are_sent_on_reconnecting(visitor, sit
 
 
 def test_a_move_whose_answer_was_lost_is_not_made_twice(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     line = Line(page)
     game = steps.sit_down(page, other, "nim", options={"piles": [20], "max_take": 3})
     steps.say(page, "Here goes")
@@ -74,7 +74,7 @@ def test_a_move_whose_answer_was_lost_is_not_made_twice(visitor, site):
 
 
 def test_a_phone_that_slept_through_a_move_is_current_on_waking(visitor, site):
-    page, other = visitor(phone=True), site.player()
+    page, other = visitor(BLANK, phone=True), site.player()
     line = Line(page)
     game = steps.sit_down(page, other, "gomoku", first="creator")
     steps.say(page, "Back soon")
@@ -101,7 +101,7 @@ def test_the_clocks_are_right_on_a_device_whose_own_is_wrong(visitor, site):
 
 def test_a_page_carries_on_across_a_crash_of_the_server(visitor, tmp_path):
     with Server(tmp_path) as server:
-        page, other = visitor(at=server), server.player()
+        page, other = visitor(BLANK, at=server), server.player()
         game = steps.sit_down(page, other, "gomoku")
         steps.play_cell(page, "h8")
         other.act(game, "move", move="a1")
@@ -120,7 +120,9 @@ def test_a_page_carries_on_across_a_crash_of_the_server(visitor, tmp_path):
 
 def test_whoever_is_left_alone_sees_it_and_claims_the_win(visitor, tmp_path):
     with Server(tmp_path, PARLOUR_CLAIM_AFTER=1) as server:
-        stays, leaves = steps.start(visitor(at=server), visitor(at=server), "gomoku", clock="10+5")
+        stays, leaves = steps.start(
+            visitor(BLANK, at=server), visitor(BLANK, at=server), "gomoku", clock="10+5"
+        )
         for page, name in ((stays, "h8"), (leaves, "h9"), (stays, "i8")):
             steps.play_cell(page, name)
         # A wait of a second is long on this site, so they must have seen the move.
@@ -134,7 +136,7 @@ def test_whoever_is_left_alone_sees_it_and_claims_the_win(visitor, tmp_path):
 
 
 def test_two_tabs_show_one_game(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     game = steps.sit_down(page, other, "gomoku")
     twin = page.context.new_page()
     twin.goto(page.url)

@@ -3,12 +3,13 @@
 from playwright.sync_api import expect
 
 from . import steps
+from .steps import BLANK
 
 SLOW = {"per_move": 86400}
 
 
 def test_a_challenge_is_sent_from_a_profile_and_accepted_from_any_page(visitor):
-    ann, bob = visitor(), visitor(phone=True)
+    ann, bob = visitor(BLANK), visitor(BLANK, phone=True)
     steps.Sender(bob, "Bob")
     bob.add_init_script("navigator.setAppBadge = async (count) => { window.appBadge = count; }")
     bob.goto("/privacy/")
@@ -26,7 +27,7 @@ def test_a_challenge_is_sent_from_a_profile_and_accepted_from_any_page(visitor):
 
 
 def test_after_a_move_one_key_goes_to_the_game_that_has_just_become_due(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     second = steps.begin(steps.Sender(page), other, "gomoku", time_control=SLOW, first="creator")
     steps.sit_down(page, other, "gomoku", time_control=SLOW)
     steps.play_cell(page, "h8")
@@ -39,7 +40,7 @@ def test_after_a_move_one_key_goes_to_the_game_that_has_just_become_due(visitor,
 
 
 def test_an_earlier_position_stays_while_the_game_goes_on(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     game = steps.sit_down(page, other, "gomoku")
     steps.exchange(game, steps.Sender(page), other, "h8 h9 i8")
     page.get_by_role("link", name="1. h8").click()
@@ -56,7 +57,7 @@ def test_an_earlier_position_stays_while_the_game_goes_on(visitor, site):
 
 
 def test_without_javascript_the_move_list_leads_to_earlier_positions_and_back(visitor, site):
-    page, other = visitor(java_script_enabled=False), site.player()
+    page, other = visitor(BLANK, java_script_enabled=False), site.player()
     you = steps.Sender(page)
     game = steps.begin(you, other, "gomoku")
     steps.exchange(game, you, other, "h8 h9")

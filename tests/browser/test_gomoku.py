@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from . import steps
-from .steps import cell
+from .steps import BLANK, cell
 
 TINY = {"size": 3, "line": 3}
 
@@ -13,7 +13,7 @@ def drawn_on(locator):
 
 
 def test_two_people_play_to_the_end_with_chat_and_then_a_rematch(visitor):
-    black, white = steps.start(visitor(), visitor(), "gomoku")
+    black, white = steps.start(visitor(BLANK), visitor(BLANK), "gomoku")
     steps.say(black, "Hello")
     expect(white.locator(".log")).to_contain_text("Hello")
     expect(black).to_have_title("● Your turn · Gomoku")
@@ -42,7 +42,7 @@ def test_two_people_play_to_the_end_with_chat_and_then_a_rematch(visitor):
 
 
 def test_a_game_is_finished_by_keyboard_alone_and_read_out(visitor, site):
-    page, other = visitor(), site.player("Wren")
+    page, other = visitor(BLANK), site.player("Wren")
     game = steps.sit_down(page, other, "gomoku", options=TINY, time_control={"per_move": 7200})
     steps.tab_to(page, ".row > button")
     expect(page.locator(".row > button:not([tabindex='-1'])")).to_have_count(1)
@@ -71,7 +71,7 @@ def test_a_game_is_finished_by_keyboard_alone_and_read_out(visitor, site):
 
 
 def test_on_a_phone_a_tap_aims_and_a_second_plays_until_that_is_turned_off(visitor, site):
-    page, other = visitor(phone=True), site.player()
+    page, other = visitor(BLANK, phone=True), site.player()
     game = steps.sit_down(page, other, "gomoku", options={"line": 3})
     for name in ("g7", "h8"):
         cell(page, name).tap()
@@ -94,7 +94,7 @@ def test_on_a_phone_a_tap_aims_and_a_second_plays_until_that_is_turned_off(visit
 
 
 def test_a_game_is_finished_without_javascript_and_with_chat(visitor, site):
-    page, other = visitor(java_script_enabled=False), site.player()
+    page, other = visitor(BLANK, java_script_enabled=False), site.player()
     game = steps.sit_down(page, other, "gomoku", options=TINY)
     steps.play_cell(page, "a1")
     page.click(".write")
@@ -113,7 +113,7 @@ def test_a_game_is_finished_without_javascript_and_with_chat(visitor, site):
 
 
 def test_the_paper_look_applies_at_once_and_is_remembered(visitor, site):
-    page = visitor()
+    page = visitor(BLANK)
     steps.sit_down(page, site.player(), "gomoku")
     steps.play_cell(page, "h8")
     page.get_by_text("Settings", exact=True).click()
@@ -126,7 +126,7 @@ def test_the_paper_look_applies_at_once_and_is_remembered(visitor, site):
 
 
 def test_a_stone_lands_without_motion_for_whoever_asks(visitor, site):
-    page = visitor()
+    page = visitor(BLANK)
     steps.sit_down(page, site.player(), "gomoku")
     steps.play_cell(page, "h8")
     for motion, animation in (("no-preference", "stone-lands"), ("reduce", "none")):

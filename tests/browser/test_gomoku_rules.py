@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .steps import await_turn, play_cell, start
+from .steps import BLANK, await_turn, play_cell, start
 
 
 def token(page, seat):
@@ -9,7 +9,7 @@ def token(page, seat):
 
 
 def test_a_forbidden_point_is_marked_and_says_why_when_it_is_tried(visitor):
-    seats = start(visitor(), visitor(), "gomoku", preset="renju")
+    seats = start(visitor(BLANK), visitor(BLANK), "gomoku", preset="renju")
     for number, name in enumerate(["h8", "a1", "i8", "a3", "j9", "a5", "j10", "a7"]):
         play_cell(seats[number % 2], name)
     black = seats[0]
@@ -20,7 +20,9 @@ def test_a_forbidden_point_is_marked_and_says_why_when_it_is_tried(visitor):
 
 
 def test_a_colour_is_chosen_without_javascript_and_the_tokens_follow(visitor):
-    first, second = start(visitor(java_script_enabled=False), visitor(), "gomoku", preset="tournament")
+    first, second = start(
+        visitor(BLANK, java_script_enabled=False), visitor(BLANK), "gomoku", preset="tournament"
+    )
     assert token(first, 0) == token(first, 1)
     for name in ("h8", "h9", "i8"):
         play_cell(first, name)
@@ -33,8 +35,8 @@ def test_a_colour_is_chosen_without_javascript_and_the_tokens_follow(visitor):
 
 @pytest.mark.parametrize("has_script", [True, False], ids=["script", "no-script"])
 def test_a_newcomer_is_led_through_taraguchi_to_a_pass(visitor, has_script):
-    black = visitor(phone=True, java_script_enabled=has_script)
-    black, white = start(visitor(), black, "gomoku", preset="tournament_renju")
+    black = visitor(BLANK, phone=True, java_script_enabled=has_script)
+    black, white = start(visitor(BLANK), black, "gomoku", preset="tournament_renju")
     expect(black.locator("#status")).to_contain_text("first stone on the marked centre")
     for page, name in zip((black, white, black, white), ("h8", "h9", "h10", "h7"), strict=True):
         play_cell(page, name)
@@ -63,7 +65,9 @@ def test_a_newcomer_is_led_through_taraguchi_to_a_pass(visitor, has_script):
 
 
 def test_soosyrv_is_played_with_a_swap_a_declaration_and_an_offer_by_keyboard(visitor):
-    first, second = start(visitor(phone=True), visitor(), "gomoku", rule="renju", opening="soosyrv8")
+    first, second = start(
+        visitor(BLANK, phone=True), visitor(BLANK), "gomoku", rule="renju", opening="soosyrv8"
+    )
     for name in ("h8", "h9", "i8"):
         play_cell(first, name)
     play_cell(second, "g8")

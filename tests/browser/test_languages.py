@@ -1,10 +1,11 @@
 from playwright.sync_api import expect
 
 from . import steps, tour
+from .steps import BLANK
 
 
 def test_two_players_in_one_game_each_read_their_own_language_and_can_switch(visitor):
-    catalan, japanese = steps.start(visitor(locale="ja"), visitor(locale="ca"), "battleship")
+    catalan, japanese = steps.start(visitor(BLANK, locale="ja"), visitor(BLANK, locale="ca"), "battleship")
     for page, fleet in zip((catalan, japanese), tour.FLEETS, strict=True):
         page.keyboard.press("m")
         page.keyboard.insert_text(fleet)

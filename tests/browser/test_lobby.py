@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.support.servers import eventually
 
 from . import steps
-from .steps import cell
+from .steps import BLANK, cell
 
 MARKUP = "<img src=x onerror=a()>"
 
@@ -81,7 +81,7 @@ def test_markup_and_direction_marks_in_names_and_chat_stay_text(visitor, site):
 
 
 def test_enter_that_confirms_a_conversion_sends_nothing_and_a_long_message_stays(visitor, site):
-    page = visitor()
+    page = visitor(BLANK)
     steps.sit_down(page, site.player(), "nim")
     page.focus("#text")
     device = page.context.new_cdp_session(page)
@@ -102,7 +102,7 @@ def test_enter_that_confirms_a_conversion_sends_nothing_and_a_long_message_stays
 
 
 def test_a_message_is_seen_on_a_phone_while_the_chat_is_out_of_sight(visitor, site):
-    page, other = visitor(phone=True), site.player("Wren")
+    page, other = visitor(BLANK, phone=True), site.player("Wren")
     game = steps.sit_down(page, other, "battleship")
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 60)
@@ -134,7 +134,7 @@ def test_a_hidden_tab_notifies_by_consent_and_sounds_can_be_muted(visitor, site)
 
 
 def test_a_draw_is_offered_declined_and_agreed(visitor, site):
-    page, other = visitor(), site.player("Wren")
+    page, other = visitor(BLANK), site.player("Wren")
     game = steps.sit_down(page, other, "gomoku")
     steps.play_cell(page, "h8")
     other.act(game, "move", move="a1")
@@ -148,7 +148,7 @@ def test_a_draw_is_offered_declined_and_agreed(visitor, site):
 
 
 def test_a_report_leads_to_a_ban_that_ends_the_offenders_socket(visitor, site):
-    offender, staff, victim = visitor(), visitor(), visitor()
+    offender, staff, victim = visitor(BLANK), visitor(BLANK), visitor(BLANK)
     steps.Sender(offender, MARKUP)
     sockets = []
     offender.on("websocket", lambda socket: sockets.append(socket))

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from . import steps
+from .steps import BLANK
 
 #: Every take is forced, and the person wins.
 WON = {"opponent": "computer", "level": "perfect", "piles": "4", "max_take": 1}
@@ -11,7 +12,9 @@ def jewel(page, move):
 
 
 def test_two_people_play_several_piles_to_the_end_with_chat(visitor):
-    first, second = steps.start(visitor(), visitor(), "nim", piles="2 3", max_take=3, last_stone="wins")
+    first, second = steps.start(
+        visitor(BLANK), visitor(BLANK), "nim", piles="2 3", max_take=3, last_stone="wins"
+    )
     steps.say(second, "After you")
     expect(first.locator("#chat")).to_contain_text("After you")
     jewel(first, "2:1").click()
@@ -25,7 +28,7 @@ def test_two_people_play_several_piles_to_the_end_with_chat(visitor):
 
 
 def test_the_computer_is_beaten_by_keyboard_alone_and_one_key_deals_again(visitor):
-    page = visitor()
+    page = visitor(BLANK)
     steps.create(page, "nim", **WON)
     page.keyboard.press("1")
     expect(page.locator("#exchange li")).to_have_text(
@@ -43,7 +46,7 @@ def test_the_computer_is_beaten_by_keyboard_alone_and_one_key_deals_again(visito
 
 
 def test_a_game_is_finished_by_touch_on_a_phone(visitor):
-    page = visitor(phone=True)
+    page = visitor(BLANK, phone=True)
     steps.create(page, "nim", opponent="computer", piles="29", max_take=28)
     expect(page.locator(".tray")).to_be_in_viewport(ratio=1)
     assert not steps.scrolls_sideways(page)
@@ -52,7 +55,7 @@ def test_a_game_is_finished_by_touch_on_a_phone(visitor):
 
 
 def test_a_game_is_finished_without_javascript(visitor):
-    page = visitor(java_script_enabled=False)
+    page = visitor(BLANK, java_script_enabled=False)
     steps.create(page, "nim", **WON)
     page.click(".takes button")
     expect(page.locator(".count")).to_have_text("2 jewels left")

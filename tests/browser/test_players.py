@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from . import steps
+from .steps import BLANK
 
 PLAY_NOW = "[formaction='/play/gomoku/']"
 
@@ -46,7 +47,7 @@ def test_whoever_waits_alone_is_offered_the_computer(visitor):
 
 
 def test_a_guest_keeps_a_game_on_signing_up_and_continues_it_on_another_device(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     game = steps.sit_down(page, other, "gomoku")
     steps.play_cell(page, "h8")
     other.act(game, "move", move="a1")

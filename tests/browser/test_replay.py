@@ -4,10 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from . import steps
+from .steps import BLANK
 
 
 def test_a_lost_game_is_reviewed_and_tried_again_from_the_blunder(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     you = steps.Sender(page)
     game = steps.begin(you, other, "nim", options={"piles": [10], "max_take": 3})
     steps.exchange(game, you, other, "1 1 1 2 1 3")
@@ -66,7 +67,7 @@ def test_a_pasted_game_is_stepped_through_saved_and_uploaded_again(visitor):
 def test_a_review_begins_with_one_sentence_on_a_phones_first_screen(
     visitor, site, script, kind, options, moves, sentence
 ):
-    page, other = visitor(phone=True, java_script_enabled=script), site.player()
+    page, other = visitor(BLANK, phone=True, java_script_enabled=script), site.player()
     you = steps.Sender(page)
     game = steps.begin(you, other, kind, options=options)
     steps.exchange(game, you, other, moves)

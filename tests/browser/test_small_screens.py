@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from . import steps, tour
+from .steps import BLANK
 from .test_unmeant_moves import open_game
 
 SIDEWAYS = [(915, 356), (932, 380), (844, 340), (667, 331)]
@@ -24,7 +25,7 @@ def test_both_seas_fit_on_a_phone_held_sideways(visitor, site, options):
 
 
 def test_the_header_fits_at_every_width_in_the_longest_language(visitor):
-    page = visitor(locale="ca")
+    page = visitor(BLANK, locale="ca")
     steps.Sender(page, "Wolfgang Wunderwald")
     page.reload()
     for width in (320, 641, 667, 700, 750, 844, 915):

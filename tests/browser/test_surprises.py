@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from tests.support.servers import eventually
 
 from . import steps
+from .steps import BLANK
 from .test_connection import Line
 
 
@@ -36,7 +37,7 @@ def under_way(page, other, **terms):
 
 
 def test_an_offer_that_appears_under_a_finger_does_not_take_the_tap(visitor, site):
-    page, other = visitor(phone=True), site.player()
+    page, other = visitor(BLANK, phone=True), site.player()
     game = under_way(page, other)
     stop_time(page)
     other.act(game, "offer_draw")
@@ -48,7 +49,7 @@ def test_an_offer_that_appears_under_a_finger_does_not_take_the_tap(visitor, sit
 
 
 def test_an_offer_that_is_swapped_for_another_takes_neither_the_click_nor_the_key(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     line = Line(page)
     game = under_way(page, other)
     offer = other.act(game, "offer_takeback").json()["offer"]["id"]
@@ -71,7 +72,7 @@ def test_an_offer_that_is_swapped_for_another_takes_neither_the_click_nor_the_ke
 
 
 def test_what_lay_under_a_withdrawn_offer_does_not_take_its_tap(visitor, site):
-    page, other = visitor(phone=True), site.player()
+    page, other = visitor(BLANK, phone=True), site.player()
     game = under_way(page, other)
     offer = other.act(game, "offer_draw").json()["offer"]["id"]
     aim = centre(page.locator("[value=accept]"))
@@ -96,7 +97,7 @@ def test_a_game_that_is_listed_under_the_pointer_is_not_joined(visitor, site):
 
 
 def test_any_scripts_new_button_is_guarded_and_the_board_never_is(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     game = under_way(page, other)
     stop_time(page)
     for count, (yours, theirs) in enumerate([("h9", "a2"), ("h10", "a3")], 2):
@@ -111,7 +112,7 @@ def test_any_scripts_new_button_is_guarded_and_the_board_never_is(visitor, site)
 
 
 def test_a_board_that_has_shifted_does_not_take_a_tap_meant_for_another_cell(visitor, site):
-    page, other = visitor(phone=True), site.player()
+    page, other = visitor(BLANK, phone=True), site.player()
     under_way(page, other)
     aim = centre(steps.cell(page, "c8"))
     stop_time(page)
@@ -121,7 +122,7 @@ def test_a_board_that_has_shifted_does_not_take_a_tap_meant_for_another_cell(vis
 
 
 def test_a_message_and_an_offer_whose_answers_were_lost_happen_once(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     line = Line(page)
     game = under_way(page, other)
     steps.say(page, "Here goes")
@@ -141,7 +142,7 @@ def test_a_message_and_an_offer_whose_answers_were_lost_happen_once(visitor, sit
 
 
 def test_a_message_that_a_silent_cut_swallowed_is_sent_again(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     line = Line(page)
     under_way(page, other)
     steps.say(page, "Here goes")
@@ -156,7 +157,7 @@ def test_a_message_that_a_silent_cut_swallowed_is_sent_again(visitor, site):
 
 
 def test_a_rematch_offer_lapses_when_its_maker_goes_to_the_lobby(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     game = under_way(page, other, time_control={"initial": 600, "increment": 5})
     other.act(game, "resign")
     page.click("[value=offer_rematch]")
@@ -167,7 +168,7 @@ def test_a_rematch_offer_lapses_when_its_maker_goes_to_the_lobby(visitor, site):
 
 
 def test_the_focus_goes_to_the_status_when_its_button_is_gone(visitor, site):
-    page = visitor()
+    page = visitor(BLANK)
     under_way(page, site.player())
     page.press("#takeback", "Enter")
     expect(steps.headline(page)).to_be_focused()
@@ -178,7 +179,7 @@ def test_the_focus_goes_to_the_status_when_its_button_is_gone(visitor, site):
 
 
 def test_an_invitation_is_replaced_and_removed_from_the_chat_box(visitor):
-    page = visitor(phone=True)
+    page = visitor(BLANK, phone=True)
     page.goto(steps.address(steps.Sender(page).create("nim", opponent="invite")))
     expect(page.locator("#text")).to_have_accessible_description(re.compile("anyone with the link.*80"))
     steps.say(page, "First")
@@ -200,7 +201,7 @@ def test_an_error_in_the_form_is_in_view_on_a_phone_without_javascript(visitor):
 
 
 def test_without_javascript_an_offer_shows_on_your_turn(visitor, site):
-    page, other = visitor(phone=True, java_script_enabled=False), site.player("Wren")
+    page, other = visitor(BLANK, phone=True, java_script_enabled=False), site.player("Wren")
     game = under_way(page, other)
     other.act(game, "offer_takeback")
     page.frame_locator("#news").get_by_text("Wren asks to take back a move.").tap()
@@ -220,7 +221,7 @@ def test_the_waiting_room_carries_on_after_a_sign_up_in_another_tab(visitor, sit
 
 
 def test_the_waiting_room_tells_a_banned_player_why(visitor, site):
-    page = visitor()
+    page = visitor(BLANK)
     steps.Sender(page, "Unruly")
     page.click("[formaction='/play/nim/']")
     page.wait_for_url("/play/nim/")
@@ -235,7 +236,7 @@ def test_the_waiting_room_tells_a_banned_player_why(visitor, site):
 
 
 def test_a_salvos_cells_stay_chosen_across_a_reload(visitor, site):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     you = steps.Sender(page)
     game = steps.begin(you, other, "battleship", options={"volley": "salvo", "size": 6, "fleet": [2, 1]})
     steps.exchange(game, you, other, ["a1-b1 f6"] * 2)

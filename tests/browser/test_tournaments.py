@@ -3,6 +3,7 @@
 import os
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from . import steps
@@ -39,6 +40,7 @@ def by_game(players):
     return list(games.values())
 
 
+@pytest.mark.system
 def test_four_players_and_a_projector_go_from_a_code_to_a_podium(visitor):
     teacher = visitor("/tournaments/new/")
     teacher.get_by_label("Name of the tournament").fill("Class 5B")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.servers import eventually
 
 from . import steps
-from .steps import cell
+from .steps import BLANK, cell
 from .test_connection import Line
 from .test_surprises import centre
 
@@ -127,7 +127,7 @@ def test_a_tap_that_only_drafts_asks_for_no_second_tap(visitor, site):
 
 @pytest.mark.parametrize("closed", ["offering tab", "other tab", "other device"])
 def test_a_rematch_offer_stands_until_its_makers_last_tab_is_left(visitor, site, closed):
-    page, other = visitor(), site.player()
+    page, other = visitor(BLANK), site.player()
     you = steps.Sender(page)
     game = steps.begin(you, other, "nim", time_control={"initial": 600, "increment": 5})
     you.act(game, "abort")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,10 @@ from websockets.sync.client import connect
 
 from tests.support.forms import submit
 from tests.support.matches import Match
+from tests.support.needs import ROOT
 from tests.support.servers import Server, eventually, frame_where
+
+from . import short_timeouts
 
 MOST_GAMES = 40
 
@@ -98,12 +102,16 @@ def test_forty_who_ask_for_a_pairing_at_once_on_two_servers_get_twenty_games(pai
         player.act({"id": game}, "abort")
 
 
-def test_a_socket_that_was_idle_for_a_minute_gets_the_next_move(table):
-    ann, bob, game = table
-    with ann.socket(game) as mover, bob.socket(game) as idle:
-        time.sleep(61)
-        mover.send(json.dumps({"action": "move", "move": "h8"}))
-        frame_where(idle, lambda frame: frame["view"]["moves"] == ["h8"])
+def test_a_socket_that_was_idle_beyond_every_time_limit_gets_the_next_move(tmp_path, shared):
+    command = [sys.executable, "-m", short_timeouts.__name__, "serve", "--port", "{port}"]
+    settings = {"command": command, "PYTHONPATH": ROOT, **shared}
+    with Server(tmp_path, **settings) as one, Server(tmp_path, **settings) as other:
+        ann, bob = one.player(), other.player()
+        game = ann.join(bob.create("gomoku"))
+        with ann.socket(game) as mover, bob.socket(game) as idle:
+            time.sleep(short_timeouts.SECONDS + 1)
+            mover.send(json.dumps({"action": "move", "move": "h8"}))
+            frame_where(idle, lambda frame: frame["view"]["moves"] == ["h8"])
 
 
 def test_a_player_is_seen_to_come_and_go_from_another_server(table):
@@ -159,8 +167,8 @@ def test_the_cap_on_games_holds_under_a_race(pair):
 
 
 def unfinished(server):
-    code = "from lobby.models import Game; print(Game.objects.exclude(status='finished').count())"
-    return int(server.run("shell", "-v", "0", "-c", code).stdout)
+    with psycopg.connect(server.environment["DATABASE_URL"]) as database:
+        return database.execute("SELECT count(*) FROM lobby_game WHERE status != 'finished'").fetchone()[0]
 
 
 def test_a_killed_server_is_taken_out_of_the_redis_group(pair):

@@ -1,5 +1,7 @@
 import socket
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
@@ -51,7 +53,7 @@ def test_only_addresses_that_another_device_can_reach_are_offered():
 
 def test_the_scheduler_can_run_in_a_process_of_its_own(tmp_path):
     server = Server(tmp_path)
-    server.run("migrate")
+    server.copy_database()
     code = (
         "from lobby.actions import *;"
         "create_game(create_player()[0], Terms('nim', opponent='computer', first='joiner'))"
@@ -59,8 +61,9 @@ def test_the_scheduler_can_run_in_a_process_of_its_own(tmp_path):
     assert server.run("shell", "-c", code).returncode == 0
     with subprocess.Popen([PARLOUR, "run_scheduler"], cwd=tmp_path, env=server.environment) as scheduler:
         try:
-            count = "from lobby.models import Move; print(Move.objects.count())"
-            eventually(lambda: server.run("shell", "-v", "0", "-c", count).stdout == "1\n", within=60)
+            with closing(sqlite3.connect(tmp_path / "data" / "parlour.sqlite3")) as database:
+                count = "SELECT count(*) FROM lobby_move"
+                eventually(lambda: database.execute(count).fetchall() == [(1,)], within=60)
         finally:
             scheduler.terminate()
     assert scheduler.returncode == 0

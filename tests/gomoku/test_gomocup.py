@@ -122,6 +122,7 @@ def test_the_search_is_given_less_time_than_the_manager_allows(monkeypatch, info
     assert given[0] <= most
 
 
+@pytest.mark.system
 def test_the_match_runner_turns_openings_about_the_middle_of_an_even_board(tmp_path):
     (tmp_path / "openings.txt").write_text("-10,9, 0,1\n")
     openings = list(islice(openings_in([tmp_path / "openings.txt"], 20), 8))

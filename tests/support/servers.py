@@ -32,11 +32,15 @@ def free_port():
 
 
 def eventually(check, within=20):
-    """The first true result of `check`. The limit is only there so that a failure ends."""
-    deadline = time.monotonic() + within
+    """Return the first true result of `check`, which is called less often the longer that takes.
+
+    The limit is only there so that a failure ends.
+    """
+    started = time.monotonic()
     while not (result := check()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        waited = time.monotonic() - started
+        assert waited < within, "it never happened"
+        time.sleep(min(0.05 + waited / 5, 0.25))
     return result
 
 
@@ -84,10 +88,13 @@ class Server:
     def log(self):
         return self.log_file.read_text()
 
+    def copy_database(self):
+        (self.folder / "data").mkdir(mode=0o700)
+        (self.folder / "data" / "parlour.sqlite3").write_bytes(migrated_sqlite())
+
     def launch(self):
         if self.copies_database and not (self.folder / "data").exists():
-            (self.folder / "data").mkdir(mode=0o700)
-            (self.folder / "data" / "parlour.sqlite3").write_bytes(migrated_sqlite())
+            self.copy_database()
         command = [word.format(port=self.port) for word in self.command]
         with self.log_file.open("a") as log:
             self.process = subprocess.Popen(

@@ -14,6 +14,7 @@ def test_the_manual_shows_each_file_as_it_is(block):
     assert code == (needs.ROOT / "tests" / heading.split()[1]).read_text()
 
 
+@pytest.mark.system
 def test_the_ladder_passes_its_tests_on_a_site_of_its_own():
     command = [sys.executable, "-m", "pytest", "-q", "--ds=tests.ladder.tests.settings", "tests/ladder"]
     run = subprocess.run(command, cwd=needs.ROOT, capture_output=True, text=True)

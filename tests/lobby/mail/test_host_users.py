@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.lobby.players.test_host_users import SETTINGS
 from tests.support.needs import ROOT
 from tests.support.servers import clean_environment
@@ -42,6 +44,7 @@ print(there.login(username="river", password=new))
 """
 
 
+@pytest.mark.system
 def test_any_user_model_confirms_an_address_and_resets_its_password(tmp_path):
     (tmp_path / "members").mkdir()
     (tmp_path / "members/__init__.py").touch()

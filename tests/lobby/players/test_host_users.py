@@ -57,6 +57,7 @@ print([it.status_code for it in answers], "river" in Player.objects.get().name)
 """
 
 
+@pytest.mark.system
 @pytest.mark.parametrize(
     ("model", "fields", "is_public"),
     [
