@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -9,14 +10,21 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lobby import extensions, services
-from lobby.extensions import DeadlineJob, Job, Link, Notice, PurgeTask
+from lobby.extensions import DeadlineJob, Job, Link, Notice, PurgeTask, delete_batch
 from lobby.models import Game, Player
 
-from . import listings, receivers, tables, wording  # noqa: F401 (the receivers connect themselves)
+from . import notices, receivers  # noqa: F401 (the receivers connect themselves)
 from .actions import creating, running
 from .models import Entry, Pairing, Schedule, State, Tournament
-from .scoring import MOST_DECIDERS
-from .topics import ProjectorTopic, TournamentTopic
+from .topics import (
+    CardTopic,
+    CrossTableTopic,
+    GameTopic,
+    LaterCrossTableTopic,
+    ProjectorTopic,
+    StageTopic,
+    TournamentTopic,
+)
 
 KEEP_FINISHED = timedelta(days=365)
 #: For one that never had a round.
@@ -29,7 +37,15 @@ class Tournaments(extensions.Extension):
     name = "tournaments"
     urls = f"{__package__}.urls"
     api_router = f"{__package__}.api.router"
-    topics = [TournamentTopic, ProjectorTopic]
+    topics = [
+        TournamentTopic,
+        ProjectorTopic,
+        CrossTableTopic,
+        LaterCrossTableTopic,
+        StageTopic,
+        GameTopic,
+        CardTopic,
+    ]
     jobs = [
         Job("tournaments.advance", running.advance_due, every=0.5, on_every_process=True),
         DeadlineJob("tournaments.recur", Schedule.objects.all(), "opens", creating.open_scheduled, 30),
@@ -39,7 +55,10 @@ class Tournaments(extensions.Extension):
         return [Link(_("Tournaments"), reverse("lobby:tournaments:list"))]
 
     def front_page_card(self, request: HttpRequest, player: Player | None) -> str:
-        return render_to_string("tournaments/card.html", {"tournaments": listings.for_front_page(player)})
+        live = CardTopic.for_page(CardTopic.KEY, player)
+        return render_to_string(
+            "tournaments/card.html", {"token": live.token, "list": live.parts["event-card-list"]}
+        )
 
     def profile_section(self, request: HttpRequest, player: Player | None, subject: Player) -> str:
         placed = Entry.objects.filter(player=subject, rank__isnull=False).exclude(state=State.REMOVED)
@@ -48,34 +67,27 @@ class Tournaments(extensions.Extension):
         context = {"entries": entries, "is_you": player == subject}
         return render_to_string("tournaments/profile.html", context) if entries else ""
 
-    def game_panel(self, request: HttpRequest, player: Player | None, game: Game) -> str:
-        pairings = Pairing.objects.select_related("tournament", "first", "second")
-        if not game.event_url or (pairing := pairings.filter(game_id=game.pk).first()) is None:
+    def game_status_line(self, request: HttpRequest, player: Player | None, game: Game) -> str:
+        if (pairing := _pairing_of(game)) is None:
             return ""
+        stage, note = StageTopic.for_page(pairing.tournament_id, None), GameTopic.for_page(pairing.pk, None)
+        is_seated = player and player.pk in [entry.player_id for entry in pairing.seats(0)]
         context = {
-            "tournament": pairing.tournament,
-            "stage": wording.stage(pairing.tournament),
-            "game_number": len(pairing.game_ids),
-            "decider": max(0, len(pairing.game_ids) - (pairing.tournament.games or 1)),
-            "most_deciders": MOST_DECIDERS,
-            "higher_seed": min(pairing.seats(0), key=lambda entry: entry.seed or 0),
-            "is_playing": player and player.pk in [entry.player_id for entry in pairing.seats(0)],
+            "game": game,
+            "stage": stage.parts["event-stage"],
+            "note": note.parts[f"event-note-{game.pk}"],
+            "tokens": [stage.token, note.token],
+            "game_number": pairing.game_ids.index(game.pk) + 1,
+            "games": pairing.tournament.games,
+            "returns": is_seated and not game.finished,
         }
-        return render_to_string("tournaments/game_panel.html", context)
+        return render_to_string("tournaments/game_line.html", context)
+
+    def replay_panel(self, request: HttpRequest, player: Player | None, game: Game) -> str:
+        return self.game_status_line(request, None, game)
 
     def notices(self, player: Player) -> list[Notice]:
-        notices = []
-        for entry in _needing_notice(player.pk):
-            tournament = entry.tournament
-            if entry.game_id:
-                link = Link(_("Play"), tables.game_url(tournament, entry.game_id))
-                notices.append(Notice(_("Your game has begun."), link, redirect=True))
-            else:
-                url = tournament.get_absolute_url()
-                text = _("You missed a game, so you are not being paired.")
-                back = Link(_("I am back"), f"{url}?action=join")
-                notices.append(Notice(text, Link(str(tournament), url), buttons=[back]))
-        return notices
+        return notices.of_player(player)
 
     def purge_tasks(self) -> list[PurgeTask]:
         now = timezone.now()
@@ -85,7 +97,8 @@ class Tournaments(extensions.Extension):
         if services.keeps_accounts_history():
             with_account = Entry.objects.filter(player__user__isnull=False).values("tournament")
             is_old &= Q(organiser__user=None) & ~Q(pk__in=with_account)
-        return [PurgeTask("Old tournaments", Tournament.objects.filter(unplayed | is_old))]
+        purge = partial(delete_batch, before_delete=_detach_games)
+        return [PurgeTask("Old tournaments", Tournament.objects.filter(unplayed | is_old), purge)]
 
     def kept_players(self) -> QuerySet[Any, Any]:
         """Purging a guest would take their name out of the results."""
@@ -94,8 +107,18 @@ class Tournaments(extensions.Extension):
         return Player.objects.filter(Q(pk__in=entered) | Q(pk__in=organisers)).values("pk")
 
 
-@services.prepared
-def _needing_notice(player_id: str) -> QuerySet[Entry]:
-    """Every page of every player makes this query, so the tournament is read only if it finds something."""
-    is_absent = Q(state=State.ABSENT, rank=None)
-    return Entry.objects.filter(is_absent | Q(game_id__gt=""), player=player_id)
+def _pairing_of(game: Game) -> Pairing | None:
+    if not game.event_url:
+        return None
+    tournament_id = game.event_url.rstrip("/").rpartition("/")[2]
+    pairings = Pairing.objects.filter(tournament=tournament_id).select_related(
+        "tournament", "first", "second"
+    )
+    # Only the game under way has an index. SQLite cannot look into a JSON list, so the list is read as text.
+    return pairings.filter(game_id=game.pk).first() or pairings.filter(game_ids__icontains=game.pk).first()
+
+
+def _detach_games(tournament: Tournament) -> None:
+    """A game can be kept for longer than its tournament, and must not link to one that is gone."""
+    lists = tournament.pairings.values_list("game_ids", flat=True)
+    services.detach_from_event([game_id for it in lists for game_id in it])

@@ -32,18 +32,22 @@ def own(player: Player) -> list[Tournament]:
 
 
 def for_front_page(player: Player | None) -> list[Tournament]:
-    """The viewer's own unfinished ones, and then listed ones. It is one query if there are none."""
+    """Unfinished ones that the viewer organises, and then listed ones. It is one query if there are none."""
     return without_banned_organisers(_current(player.pk if player else ""))
 
 
 @services.prepared
 def _current(player_id: str) -> QuerySet[Tournament]:
-    theirs = _is_theirs(player_id)
+    theirs = _is_organised_by(player_id)
     current = Tournament.objects.playable().unfinished().filter(theirs | Q(listed=True))
     return current.order_by(Case(When(theirs, then=0), default=1), "-status", "-created")[:ON_FRONT_PAGE]
 
 
 def _is_theirs(player_id: str) -> Q:
     entered = Entry.objects.filter(player=player_id).exclude(state__in=GONE).values("tournament")
+    return _is_organised_by(player_id) | Q(pk__in=entered)
+
+
+def _is_organised_by(player_id: str) -> Q:
     helped = Tournament.co_organisers.through.objects.filter(player=player_id).values("tournament")
-    return Q(organiser=player_id) | Q(pk__in=entered) | Q(pk__in=helped)
+    return Q(organiser=player_id) | Q(pk__in=helped)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from lobby import services
 from lobby.games import Kind, kinds
 from lobby.models import ID_LENGTH, Player, new_id
+from lobby.models import NAME_LENGTH as PLAYER_NAME_LENGTH
 
 from .scoring import MOST_DECIDERS, Format, is_level
 
@@ -47,6 +48,19 @@ class Seeding(models.TextChoices):
     RATING = "rating", _("By rating, and then by lot")
     RANDOM = "random", _("By lot")
     JOINED = "joined", _("In the order of joining")
+
+
+class EndCause(models.TextChoices):
+    """Why a tournament ended. Each label is the sentence that its pages show."""
+
+    PLAYED = "played", _("All rounds have been played.")
+    TIME_UP = "time_up", _("The time is up.")
+    ORGANISER = "organiser", _("The organiser ended it.")
+    STAFF = "staff", _("A moderator ended it.")
+    FEW_PLAYERS = "few_players", _("Fewer than two players were ready.")
+    NO_OPPONENTS = "no_opponents", _("No further round could be paired without a rematch.")
+    NOT_RESUMED = "not_resumed", _("The organiser did not start the next round.")
+    NO_ORGANISER = "no_organiser", _("Its organiser has left the site.")
 
 
 class State(models.TextChoices):
@@ -153,6 +167,8 @@ class Tournament(Terms):
     #: When an arena's time is up.
     ends = models.DateTimeField(null=True)
     finished = models.DateTimeField(_("finished"), null=True)
+    #: Empty until it ends, and for one that ended before causes were stored.
+    end_cause = models.CharField(max_length=12, choices=EndCause, blank=True)
     #: In an arena, each batch of pairings is a round.
     round = models.PositiveIntegerField(default=0)
     #: The number of the last round, once the first has been paired. None in an arena.
@@ -198,6 +214,11 @@ class Tournament(Terms):
         return self.status == Status.FINISHED
 
     @property
+    def is_cancelled(self) -> bool:
+        """Whether it ended before anyone was paired."""
+        return self.is_finished and not self.round
+
+    @property
     def takes_newcomers(self) -> bool:
         return not self.is_finished and not (
             self.format in {Format.ROUND_ROBIN, Format.KNOCKOUT} and self.round
@@ -223,6 +244,10 @@ class Entry(models.Model):
     #: None for the computer, which has a `level`, and for a player who has been erased.
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     level = models.CharField(max_length=20, blank=True)
+    #: The player's name when they joined. After that, only an organiser or a moderator changes it.
+    name = models.CharField(max_length=PLAYER_NAME_LENGTH, blank=True)
+    #: Whether the player has seen that the tournament is over for them, so that its notice can go.
+    is_dismissed = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     #: The game that they are playing now, copied here so that a page's notices take one query.
     game_id = models.CharField(max_length=ID_LENGTH, blank=True)
@@ -238,7 +263,7 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         if self.player:
-            return self.player.name
+            return self.name or self.player.name
         return gettext("Computer") if self.level else gettext("Deleted player")
 
     @property
@@ -290,10 +315,49 @@ class Pairing(models.Model):
         is_unplayed = len(self.game_ids) <= self.is_missed
         return bool(self.second_id and self.results) and is_unplayed and not self.is_corrected
 
+    @property
+    def is_half_played(self) -> bool:
+        """Whether it is under way, and already has a result."""
+        return bool(self.results) and not self.finished
+
+    def is_forfeited(self, game_number: int) -> bool:
+        """Whether the result of that game, counted from 0, was given because a player was not there."""
+        is_unplayed = game_number >= len(self.game_ids) or (self.is_missed and not game_number)
+        has_result = self.second_id is not None and game_number < len(self.results)
+        return has_result and is_unplayed and not self.is_corrected
+
+    def is_uncounted(self, game_number: int) -> bool:
+        """Whether that game began, but the tournament ended without counting it."""
+        return self.finished is not None and len(self.results) <= game_number < len(self.game_ids)
+
     def seats(self, game_number: int) -> list[Entry]:
         """The entries by seat in that game, counted from 0."""
         assert self.second
         return [self.second, self.first] if game_number % 2 else [self.first, self.second]
+
+
+class Ruling(models.Model):
+    """The public record of something that an organiser did, and that can change the places."""
+
+    class Action(models.TextChoices):
+        REMOVE = "remove", _("The organiser removed a player.")
+        READMIT = "readmit", _("The organiser let a player back in.")
+        CORRECT = "correct", _("The organiser corrected a result.")
+        END = "end", _("The organiser ended the tournament early.")
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="rulings")
+    action = models.CharField(max_length=7, choices=Action)
+    #: Who was removed or let back in, or what was corrected.
+    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
+    pairing = models.ForeignKey(Pairing, models.CASCADE, null=True, related_name="+")
+    #: The entry of an organiser who was playing, and so had a place at stake.
+    organiser_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.get_action_display())
 
 
 class Schedule(Terms):

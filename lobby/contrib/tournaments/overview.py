@@ -8,14 +8,19 @@ from lobby import services
 from lobby.models import Player, is_id
 
 from . import scoring
-from .models import Entry, Pairing, State, Tournament
+from .models import Entry, Pairing, Ruling, State, Tournament
 from .scoring import Encounter, Points, Standing
+from .states import Headcount
 
 
 @dataclass(frozen=True)
 class Row:
     entry: Entry
     standing: Standing
+    #: The rank that pages show. It is None before the first round, and for a player who was removed.
+    place: int | None
+    #: Whether the organiser has corrected one of the entry's results.
+    is_corrected: bool
 
 
 def find(tournament_id: str) -> Tournament:
@@ -62,8 +67,41 @@ class Overview:
             games=tournament.games or 1,
             has_fide_tiebreaks=tournament.has_fide_tiebreaks,
         )
-        self.rows = [Row(self.entries[it.entrant], it) for it in self.standings]
+        self.rows = self._rows()
         self._points = {it.pk: gained for it, gained in zip(self.pairings, points, strict=True)}
+
+    def _rows(self) -> list[Row]:
+        """Put removed players last, so that the others move up."""
+        tournament = self.tournament
+        # One that ended before causes were stored had ranked them with the others, and keeps its places.
+        keeps_places = tournament.is_finished and not tournament.end_cause
+        removed = {pk for pk, it in self.entries.items() if it.state == State.REMOVED and not keeps_places}
+        corrected = {pk for it in self.pairings if it.is_corrected for pk in (it.first_id, it.second_id)}
+        rows, ranks = [], dict[tuple[bool, int], int]()
+        for number, standing in enumerate(
+            sorted(self.standings, key=lambda it: it.entrant in removed), start=1
+        ):
+            pk = standing.entrant
+            rank = ranks.setdefault((pk in removed, standing.rank), number)
+            place = rank if tournament.round and pk not in removed else None
+            rows.append(Row(self.entries[pk], standing._replace(rank=rank), place, pk in corrected))
+        return rows
+
+    @cached_property
+    def headcount(self) -> Headcount:
+        return Headcount.of(entry.state for entry in self.entries.values())
+
+    @cached_property
+    def rulings(self) -> list[Ruling]:
+        """The newest first, except that those made while an organiser was playing come before the rest."""
+        related = [
+            "entry__player",
+            "organiser_entry__player",
+            "pairing__first__player",
+            "pairing__second__player",
+        ]
+        rulings = self.tournament.rulings.select_related(*related).order_by("-pk")
+        return sorted(rulings, key=lambda it: it.organiser_entry_id is None)
 
     def points_of(self, pairing: Pairing) -> Points | None:
         return self._points[pairing.pk] if pairing.finished else None

@@ -1,5 +1,6 @@
-"""What happens to tournaments when a game ends, and when a player is merged, erased or exported."""
+"""What happens to tournaments when a game ends, after downtime, and when a player changes or leaves."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -9,9 +10,10 @@ from lobby import signals
 from lobby.extensions import notify
 from lobby.models import Game, Player
 
+from . import entry_names
 from .actions import changes, entering, games
 from .actions.changes import locked
-from .models import DEFAULT_PAUSE, Entry, Tournament
+from .models import DEFAULT_PAUSE, EndCause, Entry, Tournament
 from .topics import publish
 
 
@@ -19,6 +21,21 @@ from .topics import publish
 def score_game(game: Game, **kwargs: Any) -> None:
     if game.event_url:
         games.record_result(game.pk, game)
+
+
+@receiver(signals.downtime_refunded)
+def refund_downtime(start: datetime, length: timedelta, **kwargs: Any) -> None:
+    changes.refund_downtime(start, length)
+
+
+@receiver(signals.name_reset)
+def reset_entry_names(player: Player, **kwargs: Any) -> None:
+    """Give the player's entries the name that a moderator has just given the player."""
+    for entry in Entry.objects.filter(player=player).order_by("tournament"):
+        with locked(entry.tournament_id) as tournament:
+            name = entry_names.first_free(tournament, player.name, but=entry)
+            tournament.entries.filter(pk=entry.pk).update(name=name)
+            publish(tournament)
 
 
 @receiver(signals.player_merged)
@@ -36,8 +53,11 @@ def merge_player(guest: Player, account: Player, **kwargs: Any) -> None:
             entries = tournament.entries.filter(player=guest)
             if not tournament.entries.filter(player=account).exists():
                 entries.update(player=account)
-            elif (entry := entries.first()) and not tournament.is_finished:
-                entering.leave(tournament, entry)
+            elif entry := entries.first():
+                # Erasing the account would not find this name.
+                entries.update(name="")
+                if not tournament.is_finished:
+                    entering.leave(tournament, entry)
             changes.announce(tournament)
             notify(account)
 
@@ -49,7 +69,7 @@ def erase_player(player: Player, **kwargs: Any) -> None:
         with locked(tournament_id) as tournament:
             if (entry := tournament.entries.filter(player=player).first()) and not tournament.is_finished:
                 entering.leave(tournament, entry)
-            tournament.entries.filter(player=player).update(player=None)
+            tournament.entries.filter(player=player).update(player=None, name="")
             tournament.co_organisers.remove(player)
             if tournament.message_author_id == player.pk:
                 tournament.message, tournament.message_author = "", None
@@ -74,7 +94,8 @@ def export_player(player: Player, **kwargs: Any) -> dict[str, Any]:
                 "created": tournament.created.isoformat(),
                 "organised": tournament.organiser_id == player.pk,
                 "message": tournament.message if tournament.message_author_id == player.pk else None,
-                "entry": entry and {"state": entry.state, "rank": entry.rank, "points": entry.points},
+                "entry": entry
+                and {"name": entry.name, "state": entry.state, "rank": entry.rank, "points": entry.points},
             }
         )
     return {"tournaments": exported}
@@ -90,7 +111,7 @@ def _involving(player: Player) -> QuerySet[Tournament, str]:
 def _run_unattended(tournament: Tournament) -> None:
     """Nobody is left to start it, or its next round."""
     if tournament.is_open and tournament.starts is None:
-        changes.finish(tournament)
+        changes.finish(tournament, EndCause.NO_ORGANISER)
     elif not tournament.is_finished:
         tournament.is_held = False
         tournament.pause = DEFAULT_PAUSE if tournament.pause is None else tournament.pause

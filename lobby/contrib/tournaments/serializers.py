@@ -13,7 +13,8 @@ from typing_extensions import TypedDict
 
 from lobby.models import Player
 
-from .models import Entry, Pairing, State, Tournament
+from . import states
+from .models import Entry, Pairing, Ruling, State, Tournament
 from .overview import Overview
 from .scoring import TIEBREAKS
 
@@ -31,6 +32,7 @@ class StandingJson(TypedDict):
     tiebreaks: dict[str, float]
     withdrawn: bool
     state: str
+    corrected: bool
     seed: int | None
 
 
@@ -42,6 +44,14 @@ class PairingJson(TypedDict):
     results: list[str]
     points: list[float] | None
     corrected: bool
+    forfeit: bool
+
+
+class RulingJson(TypedDict):
+    action: str
+    player: str | None
+    pairing: int | None
+    playing_organiser: str | None
 
 
 class TournamentListingJson(TypedDict):
@@ -74,6 +84,9 @@ class TournamentJson(TournamentListingJson):
     next_round_at: str | None
     successor: str | None
     your_game: str | None
+    phase: str
+    end_cause: str | None
+    rulings: list[RulingJson]
     standings: list[StandingJson]
     pairings: list[PairingJson]
 
@@ -118,6 +131,9 @@ def serialize(overview: Overview, viewer: Player | None) -> TournamentJson:
         "next_round_at": _timestamp(tournament.next_round_at),
         "successor": tournament.successor_id,
         "your_game": own.game_id or None if own else None,
+        "phase": states.phase_of(tournament, overview.headcount),
+        "end_cause": tournament.end_cause or None,
+        "rulings": [_ruling(it) for it in overview.rulings],
         "standings": [
             {
                 "rank": row.standing.rank,
@@ -126,6 +142,7 @@ def serialize(overview: Overview, viewer: Player | None) -> TournamentJson:
                 "tiebreaks": row.standing.tiebreaks,
                 "withdrawn": row.entry.state not in {State.ACTIVE, State.ELIMINATED},
                 "state": row.entry.state,
+                "corrected": row.is_corrected,
                 "seed": row.entry.seed,
             }
             for row in overview.rows
@@ -181,6 +198,16 @@ def _pairing(overview: Overview, pairing: Pairing) -> PairingJson:
         "results": pairing.results,
         "points": list(points) if points else None,
         "corrected": pairing.is_corrected,
+        "forfeit": pairing.is_forfeit,
+    }
+
+
+def _ruling(ruling: Ruling) -> RulingJson:
+    return {
+        "action": ruling.action,
+        "player": ruling.entry.public_id if ruling.entry else None,
+        "pairing": ruling.pairing_id,
+        "playing_organiser": ruling.organiser_entry.public_id if ruling.organiser_entry else None,
     }
 
 

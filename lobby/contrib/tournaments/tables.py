@@ -1,14 +1,21 @@
 """The list of pairings and the cross table, as data for their templates."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
+from django.core.paginator import Page, Paginator
 from django.urls import reverse
+
+from lobby.models import Game
 
 from .models import Entry, Pairing, Tournament
 from .overview import Overview, Row
 from .scoring import SCORES, Format, Points
+
+#: The most rows, and the most cells, on one page of the cross table.
+PAGE_ROWS, PAGE_CELLS = 64, 1600
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,10 @@ class Line:
     #: To watch the game under way.
     url: str
 
+    @property
+    def has_forfeit(self) -> bool:
+        return any(map(self.pairing.is_forfeited, range(len(self.pairing.results))))
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -27,8 +38,10 @@ class Mark:
 
     #: None while it is under way, and if it did not count.
     score: float | None
-    #: Empty for a forfeit or a bye.
+    #: Empty if no game began, and once the game has been deleted.
     url: str
+    is_forfeit: bool
+    is_uncounted: bool
 
 
 @dataclass(frozen=True)
@@ -63,13 +76,27 @@ def lines(overview: Overview, pairings: Sequence[Pairing]) -> list[Line]:
     ]
 
 
+def cross_table_page(overview: Overview, number: str | None) -> "Page[Row]":
+    """Return a page of the cross table's rows. A wide table has fewer to a page, which bounds its cost."""
+    games = Counter(pk for it in overview.pairings for pk in (it.first_id, it.second_id) if pk)
+    width = (
+        len(overview.rows)
+        if overview.tournament.format == Format.ROUND_ROBIN
+        else max(games.values(), default=0)
+    )
+    return Paginator(overview.rows, max(1, min(PAGE_ROWS, PAGE_CELLS // max(1, width)))).get_page(number)
+
+
 def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
     """A column is an opponent in a round robin, the nth pairing in an arena, and otherwise a round."""
     tournament = overview.tournament
     numbers = {row.entry.pk: number for number, row in enumerate(overview.rows, start=1)}
     wanted = {row.entry.pk for row in shown}
     cells: dict[int, dict[int | None, Cell]] = defaultdict(dict)
-    for pairing in overview.pairings:
+    pairings = [it for it in overview.pairings if it.first_id in wanted or it.second_id in wanted]
+    games = Game.objects.filter(pk__in=[game_id for it in pairings for game_id in it.game_ids])
+    stored = set(games.values_list("pk", flat=True))
+    for pairing in pairings:
         both = overview.entries_of(pairing)
         for side, entry in enumerate(both):
             if entry and entry.pk in wanted:
@@ -77,7 +104,9 @@ def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
                 number = numbers[opponent.pk] if opponent else None
                 columns = {Format.ROUND_ROBIN.value: number, Format.ARENA.value: len(cells[entry.pk]) + 1}
                 column = columns.get(tournament.format, pairing.round)
-                cells[entry.pk][column] = Cell(pairing, opponent, number, _marks(tournament, pairing, side))
+                cells[entry.pk][column] = Cell(
+                    pairing, opponent, number, _marks(tournament, pairing, side, stored)
+                )
     width = max((column or 0 for theirs in cells.values() for column in theirs), default=0)
     if tournament.format == Format.ROUND_ROBIN:
         width = len(numbers)
@@ -87,15 +116,20 @@ def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
     ]
 
 
-def _marks(tournament: Tournament, pairing: Pairing, side: int) -> list[Mark]:
+def _marks(tournament: Tournament, pairing: Pairing, side: int, stored: set[str]) -> list[Mark]:
     marks = []
-    for index in range(max(len(pairing.results), len(pairing.game_ids))):
+    for index, (result, game_id) in enumerate(zip_longest(pairing.results, pairing.game_ids)):
         url = ""
-        if index < len(pairing.game_ids):
-            game_id = pairing.game_ids[index]
-            replay = reverse("lobby:replay", args=[tournament.kind, game_id])
-            url = replay if index < len(pairing.results) else game_url(tournament, game_id)
-        marks.append(
-            Mark(SCORES[pairing.results[index]][side] if index < len(pairing.results) else None, url)
+        if game_id in stored:
+            url = (
+                reverse("lobby:replay", args=[tournament.kind, game_id])
+                if result
+                else game_url(tournament, game_id)
+            )
+        score = SCORES[result][side] if result else None
+        marks.append(Mark(score, url, pairing.is_forfeited(index), pairing.is_uncounted(index)))
+    if pairing.finished and pairing.second_id:
+        marks += [Mark(None, "", is_forfeit=False, is_uncounted=True)] * (
+            (tournament.games or 1) - len(marks)
         )
     return marks

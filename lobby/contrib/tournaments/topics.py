@@ -1,8 +1,9 @@
-"""The live parts of a tournament's page and of its projector page."""
+"""The live parts of the pages that show a tournament."""
 
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
+from zlib import crc32
 
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -14,14 +15,17 @@ from lobby.extensions import Topic
 from lobby.models import Player
 from lobby.rules import Refusal
 
-from . import tables, wording
+from . import listings, state_wording, tables, wording
 from .brackets import Bracket
-from .models import Entry, Pairing, State, Tournament
+from .models import Entry, Pairing, Ruling, State, Tournament
 from .overview import Overview, Row, find
+from .scoring import MOST_DECIDERS, Format
+from .states import Headcount
 
 #: Rows that are kept live on a tournament's page. The cross table has them all.
 ROWS_SHOWN = 50
 ARENA_RESULTS_SHOWN = 8
+RULINGS_SHOWN = 8
 PROJECTED_BOARDS = 6
 #: Standings in one column beside the boards, and in two without them. Names before the start.
 PROJECTED_ROWS = 12
@@ -34,6 +38,7 @@ BRACKET_PART_SECONDS = 10
 def publish(tournament: Tournament) -> None:
     """The projector needs no telling, since it refreshes by itself."""
     TournamentTopic.publish(tournament.pk)
+    CrossTableTopic.publish(tournament.pk)
 
 
 class PageData(Overview):
@@ -54,12 +59,24 @@ class PageData(Overview):
             self._rendered[key] = self.render(name, **context)
         return self._rendered[key]
 
+    def cross_table(self, number: str, *, is_organiser: bool) -> str:
+        key = "cross_table", get_language(), number, is_organiser
+        if key not in self._rendered:
+            page = tables.cross_table_page(self, number)
+            self._rendered[key] = self.render(
+                "cross_table",
+                page=page,
+                rows=tables.cross_table(self, list(page)),
+                is_matrix=self.tournament.format == Format.ROUND_ROBIN,
+                is_organiser=is_organiser,
+            )
+        return self._rendered[key]
+
     def _context(self) -> dict[str, Any]:
         tournament = self.tournament
         return {
             "tournament": tournament,
-            "stage": lambda: wording.stage(tournament),
-            "timer": wording.timer(tournament),
+            "progress": state_wording.progress(tournament, self.headcount),
             "details": lambda: wording.details(tournament),
             "tiebreaks": wording.tiebreak_titles(tournament),
         }
@@ -99,8 +116,20 @@ class PageData(Overview):
         return sum(not it.finished for it in self.pairings)
 
     @cached_property
-    def ready_count(self) -> int:
-        return sum(entry.is_active for entry in self.entries.values())
+    def half_played(self) -> list[tables.Line]:
+        return tables.lines(self, [it for it in self.pairings if it.is_half_played])
+
+    @cached_property
+    def projected_rows(self) -> list[Row]:
+        """A removed player's name is kept off the projector."""
+        return [row for row in self.rows if row.entry.state != State.REMOVED]
+
+    def top_rulings(self) -> list[Ruling]:
+        return self.rulings[:RULINGS_SHOWN]
+
+    def projected_rulings(self) -> list[Ruling]:
+        """One of each action among those that were made while an organiser was playing."""
+        return list({it.action: it for it in self.rulings if it.organiser_entry}.values())
 
     def top_rows(self) -> list[Row]:
         return self.rows[:ROWS_SHOWN]
@@ -110,15 +139,11 @@ class PageData(Overview):
 
     def podium(self) -> list[Row]:
         """Everyone who shares one of the first three places, if they scored and were not removed."""
-        placed = [row for row in self.rows if row.standing.rank <= 3 and row.standing.points]
-        return [row for row in placed if row.entry.state != State.REMOVED][:PROJECTED_ROWS]
+        placed = [row for row in self.projected_rows if row.standing.rank <= 3 and row.standing.points]
+        return placed[:PROJECTED_ROWS]
 
-    def removable(self) -> list[Entry]:
-        present = (entry for entry in self.entries.values() if entry.state != State.REMOVED)
-        return sorted(present, key=lambda entry: str(entry).casefold())
-
-    def removed(self) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry.state == State.REMOVED]
+    def entrants(self) -> list[Entry]:
+        return sorted(self.entries.values(), key=lambda entry: str(entry).casefold())
 
     def can_add_computer(self) -> bool:
         is_in = any(entry.level and entry.is_active for entry in self.entries.values())
@@ -143,7 +168,9 @@ class TournamentTopic(Topic):
             "event-heading": data.shared("heading"),
             "event-podium": data.shared("podium"),
             "event-you": data.render("you", player=player, is_organiser=is_organiser, **_own(data, entry)),
-            "event-controls": data.render("controls") if is_organiser else "",
+            "event-controls": data.shared("controls") if is_organiser else "",
+            "event-rulings": data.shared("rulings"),
+            "event-frame": _frame(data.tournament.name, bool(entry), is_organiser and data.tournament.key),
             "event-bracket": data.own_bracket(entry),
             "event-standings": standings,
             "event-pairings": data.shared("pairings", is_organiser=is_organiser),
@@ -164,24 +191,105 @@ class ProjectorTopic(Topic):
             most_boards = 0 if bracket.is_mirrored else BOARDS_BESIDE_BRACKET
         boards = _boards(data, most_boards)
         rows = PROJECTED_ROWS if boards or data.tournament.is_finished else 2 * PROJECTED_ROWS
-        shown = data.rows[: rows if data.tournament.round else PROJECTED_NAMES]
+        shown = data.projected_rows[: rows if data.tournament.round else PROJECTED_NAMES]
         return {
             "screen-heading": data.render("screen_heading"),
             "screen-body": data.render("screen_body", boards=boards, rows=shown, bracket=bracket),
+            "event-frame": _frame(data.tournament.name, data.tournament.successor_id),
         }
+
+
+class CrossTableTopic(Topic):
+    """The first page of the cross table. Its key is the tournament's id."""
+
+    name = "tournament_table"
+    is_personal = True
+
+    def load(self, key: str) -> tuple[PageData, str]:
+        tournament_id, _dash, page = key.partition("-")
+        return PageData(find(tournament_id)), page
+
+    def render(self, data: tuple[PageData, str], player: Player | None) -> dict[str, str]:
+        overview, page = data
+        return {
+            "cross-table": overview.cross_table(page, is_organiser=overview.is_organiser(player)),
+            "event-frame": _frame(overview.tournament.name),
+        }
+
+
+class LaterCrossTableTopic(CrossTableTopic):
+    """A later page of the cross table. Its key is "id-page", and nothing publishes so many keys."""
+
+    name = "tournament_table_page"
+    refresh_every = 15
+
+
+class StageTopic(Topic):
+    """The tournament's name and stage, or an arena's clock, beside the board of each of its games."""
+
+    name = "tournament_stage"
+
+    def load(self, key: str) -> tuple[Tournament, Headcount]:
+        return (tournament := find(key)), Headcount.read(tournament)
+
+    def render(self, data: tuple[Tournament, Headcount], player: Player | None) -> dict[str, str]:
+        context = {"tournament": data[0], "progress": state_wording.progress(*data)}
+        return {"event-stage": render_to_string("tournaments/parts/game_stage.html", context)}
+
+
+class GameTopic(Topic):
+    """Whether each game of a pairing counts as it was played. Its key is the pairing's id."""
+
+    name = "tournament_game"
+
+    def load(self, key: str) -> Pairing:
+        if pairing := Pairing.objects.select_related("tournament", "first", "second").filter(pk=key).first():
+            return pairing
+        raise services.not_found()
+
+    def render(self, data: Pairing, player: Player | None) -> dict[str, str]:
+        parts = {}
+        for number, game_id in enumerate(data.game_ids):
+            context = {
+                "pairing": data,
+                "is_uncounted": data.is_uncounted(number),
+                "decider": number + 1 - (data.tournament.games or 1),
+                "most_deciders": MOST_DECIDERS,
+                "higher_seed": min(data.seats(0), key=lambda entry: entry.seed or 0),
+            }
+            parts[f"event-note-{game_id}"] = render_to_string("tournaments/parts/game_note.html", context)
+        return parts
+
+
+class CardTopic(Topic):
+    """The tournaments on the front page's card."""
+
+    name = "tournament_card"
+    is_personal = True
+    KEY = "all"
+
+    def load(self, key: str) -> None:
+        """Nothing is shared, since each viewer's list begins with their own."""
+
+    def render(self, data: None, player: Player | None) -> dict[str, str]:
+        context = {"tournaments": listings.for_front_page(player)}
+        return {"event-card-list": render_to_string("tournaments/parts/card_list.html", context)}
+
+
+def _frame(*values: object) -> str:
+    """Return a checksum of what a page shows outside its live parts. `reload.js` reloads when it changes."""
+    return mark_safe(f'<i data-checksum="{crc32(repr(values).encode()):x}"></i>')
 
 
 def _own(data: PageData, entry: Entry | None) -> dict[str, Any]:
     if entry is None:
         return {}
-    pairing = data.latest_pairing.get(entry.pk)
-    is_current = pairing and pairing.round == data.tournament.round
     return {
         "entry": entry,
+        "own": state_wording.own_progress(data.tournament, entry, data.latest_pairing.get(entry.pk)),
         "row": data.row_by_entry.get(entry.pk),
         "game_url": entry.game_id and tables.game_url(data.tournament, entry.game_id),
-        "is_paired": pairing and not pairing.finished,
-        "has_bye": pairing and is_current and pairing.second_id is None,
+        "forfeit_warning": state_wording.forfeit_warning(data.tournament),
     }
 
 

@@ -9,6 +9,9 @@ of_one_tournament = [
     re_path(r"^results\.(?P<suffix>csv|json)$", views.ResultsView.as_view(), name="results"),
     path("pairings/<int:pairing_id>/", views.CorrectView.as_view(), name="correct"),
     path("organise/<slug:key>/", views.TakeOverView.as_view(), name="take_over"),
+    path("entrant/", views.EntrantView.as_view(), name="entrant"),
+    path("new-player/", views.NewPlayerView.as_view(), name="new_player"),
+    path("dismiss/", views.DismissView.as_view(), name="dismiss"),
     path("report/", views.ReportView.as_view(), name="report"),
 ]
 

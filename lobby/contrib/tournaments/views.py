@@ -1,34 +1,35 @@
+import re
 import unicodedata
 from typing import Any
 
 import pydantic
 from django.apps import apps
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 
 from lobby import services
-from lobby.models import ID_LENGTH
+from lobby.models import ID_LENGTH, Player
 from lobby.rules import Refusal, gettext_noop
 from lobby.views import PageView
 
-from . import listings, tables, wording
-from .actions import creating, dispatch, organising
+from . import entry_names, listings, tables, wording
+from .actions import creating, dispatch, entering, organising
+from .actions.changes import require_unfinished
 from .actions.dispatch import TournamentAction
 from .forms import TournamentForm
-from .models import CODE_ALPHABET, MESSAGE_LENGTH, Pairing, Tournament
+from .models import CODE_ALPHABET, MESSAGE_LENGTH, Entry, Pairing, Tournament
 from .overview import Overview, find, organiser_ids
-from .scoring import Format, Result
+from .scoring import Result
 from .serializers import results_file
-from .topics import ProjectorTopic, TournamentTopic
+from .topics import CrossTableTopic, LaterCrossTableTopic, ProjectorTopic, TournamentTopic
 
 #: A class's slips of the finger stay far below it, and guessing a code would take years.
 WRONG_CODES = services.RateLimit("tournaments.wrong_codes", network="300/10 minutes")
-CROSS_TABLE_ROWS = 64
 #: Seconds between reloads of a page without JavaScript.
 RELOAD_EVERY = 5
 
@@ -105,23 +106,61 @@ class TournamentPageView(PageView):
             raise services.not_found() from None
         return dispatch.perform(tournament_id, self.get_or_create_player(), asked, self.address)
 
+    def join(self, tournament: Tournament) -> Tournament:
+        """Enter under the name that was typed, which becomes the player's too. An entry keeps its name."""
+        name = self.request.POST.get("name", "").strip()
+        if name and not (self.player and tournament.entries.filter(player=self.player).exists()):
+            is_own_name = self.player is not None and name == self.player.name
+            if not (is_own_name and self.has_fixed_name):
+                entry_names.require_free(tournament, name)
+            if not is_own_name:
+                services.rename_player(self.get_or_create_player(), name)
+        return self.perform(tournament.pk, action="join")
+
+    @property
+    def has_fixed_name(self) -> bool:
+        """Whether the visitor cannot be asked for another name, and so gets a number if theirs is taken."""
+        assert self.player
+        try:
+            services.require_can_write(self.player, self.address)
+        except Refusal:
+            return True
+        return self.player.user_id is not None
+
 
 class TournamentView(TournamentPageView):
     def get(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
-        return self.show(find(tournament_id))
+        tournament = find(tournament_id)
+        if self.player:
+            entering.dismiss(tournament, self.player)
+        return self.show(tournament)
 
     def post(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
         tournament = find(tournament_id)
         # A notice's button posts an empty form, so its action is in the address.
         action = request.POST.get("action") or request.GET.get("action")
-        fields = {name: request.POST[name] for name in ("player", "level", "text") if name in request.POST}
+        fields = {
+            name: request.POST[name] for name in ("level", "text", "half_played") if name in request.POST
+        }
         try:
-            name = request.POST.get("name", "").strip()
-            if name and name != (player := self.get_or_create_player()).name:
-                services.rename_player(player, name)
+            if action == "join":
+                return redirect(self.join(tournament))
+            if action == "remove":
+                query = urlencode({"player": request.POST.get("player", "")})
+                return redirect(f"{reverse('lobby:tournaments:entrant', args=[tournament.pk])}?{query}")
+            if action == "end" and "half_played" not in fields:
+                self.require_no_half_played(tournament)
             return redirect(self.perform(tournament_id, action=action, **fields))
         except Refusal as refusal:
             return self.show(tournament, refusal)
+
+    def require_no_half_played(self, tournament: Tournament) -> None:
+        dispatch.require_organiser(tournament, self.player)
+        if any(it.is_half_played for it in tournament.pairings.filter(finished=None)):
+            message = gettext_noop(
+                "Some pairings are half played. Under “End early”, choose whether they count."
+            )
+            raise Refusal("bad_request", message)
 
     def show(self, tournament: Tournament, refusal: Refusal | None = None) -> HttpResponse:
         entry = tournament.entries.filter(player=self.player).first() if self.player else None
@@ -136,42 +175,106 @@ class TournamentView(TournamentPageView):
             "explanation": wording.EXPLANATIONS[tournament.format],
             "message_length": MESSAGE_LENGTH,
             "draft": self.request.POST.get("text", tournament.message),
-            "offers_push": entry and not tournament.is_finished and apps.is_installed("lobby.contrib.push"),
+            "offers_new_player": self.player and not is_organiser and _may_hand_over(self.player),
+            "offers_push": entry and apps.is_installed("lobby.contrib.push"),
             "reloads": entry and not tournament.is_finished and "still" not in self.request.GET,
         }
         context["parts"] = {name.removeprefix("event-"): it for name, it in context["live"].parts.items()}
         return self.page("tournaments/tournament.html", context, refusal)
 
 
+class NewPlayerView(TournamentPageView):
+    """Joining as someone other than the guest who last used this device."""
+
+    def get(self, request: HttpRequest, tournament_id: str, refusal: Refusal | None = None) -> HttpResponse:
+        tournament = find(tournament_id)
+        if not (self.player and _may_hand_over(self.player)):
+            return self.closed(refusal) if refusal else redirect(tournament)
+        context = {"tournament": tournament, "name": request.POST.get("name", "")}
+        return self.page("tournaments/new_player.html", context, refusal)
+
+    def post(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        tournament = find(tournament_id)
+        try:
+            if self.player and _may_hand_over(self.player):
+                # A refusal must come before the guest is given up, and a mute must not be shaken off.
+                services.require_can_write(self.player, self.address)
+                require_unfinished(tournament)
+                entering.require_room_in(tournament)
+                entry_names.require_free(tournament, services.valid_name(request.POST.get("name", "")))
+                services.forget_guest(request)
+                self.player = None
+            return redirect(self.join(tournament))
+        except Refusal as refusal:
+            return self.get(request, tournament_id, refusal)
+
+
+def _may_hand_over(player: Player) -> bool:
+    """Whether the visitor is a guest who has entered a tournament. An account is left by signing out."""
+    return player.user_id is None and Entry.objects.filter(player=player).exists()
+
+
+class DismissView(PageView):
+    """The button of the notice that a tournament is over for a player."""
+
+    def post(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        tournament, back = find(tournament_id), request.POST.get("next", "")
+        if self.player:
+            entering.dismiss(tournament, self.player)
+        is_safe = back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, None)
+        return redirect(back if is_safe else tournament)
+
+
+class EntrantView(TournamentPageView):
+    """The organiser's page for one player, named by `?player=`: renaming, removing and letting back in."""
+
+    def get(self, request: HttpRequest, tournament_id: str, refusal: Refusal | None = None) -> HttpResponse:
+        dispatch.require_organiser(tournament := find(tournament_id), self.player)
+        entry = organising.find_entrant(tournament, request.GET.get("player", ""))
+        context = {"tournament": tournament, "entry": entry, "name": request.POST.get("name", entry.name)}
+        return self.page("tournaments/entrant.html", context, refusal)
+
+    def post(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
+        fields = {name: request.POST.get(name) for name in ("action", "name")}
+        try:
+            return redirect(self.perform(tournament_id, player=request.GET.get("player"), **fields))
+        except Refusal as refusal:
+            return self.get(request, tournament_id, refusal)
+
+
 class ProjectorView(TournamentPageView):
     def get(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
         tournament = find(tournament_id)
+        if tournament.successor_id:
+            return redirect("lobby:tournaments:projector", tournament.successor_id)
+        # An organiser who plays must not have the projector taken to their game. They get a link instead.
+        stays = self.player is not None and self.player.pk in organiser_ids(tournament)
+        playing = tournament.entries.filter(player=self.player).exclude(game_id="")
+        if self.player and not stays and "follow" in request.GET and (entry := playing.first()):
+            return redirect(tables.game_url(tournament, entry.game_id))
         live = ProjectorTopic.for_page(tournament.pk, None)
         invitation = self.invitation(tournament)
         context = {
             **invitation,
             "address": invitation["link"].partition("://")[2],
             "live": live,
-            "parts": {name.removeprefix("screen-"): it for name, it in live.parts.items()},
-            # An organiser who plays must not have the projector taken to their game.
-            "player_topic": None,
+            "parts": {name.partition("-")[2]: it for name, it in live.parts.items()},
+            "stays": stays,
         }
         return self.page("tournaments/projector.html", context)
 
 
 class CrossTableView(PageView):
     def get(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
-        overview = Overview(tournament := find(tournament_id))
-        page = Paginator(overview.rows, CROSS_TABLE_ROWS).get_page(request.GET.get("page"))
-        context = {
-            "tournament": tournament,
-            "page": page,
-            "rows": tables.cross_table(overview, list(page)),
-            "is_matrix": tournament.format == Format.ROUND_ROBIN,
-            "tiebreaks": wording.tiebreak_titles(tournament),
-            "is_organiser": overview.is_organiser(self.player),
-        }
-        return self.page("tournaments/cross_table.html", context)
+        tournament, page = find(tournament_id), request.GET.get("page", "")
+        if re.fullmatch(r"[2-9]|[1-9][0-9]{1,2}", page):
+            live = LaterCrossTableTopic.for_page(f"{tournament.pk}-{page}", self.player)
+        else:
+            live = CrossTableTopic.for_page(tournament.pk, self.player)
+        parts = {name.partition("-")[2]: it for name, it in live.parts.items()}
+        return self.page(
+            "tournaments/cross_table.html", {"tournament": tournament, "live": live, "parts": parts}
+        )
 
 
 class ResultsView(PageView):

@@ -1,19 +1,14 @@
 """A tournament in words and figures, for its pages."""
 
-import math
-from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from lobby import services
 
-from .brackets import round_title
-from .models import FORMATS, Terms, Tournament
-from .scoring import TIEBREAKS, Format
+from .models import FORMATS, Entry, Ruling, Terms, Tournament
+from .scoring import SCORES, TIEBREAKS, Format
 
 #: A column's heading, and its full name.
 TIEBREAK_TITLES: dict[str, tuple[Any, Any]] = {
@@ -33,19 +28,6 @@ EXPLANATIONS = {
     Format.ROUND_ROBIN.value: gettext_lazy("Everyone plays everyone. Best for a small group."),
     Format.KNOCKOUT.value: gettext_lazy("Winners go through, up to the final. A draw gets a deciding game."),
 }
-
-
-@dataclass(frozen=True)
-class Timer:
-    label: str
-    seconds: int
-    #: -1 counts down, and 1 up.
-    direction: int
-
-    def __str__(self) -> str:
-        minutes, seconds = divmod(self.seconds, 60)
-        hours, minutes = divmod(minutes, 60)
-        return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
 def figure(number: float) -> str:
@@ -88,36 +70,26 @@ def tiebreak_titles(tournament: Tournament) -> list[tuple[Any, Any]]:
     return [TIEBREAK_TITLES[name] for name in TIEBREAKS[tournament.format]]
 
 
-def stage(tournament: Tournament) -> str:
-    numbers = {"round": tournament.round, "rounds": tournament.last_round}
-    if not tournament.is_running:
-        return str(tournament.get_status_display())
-    if tournament.is_arena:
-        return _("Pairing is on hold") if tournament.is_held else _("Under way")
-    if not tournament.round:
-        return _("Waiting for players")
-    if tournament.is_knockout and tournament.last_round:
-        title = round_title(tournament.round, tournament.last_round)
-        return _("%(round)s: all games are over") % {"round": title} if tournament.round_ended else title
-    if tournament.round_ended:
-        return _("Round %(round)s of %(rounds)s is over") % numbers
-    return _("Round %(round)s of %(rounds)s") % numbers
+def ruling(it: Ruling) -> str:
+    """Describe a ruling with the names of those it concerns. `str` describes it without them."""
+    if it.pairing:
+        names = {"first": _isolate(it.pairing.first), "second": _isolate(it.pairing.second)}
+        scores = {"before": _score(it.pairing.original_results), "after": _score(it.pairing.results)}
+        return _("The organiser corrected %(first)s – %(second)s from %(before)s to %(after)s.") % (
+            names | scores
+        )
+    if it.action == Ruling.Action.REMOVE:
+        return _("The organiser removed %(name)s.") % {"name": _isolate(it.entry)}
+    if it.action == Ruling.Action.READMIT:
+        return _("The organiser let %(name)s back in.") % {"name": _isolate(it.entry)}
+    return str(it)
 
 
-def timer(tournament: Tournament) -> Timer | None:
-    now = timezone.now()
+def _isolate(entry: Entry | None) -> str:
+    """Keep a name that is written right to left from reordering its sentence."""
+    name = str(entry)
+    return name if name.isascii() else f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 
-    def until(label: str, moment: datetime) -> Timer:
-        return Timer(label, max(0, math.ceil((moment - now).total_seconds())), -1)
 
-    if tournament.is_open and tournament.starts:
-        return until(_("Starts in"), tournament.starts)
-    if not tournament.is_running:
-        return None
-    if tournament.ends:
-        return until(_("Time left"), tournament.ends)
-    if tournament.is_between_rounds and tournament.next_round_at and tournament.next_round_at > now:
-        return until(_("Next round in"), tournament.next_round_at)
-    if tournament.round_started and not tournament.round_ended:
-        return Timer(_("Time played"), max(0, int((now - tournament.round_started).total_seconds())), 1)
-    return None
+def _score(results: list[str] | None) -> str:
+    return ":".join(figure(sum(SCORES[it][side] for it in results or ())) for side in (0, 1))

@@ -6,7 +6,7 @@ game is ended while a tournament is locked. Entries and pairings change only und
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -16,9 +16,24 @@ from lobby import services
 from lobby.extensions import notify
 from lobby.rules import gettext_noop
 
-from ..models import Entry, State, Status, Tournament
+from ..models import EndCause, Entry, State, Status, Tournament
 from ..overview import Overview
-from ..topics import publish
+from ..states import Headcount
+from ..topics import CardTopic, GameTopic, StageTopic, publish
+
+#: The fields that decide what players are told on other pages than the tournament's own.
+STAGE_FIELDS = {
+    "name",
+    "status",
+    "ends",
+    "round_ended",
+    "next_round_at",
+    "is_held",
+    "lacks_opponents",
+    "round_started",
+}
+#: The fields that decide what the front page's card shows.
+CARD_FIELDS = {"name", "status", "listed", "organiser_id"}
 
 
 @contextmanager
@@ -33,7 +48,21 @@ def locked(tournament_id: str, *, seating: bool = False) -> Iterator[Tournament]
         names = [field.attname for field in Tournament._meta.concrete_fields]
         before = {name: getattr(tournament, name) for name in names}
         yield tournament
-        tournament.save(update_fields=[name for name in names if getattr(tournament, name) != before[name]])
+        changed = {name for name in names if getattr(tournament, name) != before[name]}
+        tournament.save(update_fields=changed)
+        _refresh_other_pages(tournament, changed)
+
+
+def _refresh_other_pages(tournament: Tournament, changed: set[str]) -> None:
+    """Refresh the notices of all its players, its games' pages and the front page, if they are outdated."""
+    if tournament.is_arena:
+        changed = changed - {"round_started"}
+    # Whoever comes or goes changes the phase only when about two players are left.
+    if changed & STAGE_FIELDS or ("version" in changed and Headcount.read(tournament).ready <= 2):
+        notify(*tournament.entries.values_list("player", flat=True))
+        StageTopic.publish(tournament.pk)
+    if changed & CARD_FIELDS:
+        CardTopic.publish(CardTopic.KEY)
 
 
 @services.prepared
@@ -57,8 +86,8 @@ def require_unfinished(tournament: Tournament) -> None:
 
 
 def set_state(entry: Entry, state: State) -> None:
-    entry.state = state
-    entry.save(update_fields=["state"])
+    entry.state, entry.is_dismissed = state, False
+    entry.save(update_fields=["state", "is_dismissed"])
     notify(entry.player_id)
 
 
@@ -81,19 +110,23 @@ def end_round_if_played(tournament: Tournament) -> None:
 
 def schedule_next_round(tournament: Tournament) -> None:
     if tournament.round_ended and tournament.pause is not None and not tournament.is_held:
-        tournament.next_round_at = tournament.round_ended + timedelta(seconds=tournament.pause)
+        # After a long hold, the wait for missing players must count from now.
+        due = tournament.round_ended + timedelta(seconds=tournament.pause)
+        tournament.next_round_at = max(due, timezone.now())
 
 
-def finish(tournament: Tournament) -> list[str]:
+def finish(tournament: Tournament, cause: EndCause) -> list[str]:
     """Every ending passes through here. It returns the games still under way, which no longer count."""
     now = timezone.now()
     unfinished = tournament.pairings.filter(finished=None)
     game_ids = [game_id for game_id in unfinished.values_list("game_id", flat=True) if game_id]
+    for pairing in unfinished:
+        GameTopic.publish(pairing.pk)
     unfinished.update(finished=now, game_id=None, next_game_at=None)
     tournament.entries.update(game_id="")
     tournament.status, tournament.finished, tournament.next_round_at = Status.FINISHED, now, None
+    tournament.end_cause = cause
     store_ranks(tournament)
-    notify(*tournament.entries.values_list("player", flat=True))
     publish(tournament)
     return game_ids
 
@@ -103,3 +136,15 @@ def store_ranks(tournament: Tournament) -> None:
     for row in rows:
         row.entry.rank, row.entry.points = row.standing.rank, row.standing.points
     Entry.objects.bulk_update([row.entry for row in rows], ["rank", "points"])
+
+
+def refund_downtime(start: datetime, length: timedelta) -> None:
+    """Put back every limit of the running tournaments by the time for which the site was down."""
+    running = Tournament.objects.filter(status=Status.RUNNING).exclude(ends__lte=start)
+    for tournament_id in running.order_by("pk").values_list("pk", flat=True):
+        with locked(tournament_id) as tournament:
+            for name in ("ends", "round_started", "round_ended", "next_round_at"):
+                if moment := getattr(tournament, name):
+                    setattr(tournament, name, moment + length)
+            tournament.due = timezone.now()
+            publish(tournament)

@@ -13,7 +13,7 @@ from lobby.rules import Refusal, gettext_noop
 
 from ..models import DEFAULT_MINUTES, FORMATS, NAME_LENGTH, Schedule, Seeding, Terms, Tournament, new_code
 from ..scoring import Format
-from ..topics import publish
+from ..topics import CardTopic, publish
 from .changes import locked
 
 #: Unfinished tournaments that one player may organise.
@@ -123,4 +123,5 @@ def _insert(tournament: Tournament) -> Tournament:
         tournament.code = new_code()
     tournament.created, tournament.due = timezone.now(), tournament.starts
     tournament.save(force_insert=True)
+    CardTopic.publish(CardTopic.KEY)
     return tournament

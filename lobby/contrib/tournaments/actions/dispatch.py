@@ -8,7 +8,7 @@ from lobby import services
 from lobby.models import Player
 from lobby.rules import Refusal, gettext_noop
 
-from ..models import Tournament
+from ..models import EndCause, Tournament
 from ..overview import find, organiser_ids
 from . import creating, entering, organising
 
@@ -16,6 +16,7 @@ PLAYER_ACTIONS = {"join": entering.join, "pause": entering.pause, "withdraw": en
 REQUIRED_FIELDS = {
     "remove": ["player"],
     "readmit": ["player"],
+    "rename": ["player", "name"],
     "correct": ["pairing", "results"],
     "message": ["text"],
     "take_over": ["key"],
@@ -37,13 +38,20 @@ class TournamentAction(BaseModel):
         "end",
         "remove",
         "readmit",
+        "rename",
         "add_computer",
         "correct",
         "message",
         "renew_key",
         "run_again",
     ]
-    player: str | None = Field(None, description="For `remove` and `readmit`: an id from the standings.")
+    player: str | None = Field(
+        None, description="For `remove`, `readmit` and `rename`: an id from the standings."
+    )
+    name: str | None = Field(None, description="For `rename`: the player's name in this tournament.")
+    half_played: Literal["count", "discard"] = Field(
+        "count", description="For `end`: what becomes of the finished games of a pairing that is under way."
+    )
     level: str | None = Field(None, description="For `add_computer`.")
     pairing: int | None = Field(None, ge=0, lt=2**63, description="For `correct`: the pairing's id.")
     results: list[str] | None = Field(None, description="For `correct`: one for each game.")
@@ -53,6 +61,7 @@ class TournamentAction(BaseModel):
 
 def perform(tournament_id: str, player: Player, asked: TournamentAction, address: str | None) -> Tournament:
     """Returns the tournament as it is afterwards or, for `run_again`, the new one."""
+    services.refund_downtime()
     tournament = find(tournament_id)
     entering.ACTIONS.hit(player.pk)
     for name in REQUIRED_FIELDS.get(asked.action, ()):
@@ -84,11 +93,13 @@ def _organise(tournament_id: str, player: Player, asked: TournamentAction, addre
         case "hold" | "resume":
             organising.hold(tournament_id, asked.action == "hold")
         case "end":
-            organising.end(tournament_id)
+            organising.end(tournament_id, EndCause.ORGANISER, count_half_played=asked.half_played == "count")
         case "remove":
             organising.remove(tournament_id, asked.player or "")
         case "readmit":
             organising.readmit(tournament_id, asked.player or "")
+        case "rename":
+            organising.rename(tournament_id, asked.player or "", asked.name or "", player, address)
         case "add_computer":
             organising.add_computer(tournament_id, asked.level)
         case "correct":

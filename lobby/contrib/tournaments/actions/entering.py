@@ -1,15 +1,17 @@
 """What a player does: joining, pausing and leaving."""
 
 from lobby import services
-from lobby.models import Player
+from lobby.extensions import notify
+from lobby.models import Game, Player
 from lobby.rules import Refusal, gettext_noop
 
+from .. import entry_names, states
 from ..models import GONE, Entry, State, Status, Tournament
 from . import advancing
 from .changes import announce, locked, require_unfinished, set_state
 
 MOST_PLAYERS = 256
-#: Unfinished tournaments that one player may be in.
+#: Tournaments that one player may be in. Each counts until they are out of it and their game has ended.
 MOST_JOINED = 10
 #: With no limit for a network, since a whole class may share one.
 ACTIONS = services.RateLimit("tournaments.actions", caller="120/minute")
@@ -25,7 +27,7 @@ def join(tournament_id: str, player: Player) -> None:
         if entry and advancing.is_out(tournament, entry):
             raise services.not_allowed(gettext_noop("You are out of this knockout."))
         if entry is None or entry.state == State.WITHDRAWN:
-            _require_room_for(player)
+            require_room_for(player, tournament)
         if entry is None:
             add_entry(tournament, player=player)
         elif not entry.is_active:
@@ -53,6 +55,14 @@ def withdraw(tournament_id: str, player: Player) -> None:
         leave(tournament, _entry_of(tournament, player))
 
 
+def dismiss(tournament: Tournament, player: Player) -> None:
+    """Record that the player has seen that the tournament is over for them, if it is."""
+    entries = tournament.entries.filter(player=player, is_dismissed=False)
+    if (entry := entries.first()) and states.situation_of(tournament, entry, None) in states.FINAL:
+        entries.filter(state=entry.state).update(is_dismissed=True)
+        notify(player)
+
+
 def leave(tournament: Tournament, entry: Entry) -> None:
     if entry.state == State.REMOVED:
         return
@@ -60,12 +70,15 @@ def leave(tournament: Tournament, entry: Entry) -> None:
         set_state(entry, State.WITHDRAWN)
     else:
         entry.delete()
+        notify(entry.player_id)
     announce(tournament)
 
 
 def add_entry(tournament: Tournament, *, player: Player | None = None, level: str = "") -> None:
     require_room_in(tournament)
-    Entry.objects.create(tournament=tournament, player=player, level=level)
+    name = entry_names.first_free(tournament, player.name) if player else ""
+    Entry.objects.create(tournament=tournament, player=player, level=level, name=name)
+    notify(player)
     announce(tournament)
 
 
@@ -79,12 +92,19 @@ def require_room_in(tournament: Tournament) -> None:
         raise Refusal("game_full", gettext_noop("This tournament is full."))
 
 
-def _require_room_for(player: Player) -> None:
+def require_room_for(player: Player, tournament: Tournament) -> None:
     if services.unseatable([player]):
         raise services.not_allowed(gettext_noop("This player no longer exists."))
     entries = Entry.objects.filter(player=player).exclude(tournament__status=Status.FINISHED)
-    if entries.exclude(state__in=[*GONE, State.ELIMINATED]).count() >= MOST_JOINED:
-        message = gettext_noop("You can be in %(most)s tournaments at a time. Leave one first.")
+    entries = entries.exclude(state__in=[*GONE, State.ELIMINATED])
+    urls = {it.tournament.get_absolute_url() for it in entries.select_related("tournament")}
+    urls |= set(
+        Game.objects.being_played_by(player).exclude(event_url="").values_list("event_url", flat=True)
+    )
+    if len(urls - {tournament.get_absolute_url()}) >= MOST_JOINED:
+        message = gettext_noop(
+            "A player can be in %(most)s tournaments at a time. Leave one, and finish its game, first."
+        )
         raise Refusal("too_many_games", message, most=MOST_JOINED)
 
 

@@ -11,15 +11,12 @@ from lobby.rules import Ending, Refusal
 
 from ..models import Entry, Pairing, State, Tournament
 from ..scoring import Result
+from ..states import REST, longest_game
 from ..topics import publish
 from . import advancing
-from .changes import end_round_if_played, locked, set_state
+from .changes import announce, end_round_if_played, locked, set_state
 
-#: For a look at the final position before the next game.
-REST = timedelta(seconds=3)
 RETRY_WHILE_PAUSED = timedelta(seconds=5)
-#: A game may last as long as this many moves each would, and the time to set up.
-MOVES_EACH, SETUP_SECONDS = 120, 300
 #: A pause begins after the pairing under way.
 WILL_PLAY = (State.ACTIVE, State.PAUSED)
 
@@ -87,6 +84,7 @@ def record_result(game_id: str, game: Game | None) -> None:
         for entry in absentees:
             if entry.player_id and entry.is_active:
                 set_state(entry, State.ABSENT)
+                announce(tournament)
         Entry.objects.filter(pk__in=[entry.pk for entry in seats]).update(game_id="")
         pairing.game_id = None
         is_there = [entry.state in WILL_PLAY for entry in pairing.seats(0)]
@@ -99,13 +97,6 @@ def record_result(game_id: str, game: Game | None) -> None:
         tournament.due = now
         notify(*(entry.player_id for entry in seats))
         publish(tournament)
-
-
-def longest_game(tournament: Tournament) -> float:
-    """Seconds after which a game is drawn, so that none holds up a round for ever."""
-    seconds, increment = tournament.clock_seconds, tournament.clock_increment
-    each = seconds * MOVES_EACH if increment is None else seconds + increment * MOVES_EACH
-    return 2 * each + SETUP_SECONDS
 
 
 def _start(tournament: Tournament, pairing: Pairing, seats: list[Entry]) -> None:
@@ -121,7 +112,10 @@ def _start(tournament: Tournament, pairing: Pairing, seats: list[Entry]) -> None
         watchable=True,
         seed=deal,
         event=services.EventRules(
-            tournament.get_absolute_url(), tournament.no_show, longest_game(tournament)
+            tournament.get_absolute_url(),
+            tournament.no_show,
+            longest_game(tournament),
+            [entry.name for entry in seats],
         ),
     )
     pairing.game_id, pairing.game_ids, pairing.next_game_at = game.pk, [*pairing.game_ids, game.pk], None

@@ -7,13 +7,15 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from lobby import services
+from lobby.extensions import notify
 from lobby.models import Player, new_id
 from lobby.rules import Refusal, gettext_noop
 
-from ..models import MESSAGE_LENGTH, Entry, State, Tournament
+from .. import entry_names
+from ..models import MESSAGE_LENGTH, EndCause, Entry, Ruling, State, Tournament
 from ..scoring import Result
-from ..topics import publish
-from . import advancing, changes, entering, running
+from ..topics import CardTopic, GameTopic, publish
+from . import advancing, changes, entering, rulings, running
 from .changes import announce, locked, require_unfinished, set_state
 
 
@@ -54,33 +56,64 @@ def hold(tournament_id: str, is_held: bool) -> None:
         announce(tournament)
 
 
-def end(tournament_id: str) -> None:
-    """Finish with the standings as they are. Games under way are aborted."""
+def end(tournament_id: str, cause: EndCause = EndCause.STAFF, *, count_half_played: bool = True) -> None:
+    """Finish with the standings as they are. Games under way are aborted.
+
+    `count_half_played` says whether the finished games of a pairing that is still under way count.
+    """
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
-        game_ids = changes.finish(tournament)
+        if not count_half_played:
+            tournament.pairings.filter(finished=None).update(results=[])
+        if cause == EndCause.ORGANISER:
+            rulings.record(tournament, Ruling.Action.END)
+        game_ids = changes.finish(tournament, cause)
+    note = gettext_noop("A moderator ended the tournament.")
+    if cause == EndCause.ORGANISER:
+        note = gettext_noop("The organiser ended the tournament early.")
     for game_id in game_ids:
-        services.annul_game(game_id)
+        services.annul_game(game_id, note=note)
 
 
 def remove(tournament_id: str, entrant_id: str) -> None:
-    """They cannot come back by themselves, and a game under way goes to their opponent."""
+    """They cannot come back by themselves, and a game under way goes to their opponent, unrated."""
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
-        entry = _entrant(tournament, entrant_id)
+        entry = find_entrant(tournament, entrant_id)
         set_state(entry, State.REMOVED)
+        rulings.record(tournament, Ruling.Action.REMOVE, entry=entry)
         announce(tournament)
         playing = tournament.pairings.filter(Q(first=entry) | Q(second=entry), game_id__isnull=False).first()
     if playing and playing.game_id:
-        services.end_game(playing.game_id, 1 - playing.seats(len(playing.results)).index(entry))
+        winner = 1 - playing.seats(len(playing.results)).index(entry)
+        note = gettext_noop("The organiser removed the loser from the tournament. No rating changes.")
+        services.end_game(playing.game_id, winner, rated=False, note=note)
+
+
+def rename(tournament_id: str, entrant_id: str, typed: str, author: Player, address: str | None) -> None:
+    """Change a player's name in this tournament and its games. Their name on the site stays as it is."""
+    services.require_can_write(author, address)
+    with locked(tournament_id) as tournament:
+        entry = find_entrant(tournament, entrant_id)
+        if entry.player is None:
+            raise services.not_allowed(gettext_noop("This player cannot be renamed."))
+        entry.name = services.valid_name(typed, entry.player)
+        entry_names.require_free(tournament, entry.name, but=entry)
+        entry.save(update_fields=["name"])
+        publish(tournament)
+        theirs = tournament.pairings.filter(Q(first=entry) | Q(second=entry))
+        game_ids = [game_id for it in theirs for game_id in it.game_ids]
+    services.rename_in_games(game_ids, entry.player.pk, entry.name)
 
 
 def readmit(tournament_id: str, entrant_id: str) -> None:
-    with locked(tournament_id) as tournament:
+    with locked(tournament_id, seating=True) as tournament:
         require_unfinished(tournament)
-        if (entry := _entrant(tournament, entrant_id)).state == State.REMOVED:
+        if (entry := find_entrant(tournament, entrant_id)).state == State.REMOVED:
             if not (entry.player_id or entry.level):
                 raise services.not_allowed(gettext_noop("This player no longer exists."))
+            if entry.player:
+                entering.require_room_for(entry.player, tournament)
             _restore(tournament, entry)
 
 
@@ -121,6 +154,12 @@ def correct(tournament_id: str, pairing_id: int, results: Sequence[str]) -> None
         pairing.results = list(results)
         pairing.original_results = None if pairing.results == original else original
         pairing.save(update_fields=["results", "original_results"])
+        if pairing.is_corrected:
+            rulings.record(tournament, Ruling.Action.CORRECT, pairing=pairing)
+        else:
+            tournament.rulings.filter(pairing=pairing).delete()
+        GameTopic.publish(pairing.pk)
+        notify(*(entry.player_id for entry in pairing.seats(0)))
         if tournament.is_knockout and pairing.round == tournament.round:
             advancing.settle(tournament, pairing)
         if tournament.is_finished:
@@ -158,6 +197,8 @@ def take_over(tournament_id: str, player: Player, key: str) -> None:
         require_key(tournament, key)
         if player.pk != tournament.organiser_id:
             tournament.co_organisers.add(player)
+            publish(tournament)
+            CardTopic.publish(CardTopic.KEY)
 
 
 def renew_key(tournament_id: str, player: Player) -> None:
@@ -165,6 +206,7 @@ def renew_key(tournament_id: str, player: Player) -> None:
     with locked(tournament_id) as tournament:
         tournament.key = new_id()
         tournament.co_organisers.set([] if player.pk == tournament.organiser_id else [player])
+        CardTopic.publish(CardTopic.KEY)
         publish(tournament)
 
 
@@ -173,7 +215,7 @@ def _require_two_players(tournament: Tournament) -> None:
         raise services.not_allowed(gettext_noop("At least two players must be ready."))
 
 
-def _entrant(tournament: Tournament, entrant_id: str) -> Entry:
+def find_entrant(tournament: Tournament, entrant_id: str) -> Entry:
     if entry := next((it for it in tournament.entries.all() if it.public_id == entrant_id), None):
         return entry
     raise Refusal("not_found", gettext_noop("That player is not in this tournament."))
@@ -184,4 +226,5 @@ def _restore(tournament: Tournament, entry: Entry) -> None:
     if not (is_counted or (tournament.round and tournament.takes_newcomers)):
         entering.require_room_in(tournament)
     set_state(entry, State.ELIMINATED if advancing.is_out(tournament, entry) else State.ACTIVE)
+    rulings.record(tournament, Ruling.Action.READMIT, entry=entry)
     announce(tournament)

@@ -15,7 +15,8 @@ from django.utils import timezone
 
 from lobby import services
 
-from ..models import GONE, Entry, Pairing, State, Tournament
+from .. import states
+from ..models import Entry, Pairing, State, Tournament
 from ..overview import Overview
 from ..scoring import Format, Result
 from ..topics import publish
@@ -28,10 +29,6 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=5)
 #: Staff can delete a game, which sends no signal.
 LOOK_FOR_DELETED_EVERY = timedelta(seconds=20)
-#: A round that waits this long for the organiser ends the tournament.
-LONGEST_HOLD = timedelta(days=14)
-#: A round that lacks two players waits this many times `no_show` for them, and then ends it.
-NO_SHOWS_WAITED = 5
 #: Up to this many games start in the transaction that stores their round. More would hold up others' moves.
 GAMES_AT_ONCE = 8
 #: Seconds of starting games, after which other tournaments get their turn.
@@ -68,6 +65,7 @@ def _due(now: datetime) -> QuerySet[Tournament, tuple[str, datetime | None]]:
 
 
 def _advance(tournament_id: str, lease: datetime) -> None:
+    services.refund_downtime()
     began = timezone.now()
     _score_deleted_games(tournament_id)
     with locked(tournament_id) as tournament:
@@ -92,26 +90,12 @@ def _apply_deadlines(tournament: Tournament, now: datetime) -> None:
     if tournament.is_open and tournament.starts and tournament.starts <= now:
         changes.begin(tournament)
         tournament.due = timezone.now()
-    elif tournament.is_running and (finish_at := _finish_at(tournament)) and finish_at <= now:
-        changes.finish(tournament)
+    elif tournament.is_running and (end := _planned_end(tournament)) and end.at <= now:
+        changes.finish(tournament, end.cause)
 
 
-def _finish_at(tournament: Tournament) -> datetime | None:
-    """When a running tournament finishes if nobody does anything."""
-    if tournament.round_ended is None:
-        return tournament.ends
-    states = list(tournament.entries.values_list("state", flat=True))
-    staying = sum(state not in (*GONE, State.ELIMINATED) for state in states)
-    has_emptied = tournament.round and staying < tournament.fewest_ready
-    if tournament.round == tournament.last_round or has_emptied:
-        return tournament.round_ended
-    if tournament.next_round_at is None:
-        return tournament.round_ended + LONGEST_HOLD
-    if tournament.lacks_opponents and not any(state in choosing.AWAY for state in states):
-        return tournament.round_ended
-    if tournament.lacks_opponents or states.count(State.ACTIVE) < tournament.fewest_ready:
-        return tournament.next_round_at + timedelta(seconds=NO_SHOWS_WAITED * tournament.no_show)
-    return None
+def _planned_end(tournament: Tournament) -> states.PlannedEnd | None:
+    return states.planned_end(tournament, states.Headcount.read(tournament))
 
 
 def _wants_pairings(tournament: Tournament, now: datetime) -> bool:
@@ -126,7 +110,7 @@ def _free_entries(tournament: Tournament, now: datetime) -> list[Entry]:
     active = tournament.entries.filter(state=State.ACTIVE)
     if not tournament.is_arena:
         return list(active)
-    busy = tournament.pairings.filter(Q(finished=None) | Q(finished__gt=now - games.REST))
+    busy = tournament.pairings.filter(Q(finished=None) | Q(finished__gt=now - states.REST))
     return list(active.exclude(pk__in=busy.values("first")).exclude(pk__in=busy.values("second")))
 
 
@@ -210,13 +194,14 @@ def _next_due(tournament: Tournament, checked: datetime) -> datetime | None:
     if not tournament.is_running:
         return tournament.starts if tournament.is_open else None
     pairings = tournament.pairings.aggregate(
-        next_game=Min("next_game_at"), resting=Min("finished", filter=Q(finished__gt=checked - games.REST))
+        next_game=Min("next_game_at"), resting=Min("finished", filter=Q(finished__gt=checked - states.REST))
     )
-    moments = [_finish_at(tournament), pairings["next_game"]]
+    end = _planned_end(tournament)
+    moments = [end.at if end else None, pairings["next_game"]]
     if tournament.round_ended is None:
         moments.append(checked + LOOK_FOR_DELETED_EVERY)
     if tournament.is_arena and pairings["resting"]:
-        moments.append(pairings["resting"] + games.REST)
+        moments.append(pairings["resting"] + states.REST)
     if tournament.next_round_at and tournament.next_round_at > checked:
         moments.append(tournament.next_round_at)
     return min((moment for moment in moments if moment), default=checked + LOOK_FOR_DELETED_EVERY)

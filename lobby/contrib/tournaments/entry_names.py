@@ -1,0 +1,33 @@
+"""Keeping the names in one tournament apart, so that no two entries look alike."""
+
+from itertools import count
+
+from lobby import services
+from lobby.models import NAME_LENGTH
+from lobby.rules import Refusal, gettext_noop
+
+from .models import Entry, Tournament
+
+
+def require_free(tournament: Tournament, name: str, *, but: Entry | None = None) -> None:
+    """Raise `bad_name` if an entry other than `but` has that name, or one that looks like it."""
+    if services.name_key(name) in _taken(tournament, but):
+        message = gettext_noop(
+            "Someone in this tournament has that name, or one very like it. Choose another."
+        )
+        raise Refusal("bad_name", message)
+
+
+def first_free(tournament: Tournament, name: str, *, but: Entry | None = None) -> str:
+    """Return the name or, if it is taken, the name with the lowest number that makes it free."""
+    taken, free = _taken(tournament, but), name
+    suffixes = (f" {number}" for number in count(2))
+    while services.name_key(free) in taken:
+        suffix = next(suffixes)
+        free = name[: NAME_LENGTH - len(suffix)].rstrip() + suffix
+    return free
+
+
+def _taken(tournament: Tournament, but: Entry | None) -> set[str]:
+    others = tournament.entries.exclude(name="").exclude(pk=but.pk if but else None)
+    return {services.name_key(name) for name in others.values_list("name", flat=True)}
