@@ -38,6 +38,7 @@ from lobby.rules import Ending, Refusal
 from . import challenges, quotas, results
 from .changes import abort_game, locked_game
 from .endings import delete_games
+from .event_games import erase_event_names
 from .moderation import withdraw
 from .players import is_account_name, update_player
 
@@ -206,6 +207,7 @@ def _mark_deleted(player: Player, name: str) -> None:
     """Leave only the row that the opponents' games point to."""
     update_player(player, name=name, user_id=None, token_hash=None, is_deleted=True)
     results.erase_standings(player)
+    erase_event_names(player)
     Seek.objects.filter(player=player).delete()
     player.forbidden_names.all().delete()
     player.stored_notices.all().delete()
