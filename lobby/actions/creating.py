@@ -1,7 +1,7 @@
 """Starting games: creating one, joining one, and setting up a rematch."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -33,15 +33,8 @@ REMATCH_FIELDS = (
 )
 
 
-def create_game(
-    player: Player,
-    terms: Terms,
-    *,
-    address: str | None = None,
-    key: str = "",
-    key_lasts: timedelta | None = None,
-) -> Snapshot:
-    """A new game. A repeat with the same `key` gives the same game, for `key_lasts` or while it exists."""
+def create_game(player: Player, terms: Terms, *, address: str | None = None, key: str = "") -> Snapshot:
+    """A new game. A repeat with the same `key` gives the same game, while it exists."""
     load.require_capacity()
     rate_limits.GAMES.hit(player.pk, address)
     if message := text.cleaned(terms.message, conf.settings().CHAT_LENGTH):
@@ -49,14 +42,14 @@ def create_game(
     challenged = None
     if terms.challenged is not None:
         # A repeat is no new challenge, so it meets none of the limits on them.
-        if earlier := created_with(player, key, timezone.now() - key_lasts if key_lasts else None):
+        if earlier := created_with(player, key):
             return snapshots.load(earlier)
         challenged = challenges.require_challengeable(player, terms.challenged, address)
     downtime.refund_pending()
     with transaction.atomic():
         quotas.lock_quotas()
         now = timezone.now()
-        earlier = created_with(player, key, now - key_lasts if key_lasts else None)
+        earlier = created_with(player, key)
         if earlier is None:
             mine = terms.creator_seat()
             seats = [Seat(number=mine, player=player, address=address)]
@@ -217,11 +210,11 @@ def _unseatable(player_ids: list[str], now: datetime) -> QuerySet[Player, str]:
     return players.values_list("pk", flat=True)
 
 
-def created_with(player: Player, key: str, after: datetime | None) -> str | None:
+def created_with(player: Player, key: str) -> str | None:
     if not key:
         return None
     games = Game.objects.filter(creator=player, request_key=sha256_hex(key))
-    return (games.filter(created__gt=after) if after else games).values_list("pk", flat=True).first()
+    return games.values_list("pk", flat=True).first()
 
 
 def _take_seat(snapshot: Snapshot, seat: Seat, now: datetime) -> None:

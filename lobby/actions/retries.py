@@ -1,7 +1,5 @@
 """Playing on against the computer from a position of a finished game."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.utils import timezone
 
@@ -28,7 +26,6 @@ def retry_game(
     level: str | None = None,
     address: str | None = None,
     key: str = "",
-    key_lasts: timedelta | None = None,
 ) -> Snapshot:
     """A game against the computer from the position after `step` moves of a finished game.
 
@@ -51,7 +48,7 @@ def retry_game(
     with transaction.atomic():
         quotas.lock_quotas()
         now = timezone.now()
-        earlier = created_with(player, key, now - key_lasts if key_lasts else None)
+        earlier = created_with(player, key)
         if earlier is None:
             seats = [Seat(number=seat, player=player, address=address), Seat(number=1 - seat)]
             return insert_game(old.kind, build_game(terms, player, key), seats, now, history)

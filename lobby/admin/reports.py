@@ -91,12 +91,10 @@ class ReportAdmin(ModerationAdmin):
         return [*own[:1], *subject_actions(self.admin_site, request), *own[1:]] if own else []
 
     def apply(self, action: ModeratorAction, moderator: Moderator, row: Report, data: dict[str, Any]) -> None:
-        is_first = not Decision.objects.about(row).exists()
         super().apply(action, replace(moderator, report=row), row, data)
-        # Hiding a message leaves the question of its sender open. Other content raises two questions, what
-        # becomes of it and of its author, so its report stays for a second decision.
-        awaits_second = is_first and action.name != "close" and (is_subject_action(action) or subject_of(row))
-        if action.name != "hide" and not awaits_second:
+        # Removing text leaves the question of its author open, and a sanction leaves an app's content up.
+        stays_open = action.name == "hide" or is_subject_action(action) or subject_of(row)
+        if action.name == "close" or not stays_open:
             moderator.close_report(row)
 
     def get_success_url(self, row: Report, action: ModeratorAction) -> str:

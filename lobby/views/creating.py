@@ -2,7 +2,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from lobby import actions
-from lobby.actions.sessions import DOUBLE_CLICK
 from lobby.actions.terms import limit_slow_options
 from lobby.games import kinds
 from lobby.models import Player
@@ -32,13 +31,7 @@ class KindView(PageView):
             response.status_code = 422
             return response
         try:
-            snapshot = actions.create_game(
-                self.get_or_create_player(),
-                form.terms,
-                address=self.address,
-                key=self.form_key,
-                key_lasts=DOUBLE_CLICK,
-            )
+            snapshot = actions.create_game(self.get_or_create_player(), form.terms, address=self.address)
         except Refusal as refusal:
             return self.show(form, refusal)
         return redirect(snapshot.game)

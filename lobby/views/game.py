@@ -8,7 +8,7 @@ from lobby import actions, conf
 from lobby.actions import offers, receipts
 from lobby.actions.dispatch import Action, read_action
 from lobby.core import rate_limits, refusals
-from lobby.core.text import parse_whole_number, sha256_hex
+from lobby.core.text import parse_whole_number
 from lobby.models import Game, Offer
 from lobby.play import permissions, snapshots
 from lobby.play.snapshots import Snapshot
@@ -93,8 +93,6 @@ class GameView(PageView):
                     sent[name] = posted[name]
         if "move" in sent:
             sent["move"] = self.posted_move()
-        if self.form_key:
-            sent["key"] = sha256_hex(self.form_key)
         return read_action(sent)
 
     def posted_move(self) -> str:

@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from lobby import actions
 from lobby.actions import pairing
-from lobby.actions.sessions import DOUBLE_CLICK
 from lobby.core import refusals
 from lobby.games import kinds
 from lobby.models import Opponent, Seek
@@ -59,13 +58,7 @@ class PairingView(PageView):
         if action == "leave":
             return redirect("lobby:home")
         terms = actions.Terms(kind_name, kinds[kind_name].presets[0].options, Opponent.COMPUTER)
-        snapshot = actions.create_game(
-            self.get_or_create_player(),
-            terms,
-            address=self.address,
-            key=self.form_key,
-            key_lasts=DOUBLE_CLICK,
-        )
+        snapshot = actions.create_game(self.get_or_create_player(), terms, address=self.address)
         return redirect(snapshot.game)
 
     def seek(self, kind_name: str) -> Seek | None:

@@ -26,6 +26,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from lobby.actions.sessions import DOUBLE_CLICK
 from lobby.core import rate_limits, refusals
 from lobby.core.addresses import address_of
 from lobby.core.text import sha256_hex
@@ -36,8 +37,6 @@ from .base import unavailable_page
 
 #: Names the last form whose response reached the browser, as "<digest of its fields>.<its key>".
 COOKIE = "parlour_form"
-#: Once a response has reached the browser, the same form is a repeat only for this long.
-DOUBLE_CLICK = timedelta(seconds=10)
 #: Seconds for which a repeat waits for the first request's response, and between two looks for it.
 WAIT_TIMEOUT, POLL_INTERVAL = 20, 0.05
 

@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from lobby import actions
 from lobby.actions import receipts, records, reviews
-from lobby.actions.sessions import DOUBLE_CLICK
 from lobby.core import refusals
 from lobby.core.text import parse_whole_number
 from lobby.games import Kind
@@ -63,15 +62,7 @@ class ReplayView(PageView):
         # `redo` is the step before a move that is to be chosen again, whoever made it.
         as_mover = "redo" in request.POST
         step = parse_whole_number(request.POST.get("redo" if as_mover else "step")) or 0
-        snapshot = actions.retry_game(
-            game_id,
-            self.player,
-            step,
-            as_mover=as_mover,
-            address=self.address,
-            key=self.form_key,
-            key_lasts=DOUBLE_CLICK,
-        )
+        snapshot = actions.retry_game(game_id, self.player, step, as_mover=as_mover, address=self.address)
         return redirect(snapshot.game)
 
     def review(self, snapshot: Snapshot, you: int | None) -> tuple[reviews.Progress | None, Refusal | None]:

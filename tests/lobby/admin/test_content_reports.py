@@ -67,12 +67,13 @@ def test_a_report_names_its_subject_and_offers_only_the_actions_that_apply(
     assert Report.objects.open().count() == 2
 
 
-@pytest.mark.parametrize("order", [("ban", ERASE), (ERASE, "ban"), (ERASE, "close")])
+@pytest.mark.parametrize("order", [("ban", ERASE), (ERASE, "ban"), (ERASE,)])
 def test_a_report_stays_open_for_a_decision_on_both_content_and_author(staff, about_tournament, order):
     moderator = staff()
-    page = act(moderator, "report", order[0], about_tournament.pk, lasts=3600, single="")
-    assert "This report stays open" in page.text
-    act(moderator, "report", order[1], about_tournament.pk, lasts=3600, single="")
+    for action in order:
+        page = act(moderator, "report", action, about_tournament.pk, lasts=3600, single="")
+        assert "This report stays open" in page.text
+    act(moderator, "report", "close", about_tournament.pk)
     assert not Report.objects.open().exists()
     assert (Tournament.objects.get().name, Sanction.objects.exists()) == ("", "ban" in order)
 
@@ -82,6 +83,8 @@ def test_a_report_outlives_its_deleted_subject(staff, about_analysis):
     assert not Analysis.objects.exists()
     assert "Analysis (deleted)" in page
     assert "analysis.analysis" not in page
+    act(staff(), "report", "ban", about_analysis.pk, lasts=3600)
+    assert not Report.objects.open().exists()
 
 
 def test_deleting_a_row_from_its_own_page_leads_to_its_list(staff, board):

@@ -2,15 +2,17 @@
 
 import { root } from "./page.js";
 
-/** Milliseconds. A page that is out of date again at once must not reload in a loop. */
-const MIN_INTERVAL = 3000;
+/** A page that is always out of date must not reload in a loop: so many times in so many milliseconds. */
+const MOST_RELOADS = 3;
+const WITHIN = 30_000;
 const CHECK_BAN_EVERY = 4000;
 
 /** Load the page with a GET, since `location.reload` would send its form again. */
 export function reload() {
   const key = `parlour-reloaded:${location.pathname}`;
-  if (Date.now() - Number(sessionStorage.getItem(key)) < MIN_INTERVAL) return;
-  sessionStorage.setItem(key, Date.now());
+  const recent = JSON.parse(sessionStorage.getItem(key) ?? "[]").filter((at) => Date.now() - at < WITHIN);
+  if (recent.length >= MOST_RELOADS) return;
+  sessionStorage.setItem(key, JSON.stringify([...recent, Date.now()]));
   location.replace(location.pathname + location.search);
 }
 
