@@ -7,7 +7,7 @@ from django.utils import timezone
 from lobby.core import events, rate_limits, refusals, text
 from lobby.core.events import Event
 from lobby.core.refusals import not_allowed
-from lobby.models import Block, Game, Message, Move, Player, Report, Seat, Status
+from lobby.models import Block, Game, Message, Move, Offer, Player, Report, Seat, Status
 from lobby.models.moderation import REASON_LENGTH
 from lobby.play import snapshots
 from lobby.play.permissions import seat_of
@@ -90,7 +90,7 @@ def _add_block(player: Player, other: Player) -> None:
         if Block.objects.get_or_create(player=player, blocked=other)[1]:
             games = _games_between(player, other)
             _refresh(games)
-            games.finished().exclude(offer="").update(offer="", offer_id=None, offer_seat=None)
+            games.filter(offer=Offer.REMATCH).update(offer="", offer_id=None, offer_seat=None)
     challenges.cancel_blocked(player)
 
 

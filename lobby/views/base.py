@@ -102,12 +102,6 @@ class PageView(View):
         """Whether it is one of the page's own scripts that asks."""
         return self.request.headers.get("Accept") == "application/json"
 
-    @property
-    def form_key(self) -> str:
-        """The CSRF token is masked anew for each page, so only a double click sends the same form twice."""
-        posted = self.request.POST
-        return self.request.get_full_path() + posted.urlencode() if "csrfmiddlewaretoken" in posted else ""
-
     def get_or_create_player(self) -> Player:
         """The visitor, who becomes a guest now if they were not one."""
         if self.player is None:

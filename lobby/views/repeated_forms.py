@@ -17,7 +17,7 @@ from typing import Any
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.messages import Message
+from django.contrib.messages.storage.base import Message
 from django.contrib.messages.storage.cookie import MessageDecoder, MessageEncoder
 from django.contrib.sessions.backends.base import UpdateError
 from django.db import IntegrityError, transaction

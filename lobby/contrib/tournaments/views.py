@@ -8,12 +8,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 from django.utils.http import url_has_allowed_host_and_scheme, urlencode
 from django.utils.translation import gettext as _
 
 from lobby import services
-from lobby.models import ID_LENGTH, Player
+from lobby.models import Player
 from lobby.rules import Refusal, gettext_noop
 from lobby.views import PageView
 
@@ -72,9 +71,6 @@ class CreateView(PageView):
             return self.show(form, Refusal("bad_request", gettext_noop("Check the fields that are marked.")))
         try:
             tournament, organiser = form.build(), self.get_or_create_player()
-            if self.form_key:
-                # Both posts of a double click get the same id.
-                tournament.pk = salted_hmac(__name__, organiser.pk + self.form_key).hexdigest()[:ID_LENGTH]
             return redirect(creating.create(tournament, organiser, self.address))
         except Refusal as refusal:
             return self.show(form, form.with_labels(refusal))

@@ -8,7 +8,9 @@ addEventListener("push", (event) => event.waitUntil(showPush(event.data.json()))
 
 async function showPush({ title, body, url, lang, result }) {
   const address = new URL(url, location).href;
-  const earlier = (await registration.getNotifications()).filter((it) => it.data?.url === address || it.tag === url);
+  const earlier = (await registration.getNotifications()).filter(
+    (it) => it.data?.url === address || it.tag === url,
+  );
   const shown = earlier.at(-1);
   // Safari ignores `tag`, and would keep them beside the new one.
   for (const it of earlier) if (it.tag !== url) it.close();
