@@ -1,7 +1,5 @@
 """The rules that the simulation holds the site to. None of them knows which feature is being used."""
 
-from difflib import unified_diff
-
 from django.apps import apps
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
@@ -61,11 +59,7 @@ def twice_is_once(sent, first, second):
 
 def is_current(device, fresh):
     """An open page with a socket says what a fresh load of it says."""
-    page = device.page
-    page.copy_edited_parts(fresh)
-    within = "#main" if page.is_closed else "body"
-    shown, wanted = ([*([] if page.is_closed else [it.title]), *it.words(within)] for it in (page, fresh))
-    difference = list(unified_diff(shown, wanted, n=0, lineterm=""))[2:]
+    difference = device.page.differences(fresh)
     require(not difference, f"{device} (-) differs from a fresh load (+): {difference}")
 
 

@@ -78,6 +78,8 @@ class Device:
             and self.client.head(self.page.url).get("Parlour-Refusal") != "banned"
         ):
             self.reload()
+        if self.socket and self.page.is_outdated:
+            self.reload()
         if self.socket and self.socket.is_closed:
             self._connect()
         for link in self.page.all("a[data-redirect], a[data-rematch]") if self.page else ():

@@ -351,11 +351,7 @@ class Simulation(RuleBasedStateMachine):
 
     @invariant()
     def the_rules_hold(self):
-        self.deliver()
-        # Time for a poll, and for the pause between two renderings of a topic.
-        for seconds in REPAIR_EVERY, 0.5:
-            self.server.advance(seconds)
-            self.deliver()
+        self.wait_for_updates()
         self.check_losses()
         for device in self.devices:
             self.check_page(device)
@@ -368,9 +364,19 @@ class Simulation(RuleBasedStateMachine):
         checks.require(not self.errors.buffer, [logging.Formatter().format(it) for it in self.errors.buffer])
         self.remember()
 
+    def wait_for_updates(self):
+        """Allow for one poll, and for the pause between two renderings of a topic."""
+        self.deliver()
+        for seconds in REPAIR_EVERY, 0.5:
+            self.server.advance(seconds)
+            self.deliver()
+
     def check_page(self, device):
         if device.page and (device.socket or device.page.is_closed):
-            checks.is_current(device, fresh := device.load(device.page.url))
+            if device.page.differences(fresh := device.load(device.page.url)):
+                # Something may have fallen due since the last poll.
+                self.wait_for_updates()
+                checks.is_current(device, fresh := device.load(device.page.url))
             if fresh.state:
                 checks.shows_deadline_and_reason(device, fresh, Game.objects.get(pk=fresh.path.split("/")[2]))
 

@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
+from difflib import unified_diff
 from functools import cache
 from urllib.parse import urlencode, urljoin, urlsplit
 
@@ -18,6 +19,8 @@ NOT_LIVE = CSSSelector(
             "#messages, #refusal, #announcer",
             # A script decides whether to show it, from what the browser allows.
             "#push",
+            # A history, like a profile's.
+            "#opponents",
             # They change as time passes, with no frame.
             "[data-seconds], .time-left, time",
         ]
@@ -50,6 +53,7 @@ class Page:
         #: The ids of the parts that frames have edited since they were last sent whole.
         self.edited = set()
         self.is_closed = False
+        self._loaded_checksums = self._checksums()
 
     @property
     def path(self):
@@ -58,6 +62,14 @@ class Page:
     @property
     def is_banned(self):
         return bool(self.all("[data-closed=banned]"))
+
+    @property
+    def is_outdated(self):
+        """Whether a live part says that the rest of the page has changed. Its script then reloads it."""
+        return self._checksums() != self._loaded_checksums
+
+    def _checksums(self):
+        return [it.get("data-checksum") for it in self.all("[data-checksum]")]
 
     def all(self, selector):
         return compiled(selector)(self.root)
@@ -98,7 +110,7 @@ class Page:
         """The path and query with which the page's script opens its socket, or None if it opens none."""
         topics = [it.get("data-topic") for it in self.all("[data-topic]")]
         own, shared = self.first("[data-socket]"), self.first("[data-topic-socket]")
-        if self.is_closed or self.is_banned or (own is None and not topics):
+        if self.is_closed or (own is None and (shared is None or not topics)):
             return None
         query = {"lang": "en", "banner": len(self.root.get_element_by_id("banner", [])), "topic": topics}
         if self.state:
@@ -137,6 +149,14 @@ class Page:
         self.edited.discard(name)
         if (part := self.root.get_element_by_id(name, None)) is not None:
             part.text, part[:] = model.text, list(model)
+
+    def differences(self, fresh):
+        """The pieces of text that only this page (-) or only a fresh load of it (+) has."""
+        self.copy_edited_parts(fresh)
+        shown, wanted = (
+            it.words("#main") if self.is_closed else [it.title, *it.words()] for it in (self, fresh)
+        )
+        return list(unified_diff(shown, wanted, n=0, lineterm=""))[2:]
 
     def words(self, within="body"):
         """Each piece of text that a reader sees."""
