@@ -101,7 +101,7 @@ def test_serve_backs_sqlite_up_before_it_migrates_and_only_then(tmp_path):
         with closing(sqlite3.connect(file)) as database:
             return database.execute("SELECT count(*) FROM django_migrations").fetchone()[0]
 
-    server, backups = Server(tmp_path), tmp_path / "data" / "backups"
+    server, backups = Server(tmp_path, SECRET_KEY="any"), tmp_path / "data" / "backups"
     backups.parent.mkdir()
     with closing(sqlite3.connect(backups.parent / "parlour.sqlite3")) as database:
         database.executescript((RELEASES / "0.1.0" / "sqlite.sql").read_text(encoding="utf-8"))
