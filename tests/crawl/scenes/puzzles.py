@@ -1,0 +1,29 @@
+"""The puzzles, the daily challenges, and a player's mistakes in a reviewed game."""
+
+from django.urls import reverse
+
+from lobby.contrib.puzzles import catalogue, daily, mistakes
+from lobby.games import kinds
+from tests.support.reviews import complete_review
+
+from ..scene import Scene
+
+
+def stories():
+    return [puzzles]
+
+
+def puzzles(world):
+    first = world.cast.first
+    game = {"id": world.start_game("nim", options={"piles": [7], "max_take": 3})}
+    # Taking two would have won.
+    first.api.do(game, "move", move="1")
+    world.play(game["id"])
+    first.api.get(f"games/{game['id']}/review")
+    complete_review(game["id"])
+    assert mistakes.of_player(first.player)
+    for kind in kinds.values():
+        parameters = {"kind_name": kind.name}
+        if kind.puzzles():
+            parameters["puzzle_id"] = catalogue.for_day(kind.name, daily.today()).url.split("/")[-2]
+        yield Scene("untried", [], {"kind": kind.name}, [reverse("lobby:puzzles:index")], parameters)

@@ -1,0 +1,64 @@
+"""The pages around the games: an empty site, one in use, an account's mail, and sanctioned players."""
+
+import re
+from datetime import timedelta
+
+from django.core import mail
+from django.urls import reverse
+
+from lobby.actions import accounts
+from lobby.actions.moderation import Moderator
+from lobby.games import kinds
+from lobby.mail import addresses
+from lobby.models import Measure, Player
+
+from ..pages import ORIGIN
+from ..scene import Scene, Secret
+from .games import deleted_name
+
+EMAIL = "private@example.org"
+
+
+def stories():
+    return [in_use]
+
+
+def in_use(world):
+    cast, kind = world.cast, next(iter(kinds))
+    first, second = cast.first, cast.second
+    secrets = [Secret("an email address", lambda it: it is not first, EMAIL)]
+
+    def scene(state, *more_secrets):
+        world.wait()
+        links = [link for it in mail.outbox for link in re.findall(rf"{ORIGIN}(/\S*)", it.body)]
+        return Scene(
+            state,
+            [Player.objects.get(pk=second.api.id)],
+            entrances=[reverse("lobby:home"), reverse("lobby:name"), reverse("lobby:leaders"), *links],
+            parameters={"kind": kind, "name": "lobby/css/base.css"},
+            answers={"username": "newcomer"},
+            secrets=[*secrets, *more_secrets],
+        )
+
+    yield scene("empty")
+
+    game = {"id": world.start_game(kind, rated=kinds[kind].is_rated, time_control={"per_move": 86400})}
+    world.play(game["id"], 2)
+    first.api.do(game, "resign")
+    cast.watcher.api.create(kind, message=world.text("Welcome"))
+    addresses.add(first.user, EMAIL, origin=ORIGIN, ip_address=None)
+    yield scene("an address to confirm")
+
+    addresses.confirm(first.user, EMAIL)
+    addresses.request_reset(EMAIL, None)
+    world.play(world.start_game(kind, watchable=True, time_control={"per_move": 3600}), 2)
+    world.wait(3000)
+    yield scene("a reminder and a link to reset the password")
+
+    moderator = Moderator("moderator", world.text("Reason"))
+    moderator.sanction(cast.watcher.player, Measure.MUTE, timedelta(days=1))
+    moderator.sanction(second.player, Measure.BAN, timedelta(days=1))
+    yield scene("players muted and banned")
+
+    accounts.erase_player(second.player)
+    yield scene("a player deleted", deleted_name())
