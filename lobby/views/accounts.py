@@ -41,8 +41,9 @@ def usernames_like(typed: str) -> list[str]:
     """Return the stored usernames that differ from `typed` in case at most."""
     model: Any = auth.get_user_model()
     field = model.USERNAME_FIELD
-    # SQLite's `iexact` ignores the case of ASCII letters only.
-    lookup, value = ("iexact", typed) if typed.isascii() else ("iregex", f"^{re.escape(typed)}$")
+    # On SQLite, and on PostgreSQL in the C locale, `iexact` ignores the case of ASCII letters only.
+    pattern = "".join(f"(?:{'|'.join(map(re.escape, {it, it.lower(), it.upper()}))})" for it in typed)
+    lookup, value = ("iexact", typed) if typed.isascii() else ("regex", f"^{pattern}$")
     return list(model._default_manager.filter(**{f"{field}__{lookup}": value}).values_list(field, flat=True))
 
 
