@@ -91,3 +91,72 @@ def test_four_players_and_a_projector_go_from_a_code_to_a_podium(visitor):
     teacher.get_by_role("link", name="Cross table and replays").click()
     expect(teacher.locator("a[href$='/replay/']")).to_have_count(8)
     look(teacher, "cross-table")
+
+
+def organise(visitor, format, names):
+    """Return the pages of an organiser, of the projector and of players on phones, who have all joined."""
+    teacher = visitor("/tournaments/new/")
+    teacher.get_by_label("Name of the tournament").fill("Class 5B")
+    teacher.locator(f"[name=format][value={format}]").check()
+    teacher.get_by_role("button", name="Create the tournament").click()
+    expect(teacher.locator("#code")).to_be_visible()
+    players = [visitor(teacher.url, phone=True) for _name in names]
+    for page, name in zip(players, names, strict=True):
+        page.get_by_label("Your name", exact=True).fill(name)
+        page.get_by_role("button", name="Join the tournament").click()
+        expect(page.locator("#you-status")).to_contain_text("You are in.")
+    return teacher, visitor(f"{teacher.url}projector/"), players
+
+
+@pytest.mark.system
+def test_a_phone_shows_each_limit_and_the_way_to_stay_beside_the_board(visitor):
+    teacher, _projector, (ann, bob) = organise(visitor, "arena", NAMES[:2])
+    bob.goto(f"{teacher.url}projector/")
+    expect(bob.locator(".player-notice")).to_contain_text("You are in.")
+    teacher.get_by_role("button", name="Start the tournament").click()
+    for page in (ann, bob):
+        page.wait_for_url(GAME)
+        expect(page.locator("#status [data-running]")).to_be_in_viewport()
+        expect(page.locator(".event-line [role=timer]")).to_be_in_viewport()
+    teacher.get_by_role("button", name="Hold the pairing").click()
+    look(ann, "phone-first-move")
+    bob.locator("#settings").scroll_into_view_if_needed()
+    resign(ann)
+    stay = bob.get_by_role("button", name="Stay here")
+    expect(stay).to_be_in_viewport()
+    stay.click()
+    ann.wait_for_url(teacher.url)
+    expect(ann.locator(".event-stage")).to_contain_text("until the organiser lifts the hold")
+    expect(stay).to_be_hidden()
+    assert GAME.search(bob.url)
+
+
+@pytest.mark.system
+def test_open_pages_follow_what_the_organiser_does(visitor):
+    teacher, projector, (ann, bob) = organise(visitor, "round_robin", NAMES[:2])
+    url, old_code = teacher.url, projector.locator(".event-big-code").inner_text()
+    laptop = visitor(teacher.locator("#private-link").input_value())
+    laptop.get_by_role("button", name="Organise on this device").click()
+    expect(laptop.get_by_text("You are the organiser")).to_be_visible()
+    teacher.get_by_text("Organise from another device").click()
+    teacher.get_by_role("button", name="Make a new link").click()
+    expect(laptop.locator(".event-organiser")).to_have_count(0)
+
+    laptop.goto(f"{url}table/")
+    teacher.get_by_role("button", name="Start the tournament").click()
+    expect(projector.locator(".screen-join")).to_be_hidden()
+    bob.wait_for_url(GAME)
+    bob.goto("/leaders/")
+    teacher.get_by_text("Rename or remove a player").click()
+    teacher.locator("[form=entrant][name=player]").select_option(label="Bob")
+    teacher.get_by_role("button", name="Go", exact=True).click()
+    look(teacher, "entrant")
+    teacher.get_by_role("button", name="Yes, remove").click()
+    expect(ann.locator("#status")).to_contain_text("The organiser removed")
+    expect(bob.locator("#player_notices")).to_contain_text("The organiser has removed you")
+    expect(laptop.locator(".event-rulings")).to_contain_text("The organiser removed Bob.")
+    look(laptop, "cross-table-rulings")
+
+    teacher.get_by_role("button", name="Run it again").click()
+    expect(projector.locator(".event-big-code")).not_to_have_text(old_code)
+    expect(projector.locator(".event-big-code")).to_have_text(teacher.locator("#code").inner_text())

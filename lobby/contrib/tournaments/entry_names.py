@@ -29,5 +29,4 @@ def first_free(tournament: Tournament, name: str, *, but: Entry | None = None) -
 
 
 def _taken(tournament: Tournament, but: Entry | None) -> set[str]:
-    others = tournament.entries.exclude(name="").exclude(pk=but.pk if but else None)
-    return {services.name_key(name) for name in others.values_list("name", flat=True)}
+    return {services.name_key(it.name) for it in tournament.entries.exclude(name="") if it != but}

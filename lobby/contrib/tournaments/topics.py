@@ -248,7 +248,7 @@ class GameTopic(Topic):
         raise services.not_found()
 
     def render(self, data: Pairing, player: Player | None) -> dict[str, str]:
-        parts = {}
+        parts: dict[str, str] = {}
         for number, game_id in enumerate(data.game_ids):
             context = {
                 "pairing": data,
