@@ -65,10 +65,14 @@ def test_the_bracket_of_a_class_follows_the_games_and_fits_the_projector_and_a_p
         if number != 3:
             look(projector, f"projector-knockout-{number}")
         if number == 2:
+            expect(phone.get_by_role("heading", name=title)).to_be_in_viewport()
             look(phone, "phone-knockout")
+            phone.get_by_label("Show earlier rounds").check()
         for it in pairings:
             players[it["players"][1]].act({"id": it["games"][0]}, "resign")
     expect(projector.locator('.event-podium [data-rank="1"]')).to_be_visible()
     assert projector.evaluate(MISPLACED) == []
     look(projector, "projector-knockout-podium")
+    expect(phone.locator(".event-podium")).to_be_visible()
+    expect(phone.get_by_role("heading", name="Last 32")).to_be_visible()
     look(visitor(f"/{path}/"), "desktop-knockout")

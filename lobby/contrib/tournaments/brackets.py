@@ -39,6 +39,8 @@ class Column:
     title: str
     matches: list[Match]
     is_current: bool
+    #: Whether it is two or more rounds before the current one.
+    is_early: bool
     #: Whether it is on the right of a bracket that has the final in the middle.
     is_mirrored: bool = False
 
@@ -89,7 +91,8 @@ class Bracket:
             size = len(matches) // self.parts
             if size and (number >= self.current or len(matches) <= most_matches):
                 shown = [self._match(number, it) for it in matches[part * size : (part + 1) * size]]
-                columns.append(Column(round_title(number, len(self.rounds)), shown, number == self.current))
+                title = round_title(number, len(self.rounds))
+                columns.append(Column(title, shown, number == self.current, number < self.current - 1))
         return Drawing(columns, part + 1, self.parts)
 
     def draw_for_projector(self, turn: int) -> Drawing:
@@ -121,7 +124,7 @@ class Bracket:
         return Place(self.overview.entries[entry_id], score, has_won, standing.is_out and not has_won)
 
     def _note(self, pairing: Pairing, has_winner: bool) -> str:
-        if pairing.is_corrected:
+        if pairing.is_corrected and pairing.finished:
             return _("corrected")
         if pairing.is_forfeit:
             return _("forfeit")

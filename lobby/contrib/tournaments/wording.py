@@ -57,7 +57,10 @@ def rules(terms: Terms) -> str:
 def details(tournament: Tournament) -> list[str]:
     title, *rest = summary(tournament)
     words = [title, rules(tournament), *rest]
-    if rounds := tournament.last_round or tournament.rounds:
+    if tournament.last_round and tournament.last_round < (tournament.rounds or 0):
+        numbers = {"rounds": tournament.last_round, "asked": tournament.rounds}
+        words.append(_("Rounds: %(rounds)s, cut from %(asked)s to avoid rematches") % numbers)
+    elif rounds := tournament.last_round or tournament.rounds:
         words.append(_("Rounds: %(rounds)s") % {"rounds": rounds})
     if tournament.minutes:
         words.append(_("for %(minutes)s min") % {"minutes": tournament.minutes})

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from django.db.models import Q
+from django.utils import timezone
 
 from lobby import services
 from lobby.rules import Refusal, gettext_noop
 
 from ..models import GONE, Entry, Pairing, State, Tournament
 from ..scoring import MOST_DECIDERS, losing_sides
+from ..states import REST
 from .changes import set_state
 
 
@@ -33,20 +35,28 @@ def is_out(tournament: Tournament, entry: Entry) -> bool:
 
 
 def check_correction(tournament: Tournament, pairing: Pairing, results: Sequence[str]) -> None:
-    """Refuse results that decide nothing, or that would change a round which has already been paired."""
+    """Refuse results that cannot lead to a winner, or that would change a round which has already been paired."""
     games = tournament.games or 1
     if not games <= len(results) <= games + MOST_DECIDERS:
         raise Refusal("bad_option", gettext_noop("Give one result for each game of the pairing."))
-    if not _losers(tournament, pairing, results):
-        raise Refusal(
-            "bad_option", gettext_noop("A pairing in a knockout cannot end level. Choose a winner.")
-        )
-    is_changed = _losers(tournament, pairing, results) != _losers(tournament, pairing, pairing.results)
-    if is_changed and pairing.round < tournament.round:
-        message = gettext_noop(
-            "The next round has been paired, so who went through can no longer be changed."
-        )
+    losers = _losers(tournament, pairing, results)
+    if pairing.round < tournament.round and losers != _losers(tournament, pairing, pairing.results):
+        message = gettext_noop("The next round has been paired, so who went through cannot be changed.")
         raise services.not_allowed(message)
+    # Each result belongs to the game in the same position, so a deciding game cannot follow a forfeit.
+    if not (losers or (tournament.is_running and len(results) == len(pairing.game_ids))):
+        raise Refusal("bad_option", gettext_noop("This pairing cannot get a deciding game. Choose a winner."))
+
+
+def apply_correction(tournament: Tournament, pairing: Pairing) -> None:
+    """Change who is out. A pairing that is now level is reopened for a deciding game, and so is its round."""
+    if pairing.round < tournament.round:
+        return
+    settle(tournament, pairing)
+    if not _losers(tournament, pairing, pairing.results):
+        pairing.finished, pairing.next_game_at = None, timezone.now() + REST
+        pairing.save(update_fields=["finished", "next_game_at"])
+        tournament.round_ended = tournament.next_round_at = None
 
 
 def _losers(tournament: Tournament, pairing: Pairing, results: Sequence[str]) -> list[Entry]:

@@ -160,8 +160,8 @@ def correct(tournament_id: str, pairing_id: int, results: Sequence[str]) -> None
             tournament.rulings.filter(pairing=pairing).delete()
         GameTopic.publish(pairing.pk)
         notify(*(entry.player_id for entry in pairing.seats(0)))
-        if tournament.is_knockout and pairing.round == tournament.round:
-            advancing.settle(tournament, pairing)
+        if tournament.is_knockout:
+            advancing.apply_correction(tournament, pairing)
         if tournament.is_finished:
             changes.store_ranks(tournament)
         announce(tournament)

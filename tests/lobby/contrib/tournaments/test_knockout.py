@@ -242,7 +242,6 @@ def test_a_correction_changes_who_goes_through_until_the_next_round_is_paired(cu
     event, one, two, three, four = cup(pause=None)
     lose(event, three, four)
     pairing = event.state()["pairings"][0]["id"]
-    assert refusal(event.act("correct", pairing=pairing, results=["draw"])) == (422, "bad_option")
     event.do("correct", pairing=pairing, results=["0-1"])
     assert [event.standing(it)["state"] for it in (one, four)] == ["eliminated", "active"]
     event.do("next_round")
@@ -251,8 +250,28 @@ def test_a_correction_changes_who_goes_through_until_the_next_round_is_paired(cu
     event.do("correct", pairing=pairing, results=["draw", "0-1"])
     lose(event, two)
     final = event.wait()["pairings"][-1]
+    assert refusal(event.act("correct", pairing=final["id"], results=["draw"])) == (422, "bad_option")
     event.do("correct", pairing=final["id"], results=["1-0" if final["players"][0] == two.id else "0-1"])
     assert places(event) == [3, 1, 3, 2]
+
+
+def test_a_result_that_is_corrected_to_a_draw_gets_its_deciding_game_before_the_next_round(cup):
+    event, one, two, three, four = cup(pause=10)
+    lose(event, three, four)
+    event.do("correct", pairing=event.state()["pairings"][0]["id"], results=["draw"])
+    assert (event.wait(30)["round"], event.seated(*event.games())) == (1, [four, one])
+    lose(event, one)
+    event.wait(10)
+    assert set(event.seated(*event.games())) == {two, four}
+
+
+def test_a_players_page_marks_their_own_places_in_the_bracket(evening):
+    event, own = evening(2, format="knockout", seeding="joined"), Client()
+    own.post(event.url, {"action": "join", "name": "<i>Ann"})
+    event.do("start")
+    marked = html.fromstring(own.get(event.url).text).cssselect(".bracket [aria-current] bdi")
+    assert [it.text for it in marked] == ["<i>Ann"]
+    assert not page(event.url).cssselect(".bracket [aria-current]")
 
 
 def test_those_still_in_share_first_place_if_it_is_ended_early(cup):

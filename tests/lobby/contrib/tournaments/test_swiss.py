@@ -5,6 +5,7 @@ from functools import cache
 from itertools import permutations
 
 import pytest
+from django.test import Client
 
 from lobby.contrib.tournaments.pairing import matching, swiss
 from lobby.contrib.tournaments.pairing.entrants import Entrant
@@ -187,6 +188,7 @@ def play_out(event):
 def test_more_rounds_than_the_field_can_play_are_cut_from_the_start(evening):
     event = evening(4, rounds=7, pause=0)
     assert event.do("start")["rounds"] == 3
+    assert "Rounds: 3, cut from 7 to avoid rematches" in Client().get(event.url).text
     state = play_out(event)
     assert len({frozenset(it["players"]) for it in state["pairings"]}) == len(state["pairings"]) == 6
 
