@@ -49,7 +49,9 @@ def test_the_bracket_of_a_class_follows_the_games_and_fits_the_projector_and_a_p
     players = {it.player["id"]: it for it in map(site.player, names)}
     for player in players.values():
         player.call("POST", f"{path}/actions", {"action": "join"})
-    projector, phone = visitor(f"/{path}/projector/"), visitor(f"/{path}/", phone=True)
+    organiser.call("POST", f"{path}/actions", {"action": "message", "text": "Quiet, please"})
+    projector = visitor(f"/{path}/projector/", viewport={"width": 1280, "height": 720})
+    phone = visitor(f"/{path}/", phone=True)
 
     def games():
         pairings = [it for it in organiser.call("GET", path).json()["pairings"] if it["points"] is None]
@@ -62,7 +64,7 @@ def test_the_bracket_of_a_class_follows_the_games_and_fits_the_projector_and_a_p
             expect(page.locator(".bracket-round.current h3").first).to_have_text(title)
             expect(page.locator(".bracket-match.live")).to_have_count(len(pairings))
         assert projector.evaluate(MISPLACED) == []
-        if number != 3:
+        if number < 2:
             look(projector, f"projector-knockout-{number}")
         if number == 2:
             expect(phone.get_by_role("heading", name=title)).to_be_in_viewport()

@@ -35,7 +35,7 @@ def is_out(tournament: Tournament, entry: Entry) -> bool:
 
 
 def check_correction(tournament: Tournament, pairing: Pairing, results: Sequence[str]) -> None:
-    """Refuse results that cannot lead to a winner, or that would change a round which has already been paired."""
+    """Refuse results that cannot lead to a winner, or that would change a round already paired."""
     games = tournament.games or 1
     if not games <= len(results) <= games + MOST_DECIDERS:
         raise Refusal("bad_option", gettext_noop("Give one result for each game of the pairing."))

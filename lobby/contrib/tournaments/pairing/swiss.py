@@ -59,7 +59,7 @@ def pair(entrants: Sequence[Entrant], blocks: Blocks, rounds_left: int, games: i
     # By Dirac's theorem, a round can be paired while everyone has half of the field left to meet.
     if size > SMALL_FIELD and field.fewest_unmet - rounds_left >= size // 2:
         return Round(best, rounds_left)
-    candidates = chain([best], islice(ranked, TRIALS // size**2))
+    candidates: Iterable[list[Pair]] = chain([best], islice(ranked, TRIALS // size**2))
     for rounds in range(min(rounds_left, field.fewest_unmet), 1, -1):
         # Keep the rules for seats up to the last round if that can be done, or else at least in this one.
         for seated_rounds in sorted({rounds - 1, 1, 0} if games == 1 else {0}, reverse=True):
