@@ -128,7 +128,8 @@ class PageView(View):
             "kinds": list(kinds.values()),
             "banner": banner.render(Switches.read(), self.sanctions),
             "topic_socket": socket_path("parlour-topics") if is_live else "",
-            "player_topic": self.player and PlayerTopic(self.player, self.shown_game_id).for_page(),
+            "player_topic": self.player
+            and PlayerTopic(self.player, self.shown_game_id).for_page(self.request.path),
             "ticked": preferences.ticked(self.request),
             "has_accounts": conf.settings().ACCOUNTS,
             "sign_in_again": self.was_signed_out

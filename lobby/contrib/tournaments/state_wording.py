@@ -24,7 +24,7 @@ class Words(NamedTuple):
 
 ROUND_OVER = gettext_lazy("Round %(round)s of %(rounds)s is over")
 TIME_LEFT = gettext_lazy("Time left")
-OTHERWISE_ENDS = gettext_lazy("Otherwise it ends in")
+OTHERWISE_ENDS = gettext_lazy("Otherwise the tournament ends in")
 TOO_FEW = gettext_lazy("Fewer than two players are ready. It goes on when someone joins or comes back.")
 
 PHASES = {
@@ -146,6 +146,8 @@ def own_progress(tournament: Tournament, entry: Entry, latest: Pairing | None) -
     headline = str(SITUATIONS[situation])
     if situation == Situation.DONE and tournament.is_cancelled:
         headline = _("This tournament was cancelled.")
+    elif situation == Situation.WAITING and tournament.is_arena:
+        headline = _("Waiting for your next game…")
     return OwnProgress(situation, headline, _consequence(tournament, situation, latest))
 
 

@@ -8,6 +8,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from typing import NamedTuple, Self
 
+from django.db.models import Count, Q
+
 from .models import EndCause, Entry, Pairing, State, Tournament
 from .scoring import MOST_DECIDERS, SCORES
 
@@ -19,6 +21,8 @@ NO_SHOWS_WAITED = 5
 MOVES_EACH, SETUP_SECONDS = 120, 300
 #: For a look at the final position before the next game.
 REST = timedelta(seconds=3)
+#: The states of players who are expected back.
+AWAY = (State.PAUSED, State.ABSENT)
 
 
 class Phase(StrEnum):
@@ -77,17 +81,17 @@ FINAL = (Situation.REMOVED, Situation.ELIMINATED, Situation.DONE)
 
 class Headcount(NamedTuple):
     ready: int
-    #: Those on a break or absent, who are expected back.
     away: int
 
     @classmethod
     def of(cls, states: Iterable[str]) -> Self:
         states = list(states)
-        return cls(states.count(State.ACTIVE), states.count(State.PAUSED) + states.count(State.ABSENT))
+        return cls(states.count(State.ACTIVE), sum(state in AWAY for state in states))
 
     @classmethod
     def read(cls, tournament: Tournament) -> Self:
-        return cls.of(tournament.entries.values_list("state", flat=True))
+        ready, away = Count("pk", filter=Q(state=State.ACTIVE)), Count("pk", filter=Q(state__in=AWAY))
+        return cls(**tournament.entries.aggregate(ready=ready, away=away))
 
 
 class PlannedEnd(NamedTuple):

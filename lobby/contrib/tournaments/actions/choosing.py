@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from lobby import services
 
-from ..models import Entry, Seeding, State, Tournament
+from ..models import Entry, Seeding, Tournament
 from ..overview import Overview
 from ..pairing import arena, knockout, round_robin, swiss
 from ..pairing.entrants import Blocks, Entrant, Pair, histories
@@ -15,8 +15,6 @@ from ..scoring import Format
 
 #: Up to this many players, with this many rounds to look through, are paired in the server's process.
 SMALL_FIELD, FEW_ROUNDS = 32, 6
-#: The states of players who are expected back.
-AWAY = (State.PAUSED, State.ABSENT)
 
 T = TypeVar("T")
 
@@ -54,7 +52,7 @@ def _swiss(overview: Overview, free: list[Entry]) -> NextRound:
     rounds_left = max(1, min(asked, round_robin.rounds_for(players)) - tournament.round)
     job = partial(swiss.pair, _entrants(overview, free), _blocks(free), rounds_left, tournament.games or 1)
     paired = _run(job, overview, free, rounds_left)
-    if not any(it.state in AWAY for it in overview.entries.values()):
+    if not overview.headcount.away:
         rounds_left = paired.rounds_left
     return NextRound(paired.pairs, tournament.round + rounds_left)
 

@@ -138,6 +138,8 @@ def test_in_an_arena(evening):
     assert_phase(arena, winner, "arena_short_of_players", "Fewer than two players are ready.", 60)
     arena.do("hold")
     assert_phase(arena, winner, "arena_held", "until the organiser lifts the hold", 60)
+    assert_situation(arena, winner, "waiting", "Waiting for your next game")
+    assert page_of(browser_of(winner), arena.url).cssselect(".player-notice[hidden]")
     arena.wait(60)
     assert_end_is_told(arena, winner, "The time is up.")
 
