@@ -168,7 +168,8 @@ def _event_note(game: Game) -> str:
 def _missed_move(snapshot: Snapshot, board: Board) -> str:
     """Explain a loss to an event's limit for the first move. The loser may have been at the board."""
     game = snapshot.game
-    if game.reason != Ending.ABANDONED or game.winner is None or game.turns[loser := 1 - game.winner]:
+    loser = 1 - (game.winner or 0)
+    if game.reason != Ending.ABANDONED or not game.first_move_limit or game.turns[loser]:
         return ""
     if board.you == loser:
         return _("You did not move in time.")
