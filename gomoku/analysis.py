@@ -1,7 +1,7 @@
 """Gomoku on the analysis board: its drawing, its position editor and its symmetries."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, takewhile
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -19,7 +19,7 @@ from .grid import BLACK, COLOURS
 from .judge import judge_with
 from .lines import evaluate, evaluation_key, find_lines
 from .records import sgf_trees
-from .rules import Options, Position, action_of
+from .rules import Options, Position, action_of, stones_in
 
 
 class GomokuAnalysis(AnalysisHooks):
@@ -54,7 +54,8 @@ class GomokuAnalysis(AnalysisHooks):
             return None
         size, stones = options.size, setups.stones_of(position)
         is_decided = bool(lines) and abs(lines[0].standing) == 1
-        win = lines[0].moves if is_decided else []
+        # A pass has no square, and would put the colours of the squares after it out of step.
+        win = stones_in(takewhile(lambda move: move != "pass", lines[0].moves)) if is_decided else []
         context = _context(position, is_editing=False) | {
             "numbered": [
                 board.stone_at(size, move, stones[Cell.named(move)], number)

@@ -9,6 +9,7 @@ A judgement's notes:
 - `outlook` and `outlook_line`: seat 0's standing before the move, and the play from there, once decided.
 - `missed_win`: the moves of a forced win that the move threw away.
 - `unproven`: true if the win after the move rests on the failure of the best defences, and not on a proof.
+- `still_hard`: true for a blunder whose defence would still have left a bad position.
 - `advised`: true for a move that is not the best now, but that the engine has advised.
 - `opening`: true for a move of an opening rule, which is judged only by whether it loses by force.
 """
@@ -20,7 +21,7 @@ from typing import Any
 from lobby.analysis import Evaluation, Line, line_from
 from lobby.rules import Judgement, Verdict
 
-from ..rules import Position
+from ..rules import Position, position_after
 from .analyst import DECISIVE, for_seat
 from .ranking import Ranking
 
@@ -28,6 +29,8 @@ from .ranking import Ranking
 BEST_MARGIN, MISTAKE_MARGIN = 0.03, 0.35
 #: The effort with which a defence must be examined before a review names it.
 DEFENCE_EFFORT = 2
+#: A much longer search often refutes a defence that stands no better than this, so an earlier one is sought.
+DOUBTFUL = -0.87
 #: A position is very hard to hold if its advice fails, and the next defence stands no better than this.
 HARD_TO_HOLD = -0.6
 
@@ -55,7 +58,7 @@ def judge(
         judgement = _judge_win(ranking, played)
     elif is_advised:
         judgement = _judge_failed_advice(ranking, played)
-    elif ranking.confirm_advice(DEFENCE_EFFORT):
+    elif ranking.confirm_advice(DEFENCE_EFFORT) and not _was_lost_earlier(ranking):
         judgement = _judge_blunder(ranking, played)
     else:
         judgement = _judge_lost(ranking, played)
@@ -69,6 +72,17 @@ def _with_hindsight(ranking: Ranking, played: Line, following: Judgement) -> Lin
     if abs(played.standing) < 1:
         return ranking.add(line)
     return played if played.standing * line.standing > 0 else line
+
+
+def _was_lost_earlier(ranking: Ranking) -> bool:
+    """Return whether the defence is doubtful, and the mover passed up a sound one on their previous move."""
+    options, moves = ranking.position.options, ranking.position.moves
+    if ranking.worth(ranking.advice) > DOUBTFUL or len(moves) < 2:
+        return False
+    earlier = Ranking(position_after(options, moves[:-2]), Evaluation())
+    if earlier.seat != ranking.seat or not earlier.search(1, may_pause=True) or moves[-2] in earlier.advised:
+        return False
+    return earlier.worth(earlier.line_of(earlier.advice.move, DEFENCE_EFFORT)) > DOUBTFUL
 
 
 def _judge_open(ranking: Ranking, played: Line, *, is_advised: bool) -> Judgement:
@@ -86,7 +100,7 @@ def _judge_open(ranking: Ranking, played: Line, *, is_advised: bool) -> Judgemen
     if ranking.worth(best) == 1 and ranking.worth(played) < DECISIVE:
         return Judgement("mistake", best.move, standing, {"missed_win": best.moves, **_outlook(best)})
     verdict: Verdict = "good" if loss > BEST_MARGIN else "best"
-    if loss >= MISTAKE_MARGIN or (ranking.holds(best) and not ranking.holds(played)):
+    if loss >= MISTAKE_MARGIN or (verdict == "good" and ranking.holds(best) and not ranking.holds(played)):
         verdict = "mistake"
     return Judgement(verdict, played.move if verdict == "best" else best.move, standing)
 
@@ -101,6 +115,8 @@ def _judge_win(ranking: Ranking, played: Line) -> Judgement:
 def _judge_blunder(ranking: Ranking, played: Line) -> Judgement:
     best = ranking.advice
     notes = {"missed_win": best.moves, **_outlook(best)} if ranking.worth(best) == 1 else {}
+    if ranking.worth(best) <= HARD_TO_HOLD:
+        notes["still_hard"] = True
     return replace(_decided("blunder", best.move, played, notes), revised=played.earlier is not None)
 
 

@@ -26,7 +26,7 @@ DEFENCES = 8
 #: The share of a search for picking each move after the first.
 ALTERNATIVE = 0.3
 #: In searches of effort 1: how much a job does before it pauses, and the most that it spends on defences.
-PAUSE_AFTER, MOST_FOR_DEFENCES = 15, 70
+PAUSE_AFTER, MOST_FOR_DEFENCES = 15, 60
 
 
 class Ranking:

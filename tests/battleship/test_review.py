@@ -83,6 +83,20 @@ def test_no_review_of_200_played_games_contradicts_itself(monkeypatch):
     assert lost > 20
 
 
+@pytest.mark.parametrize("asked", [{}, {"volley": "salvo"}, {"volley": "again"}, {"touching": False}])
+def test_the_review_calls_every_hint_best(monkeypatch, asked):
+    # So few fleets make two surveys disagree, unless they are the same survey.
+    monkeypatch.setattr(aiming, "SURVEY_FLEETS", 16)
+    options, rng = Options.read({"size": 7, "fleet": [3, 2, 2]} | asked), Random(1)
+    position, moves = options.start(), []
+    while not position.outcome():
+        seat = position.to_act()[0]
+        moves.append(Played(seat, KIND.adviser().choose(options, position.view(seat, over=False), seat, rng)))
+        position = position.apply(*moves[-1])
+    review = [judge(options, moves, index) for index in range(2, len(moves))]
+    assert {it.verdict for it in review if not it.lost} == {"best"}
+
+
 def test_the_totals_count_shots_and_not_placements():
     totals = KIND.review_context(replayed(*MISSED_DRAW))["totals"]
     assert [(it.shots, it.hits) for it in totals] == [(4, 3), (4, 2)]

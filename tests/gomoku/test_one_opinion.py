@@ -1,17 +1,23 @@
 """Hints, the analysis board, reviews and retried mistakes all read one evaluation of a position."""
 
 import asyncio
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
 
-from gomoku.computer import compiler
+from gomoku.computer import compiler, ranking
+from gomoku.lines import find_lines
 from gomoku.rules import Options, position_after
 from lobby import services
+from lobby.actions.evaluations import store_evaluation
+from lobby.analysis import Evaluation, Line
+from lobby.contrib.puzzles import mistakes
 from lobby.games import kinds
-from lobby.jobs import computer
-from lobby.models import PositionEvaluation
+from lobby.jobs import computer, retention
+from lobby.models import Player, PositionEvaluation
 from lobby.play import evaluations, snapshots
+from lobby.rules import Judgement
 from tests.support.api import Caller, accepted
 from tests.support.reviews import complete_review
 
@@ -128,6 +134,21 @@ def test_the_review_does_not_fault_the_boards_first_move_and_names_only_first_mo
         assert judged[number - 1]["best"] == advice(ann, " ".join(moves[: number - 1]))
 
 
+@pytest.mark.system
+def test_a_retried_move_is_judged_as_the_review_of_a_game_with_it_is(ann):
+    game, player = finished(ann, f"{HARD_FOR_WHITE} e7"), Player.objects.get(pk=ann.id)
+    mistake = mistakes.Mistake(services.read_game(game["id"], player), 7, Judgement("blunder", "d8"))
+    assert mistakes.submit(mistake, "e8", player, None).result == "failed"
+    moves = played_out(ann, f"{HARD_FOR_WHITE} e8")
+    assert review(ann, finished(ann, moves))["moves"][7]["standing"] == 1
+    retried = mistakes.submit(mistake, "e8", player, None)
+    assert retried.result == "failed"
+    assert winner_after([*HARD_FOR_WHITE.split(), "e8", *retried.line]) == 0
+    solution = mistakes.solution(mistake, player, None)
+    assert solution == advice(ann, HARD_FOR_WHITE)
+    assert mistakes.submit(mistake, solution, player, None).result == "solved"
+
+
 def test_a_blunder_comes_with_the_win_that_it_allows(ann):
     moves, judged = OPEN_THREE.split(), review(ann, finished(ann, OPEN_THREE))["moves"]
     decided = [(number, it) for number, it in enumerate(judged, 1) if abs(it["standing"]) == 1]
@@ -184,6 +205,36 @@ def test_a_review_is_made_again_when_the_engine_comes_to_advise_a_move_that_it_f
     after = review(ann, game)
     assert (5 in faults(after["moves"]), after["revised"]) == (False, True)
     assert ann.get(f"games/{game['id']}/review").status_code == 200
+
+
+def test_of_two_evaluations_made_at_once_the_deeper_is_kept_with_the_advice_of_both():
+    for move, nodes in ("h8", 900), ("g7", 100):
+        found = Evaluation([Line([move], 0.5)], nodes=nodes, advised=[move])
+        store_evaluation(kinds["gomoku"], Options(), Options().start(), found)
+    kept = evaluations.from_json(row_of("").evaluation)
+    assert (kept.lines[0].move, kept.advised) == ("h8", ["g7", "h8"])
+
+
+def test_an_evaluation_is_deleted_after_90_days_without_use(ann, clock):
+    for moves in "h8 g8 i8 h9 j8 i10 k8 a1", "h8 g8 i8 h9 j8 i10 k8 a2":
+        analyse(ann, moves)
+    clock.advance(89 * 86400)
+    analyse(ann, moves)
+    clock.advance(86400)
+    retention.purge_everything_else()
+    assert list(PositionEvaluation.objects.all()) == [row_of(moves)]
+
+
+def test_a_long_search_pauses_for_other_jobs_and_goes_on_from_where_it_was(monkeypatch):
+    monkeypatch.setattr(ranking, "PAUSE_AFTER", 1)
+    position, steps = position_after(Options(), ["h8", "i9", "k7", "g6"]), []
+    while not (steps and steps[-1].is_complete):
+        steps.append(
+            services.evaluate_position(kinds["gomoku"], Options(), position, lambda job: job(), wait=False)
+        )
+    assert len(steps) > 1
+    assert all(before.nodes < after.nodes for before, after in pairwise(steps))
+    assert steps[-1].lines[:3] == find_lines(Options(), position)
 
 
 def test_a_renju_opening_says_which_colour_stands_better_and_ranks_the_fifth_moves(ann):

@@ -15,7 +15,7 @@ from gomoku.judge import judge
 from gomoku.rules import Options, position_after
 from lobby.games import kinds
 from lobby.play.reviews import turning_point
-from lobby.rules import Played
+from lobby.rules import Judgement, Played
 from tests.support.reviews import contradictions
 
 from .boards import board_of, play, record, view
@@ -163,6 +163,19 @@ def test_the_board_rings_the_way_out():
     board, words = page("h8 g8 i8 h9 j8 i10 k8 a1 l8", 8)
     assert '<circle class="better" cx="11.5" cy="7.5"' in board
     assert "The defence was l8." in words
+
+
+def test_the_board_plays_out_the_win_that_a_blunder_allows():
+    board, words = page("h8 g8 i8 h9 j8 i10 k8 a1 l8", 8)
+    assert "play out the win: l8" in " ".join(words.split())
+    assert '<g class="variation"' in board
+
+
+def test_a_review_that_version_0_2_stored_still_shows_its_line():
+    moves, old = "h8 g8 i8 h9 j8 i10 k8 a1", Judgement("good", "h8", 0.5, {"score": 10})
+    blunder = Judgement("blunder", "l8", 1.0, {"score": 0, "punishment": ["l8"]})
+    context = kinds["gomoku"].review_context(board_of(moves, step=8, review=[*[old] * 7, blunder]))
+    assert (context["variation"].cells, context["better_cell"]) == (["l8"], "l8")
 
 
 def test_the_board_plays_out_a_missed_win():

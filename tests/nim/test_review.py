@@ -10,6 +10,7 @@ from lobby.play.reviews import turning_point
 from lobby.rules import Played, replay
 from nim import computer
 from nim.judge import judge
+from nim.lines import find_lines
 from nim.rules import Options
 from nim.theory import is_lost
 from tests.support.reviews import contradictions
@@ -39,6 +40,21 @@ def test_only_throwing_away_a_won_position_is_a_blunder():
         ("best", "3", -1),
     ]
     assert [it.lost for it in review] == [False, True, False, False, True, False]
+
+
+@pytest.mark.parametrize("last_stone", ["wins", "loses"])
+@pytest.mark.parametrize("piles", [[11], [2, 3, 3], [3, 5, 7]])
+def test_the_review_never_faults_the_hint_and_names_it_for_a_blunder_with_the_win(piles, last_stone):
+    options = Options(piles=piles, max_take=3, last_stone=last_stone)
+    start = options.start()
+    hint = find_lines(options, start)[0].move
+    for move in map(start.spell, start.takes()):
+        judged = judge(options, [Played(0, move)], 0)
+        if judged.verdict == "blunder":
+            assert move != hint == judged.best
+            played = [Played(number % 2, it) for number, it in enumerate([move, *judged.line])]
+            assert replay(options, played).outcome().winner == 1
+    assert judge(options, [Played(0, hint)], 0).verdict == ("good" if is_lost(start) else "best")
 
 
 def test_no_review_of_200_played_games_contradicts_itself_and_every_way_out_wins():

@@ -15,6 +15,8 @@ from .judging import Progress
 
 #: How many of a player's latest reviewed games are looked through.
 GAMES = 20
+#: A move that leaves its player this standing or worse solves nothing, unless it is the engine's advice.
+NEARLY_LOST = -0.87
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def in_game(game_id: str, player: Player) -> list[Mistake]:
 
 
 def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> Progress:
-    """Any move is right in which the kind's review finds no fault."""
+    """Accept the solution, and any move that holds and in which the kind's review finds no fault."""
     info, seat, position = mistake.info, mistake.played.seat, mistake.position
     services.require_engine_allowed(player, info.kind.name)
     move, run = position.read(text), partial(attempts.run, player=player, address=address)
@@ -69,7 +71,8 @@ def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> 
     if move != mistake.played.move:
         moves = [*info.moves[: mistake.index], Played(seat, move)]
         judgement = services.judge_move(info.kind, info.options, moves, run)
-        is_solved = judgement.verdict in {"best", "good"} and not (judgement.lost or judgement.revised)
+        holds = not judgement.lost and judgement.standing * (-1 if seat else 1) > NEARLY_LOST
+        is_solved = holds and judgement.verdict in {"best", "good"}
         is_solved, line = is_solved or move == solution(mistake, player, address), judgement.line
     elif mistake.judgement.verdict == "blunder":
         line = mistake.judgement.line
