@@ -64,7 +64,7 @@ def evaluation_job(
 
 
 def judging_job(
-    kind: Kind, options: Options, moves: Sequence[Played], index: int, following: Judgement | None
+    kind: Kind, options: Options, moves: list[Played], index: int, following: Judgement | None
 ) -> Callable[[], tuple[Judgement, Evaluation]]:
     """Return a job that judges `moves[index]`. Store its evaluation, which is of the position before."""
     if evaluator := kind.analysis.evaluator:

@@ -1,7 +1,7 @@
 """Asking a kind's engine for its opinion, which is the one that hints and reviews have."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from lobby.actions.evaluations import store_evaluation
 from lobby.analysis import SHOWN_LINES, Evaluation
@@ -36,9 +36,9 @@ def evaluate_position(
             return evaluation
 
 
-def judge_move(kind: Kind, options: Options, moves: Sequence[Played], run: Runner) -> Judgement:
+def judge_move(kind: Kind, options: Options, moves: list[Played], run: Runner) -> Judgement:
     """Return what a review would say of the last of these moves. The kind must have a judge."""
-    judgement: Judgement
-    judgement, evaluation = run(evaluations.judging_job(kind, options, moves, len(moves) - 1, None))
+    job = evaluations.judging_job(kind, options, moves, len(moves) - 1, None)
+    judgement, evaluation = cast(tuple[Judgement, Evaluation], run(job))
     store_evaluation(kind, options, replay(options, moves[:-1]), evaluation)
     return judgement
