@@ -124,9 +124,11 @@ def progress(tournament: Tournament, players: Headcount) -> Progress:
         sentences.append(str(PHASES[Phase.HELD].awaited))
     if phase in NEED_PLAYERS_TOO and players.ready < tournament.fewest_ready:
         sentences.append(_("At least two players must be ready."))
-    countdown = None
-    if words.countdown_label and deadline and deadline > timezone.now():
-        countdown = Countdown(str(words.countdown_label), deadline)
+    countdown, label = None, str(words.countdown_label)
+    if phase == Phase.ROUND and tournament.is_knockout:
+        label = _("Without deciding games, at the latest in")
+    if label and deadline and deadline > timezone.now():
+        countdown = Countdown(label, deadline)
     return Progress(phase, _stage(tournament, phase), " ".join(sentences), countdown)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 from django.db.models import Count, Q
 
 from .models import EndCause, Entry, Pairing, State, Tournament
-from .scoring import MOST_DECIDERS, SCORES
+from .scoring import SCORES
 
 #: A round that waits this long for the organiser ends the tournament.
 LONGEST_HOLD = timedelta(days=14)
@@ -146,7 +146,10 @@ def _phase_between_rounds(tournament: Tournament, players: Headcount) -> Phase:
 
 
 def phase_deadline(tournament: Tournament, players: Headcount) -> datetime | None:
-    """Return the latest moment at which the tournament leaves its phase, or None if there is no limit."""
+    """Return the latest moment at which the tournament leaves its phase, or None if there is no limit.
+
+    A knockout's deciding games are left out, since most rounds have none.
+    """
     if not tournament.is_running:
         return tournament.starts if tournament.is_open else None
     if end := planned_end(tournament, players):
@@ -154,9 +157,7 @@ def phase_deadline(tournament: Tournament, players: Headcount) -> datetime | Non
     if tournament.round_ended or not tournament.round_started:
         return tournament.next_round_at
     longest = timedelta(seconds=longest_game(tournament)) + REST
-    return tournament.round_started + longest * (
-        (tournament.games or 1) + MOST_DECIDERS * tournament.is_knockout
-    )
+    return tournament.round_started + longest * (tournament.games or 1)
 
 
 def situation_of(tournament: Tournament, entry: Entry, latest: Pairing | None) -> Situation:

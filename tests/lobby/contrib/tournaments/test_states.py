@@ -72,15 +72,15 @@ def test_before_the_start(evening, clock, format):
     assert_phase(timed, timed.enter(), "scheduled", "It starts by itself.", 3600)
 
 
-@pytest.mark.parametrize(("format", "games"), [("swiss", 1), ("round_robin", 1), ("knockout", 4)])
-def test_while_others_finish_the_round(evening, format, games):
+@pytest.mark.parametrize("format", IN_ROUNDS)
+def test_while_others_finish_the_round(evening, format):
     event = evening(4, format=format, time_control={"initial": 60, "increment": 0})
     event.do("start")
     game = event.games()[0]
     winner, _loser = event.seated(game)
     assert_situation(event, winner, "playing", "Your game has begun.")
     event.resign(game)
-    assert_phase(event, winner, "round", "The round ends with its last game.", games * 423)
+    assert_phase(event, winner, "round", "The round ends with its last game.", 423)
     if format == "knockout":
         assert_situation(event, winner, "through", "You are through")
     else:
