@@ -79,7 +79,7 @@ class Tournaments(extensions.Extension):
             "tokens": [stage.token, note.token],
             "game_number": pairing.game_ids.index(game.pk) + 1,
             "games": pairing.tournament.games,
-            "returns": is_seated and not game.finished,
+            "is_seated": is_seated,
         }
         return render_to_string("tournaments/game_line.html", context)
 
