@@ -21,10 +21,9 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 
-from lobby.models import ID_LENGTH
-
 from . import checks
 from .database import changes_of, rolled_back
+from .pages import word_in
 from .routes import all_routes, match_of
 from .visitors import MOST_REDIRECTS, Browser
 
@@ -69,9 +68,20 @@ class Crawl:
         visitors = deque(visitors)
         visitors.rotate(-self._scenes)
         self._scenes += 1
+        addresses = [url for route in self.routes if (url := route.address(self._values_for(route, scene)))]
         for visitor in visitors:
             with rolled_back():
-                Walk(self, scene, visitor).run()
+                Walk(self, scene, visitor).run(addresses)
+
+    def _values_for(self, route, scene):
+        values = {f"{it._meta.model_name}_id": it.pk for it in scene.subjects} | scene.parameters
+        if route.model:
+            row = next((it for it in scene.subjects if isinstance(it, route.model)), None)
+            if not row and route.name in self.own_routes:
+                row = route.model._default_manager.first()
+            if row:
+                values |= {"object_id": row.pk, "id": row.pk}
+        return values
 
     def is_new(self, traits, circumstances):
         """Return whether this pairs a trait with a circumstance for the first time, and note that it has."""
@@ -96,33 +106,33 @@ class Walk:
         #: The pages that have been opened before any form was sent, by their address.
         self.opened = {}
 
-    def run(self):
+    def run(self, addresses):
         browser, state = Browser(self.visitor, self.crawl.language or self.visitor.language), self.scene.state
         own_pages = [it.get_absolute_url() for it in self.scene.subjects if hasattr(it, "get_absolute_url")]
-        # The subjects' own pages are opened in every state for each variant, and for each visitor.
-        each = [*self.circumstances, *self.circumstances_of_secrets]
-        starts = [(url, [(state, it) for it in each]) for url in own_pages]
-        starts += [(url, each) for url in self.scene.entrances]
+        # An entrance that names a subject is opened in every scene, and in every state by every visitor.
+        anywhere = [*self.circumstances, *self.circumstances_of_secrets]
+        here = [str(self.scene), (state, self.visitor.role), *self.circumstances_of_secrets]
         pages = [
             self.open_once(browser, url)
-            for url, circumstances in starts
-            if self.crawl.is_new(_marked("entrance", _traits(url)), circumstances)
+            for url in (*own_pages, *self.scene.entrances)
+            if self.crawl.is_new(
+                _marked("entrance", self.traits(url)), here if self.is_about_scene(url) else anywhere
+            )
         ]
         self.explore(browser, pages)
-        self.explore(browser, list(self.try_the_urlconf(browser)))
+        self.explore(browser, list(self.try_the_urlconf(browser, addresses)))
 
-    def try_the_urlconf(self, browser):
+    def try_the_urlconf(self, browser, addresses):
         """Ask for every address that the scene has values for, whether or not this visitor is offered it."""
-        for route in self.crawl.routes:
-            url = route.address(self.values_for(route))
-            if not (url and self.is_in_scope(url)):
+        for url in addresses:
+            if not (self.is_in_scope(url) and self.visitor.would_ask_for(url)):
                 continue
             circumstances = [self.visitor.sort, *self.circumstances_of_secrets]
             if self.is_about_scene(url):
                 # A route that pages link to meets each variant by that way, in a state in which it works.
                 circumstances += self.circumstances_of_details
-                circumstances += [] if route.name in self.crawl.linked else self.circumstances
-            if not self.crawl.is_new([("typed", route.name)], circumstances) or url in self.opened:
+                circumstances += [] if _route(url) in self.crawl.linked else self.circumstances
+            if not self.crawl.is_new([("typed", self.traits(url)[0])], circumstances) or url in self.opened:
                 continue
             page = self.open_once(browser, url, is_guess=True)
             if page.status != 405:
@@ -131,16 +141,6 @@ class Walk:
                 for method in sorted(set(re.findall(r"\w+", page.response.get("Allow", ""))) - {"OPTIONS"}):
                     with rolled_back():
                         self.requests(browser.copy(), url, method, is_guess=True)
-
-    def values_for(self, route):
-        values = {f"{it._meta.model_name}_id": it.pk for it in self.scene.subjects} | self.scene.parameters
-        if route.model:
-            row = next((it for it in self.scene.subjects if isinstance(it, route.model)), None)
-            if not row and route.name in self.crawl.own_routes:
-                row = route.model._default_manager.first()
-            if row:
-                values |= {"object_id": row.pk, "id": row.pk}
-        return values
 
     def explore(self, browser, pages, forms_sent=0):
         """Follow the links from these pages and from those that they lead to, and then send their forms."""
@@ -166,8 +166,8 @@ class Walk:
         self.crawl.linked.add(_route(link.url))
         is_varied = not (link.is_furniture or forms_sent)
         # Each page that offers a link to the scene has its own idea of who may follow it.
-        source = _route(page.url) if is_varied and self.is_about_scene(link.url) else None
-        main, *details = _marked(source, _traits(link.url))
+        source = self.traits(page.url)[0] if is_varied and self.is_about_scene(link.url) else None
+        main, *details = _marked(source, self.traits(link.url))
         is_new = self.is_new(main, details, link.url, is_varied=not forms_sent)
         if not is_new and (forms_sent or link.url not in self.opened):
             return None
@@ -192,7 +192,7 @@ class Walk:
         """Yield None to send a form as it is drawn, and then the numbers of its other fillings."""
         if not (self.is_in_scope(page.url) or self.is_in_scope(submission.url)):
             return
-        form, press = submission.form, _press(submission)
+        form, press = submission.form, self.press(submission)
         where, commands, _button = press
         is_varied = not (submission.is_furniture or forms_sent)
         is_new = self.is_new(("form", where, commands), [press], submission.url, is_varied=is_varied)
@@ -212,7 +212,7 @@ class Walk:
         impatient = browser.copy()
         answer, *_between = pages = self.requests(browser, submission.url, "POST", data)
         first = pages[-1]
-        pressed = " ".join(f"{name}={_word(value) or '…'}" for name, value in submission.button)
+        pressed = " ".join(f"{name}={word_in(value) or '…'}" for name, value in submission.button)
         target = "" if submission.url == page.url else f"for {_route(submission.url)}"
         name = " ".join(filter(None, ["a form", target, pressed]))
         sent = urlencode([it for it in data if it[0] != "csrfmiddlewaretoken"])[:200]
@@ -221,7 +221,7 @@ class Walk:
         if first.status == 405 or (is_refused and not is_back_where_it_was and not self.is_shut_out(browser)):
             self.report(f"has {name} that cannot work ({first.status})", page.url, sent)
         if first.status < 400 and self.crawl.is_new(
-            [("twice", _press(submission))], [bool(self.visitor.api)]
+            [("twice", self.press(submission))], [bool(self.visitor.api)]
         ):
             repeat = partial(self.requests, impatient, submission.url, "POST", data)
             # The same redirect as before needs no following again.
@@ -284,8 +284,24 @@ class Walk:
             self.crawl.visits.append(Visit(str(self.scene), self.visitor.role, last.url, last.text))
         return pages
 
+    def traits(self, url):
+        """Return the route with the words in its path, and then the same with each parameter of the query."""
+        match = match_of(url)
+        path = [*_route(url).split("/"), *map(word_in, match.kwargs.values() if match else ())]
+        if self.is_about_scene(url):
+            # The kind is a circumstance already.
+            path = [it for it in path if it != self.scene.variant.get("kind")]
+        query = parse_qsl(urlsplit(url).query, keep_blank_values=True)
+        return [tuple(path), *((*path, name, word_in(value)) for name, value in query)]
+
+    def press(self, submission):
+        """Return the traits of a button: where its form goes, the action that it names, and its own value."""
+        commands = tuple((name, value) for name, value in submission.form.hidden if name == "action")
+        button = tuple((name, word_in(value)) for name, value in submission.button)
+        return self.traits(submission.url)[0], commands, button
+
     def is_about_scene(self, url):
-        return any(pk in urlsplit(url).path for pk in self.ids)
+        return any(pk in url.partition("?")[0] for pk in self.ids)
 
     def is_in_scope(self, url):
         return _route(url) in self.crawl.own_routes or self.is_about_scene(url)
@@ -297,26 +313,6 @@ class Walk:
 def _route(url):
     match = match_of(url)
     return match.route if match else urlsplit(url).path
-
-
-def _word(value):
-    """Return a value that is a word, such as an action or a format, and None for data, such as a move."""
-    text = str(value)
-    return text if re.fullmatch("[a-z_-]+", text) and len(text) != ID_LENGTH else None
-
-
-def _traits(url):
-    """Return the route with the words in its path, and then the same with each parameter of the query."""
-    match = match_of(url)
-    path = (_route(url), *map(_word, match.kwargs.values() if match else ()))
-    query = parse_qsl(urlsplit(url).query, keep_blank_values=True)
-    return [path, *((path, name, _word(value)) for name, value in query)]
-
-
-def _press(submission):
-    """Return the traits of a button: where its form goes, the action that it names, and its own value."""
-    commands = tuple((name, value) for name, value in submission.form.hidden if name == "action")
-    return _traits(submission.url)[0], commands, tuple((name, _word(it)) for name, it in submission.button)
 
 
 def _marked(mark, traits):

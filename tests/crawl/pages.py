@@ -1,10 +1,13 @@
 """A response as a browser without JavaScript sees it: its links, and what its forms would send."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 import lxml.html
+
+from lobby.models import ID_LENGTH
 
 ORIGIN = "http://testserver"
 #: What the crawl types after every name and message. Unescaped, it makes an element or an attribute `zz`.
@@ -116,13 +119,18 @@ class Page:
 
     def _submissions(self, element, fields):
         form = Form([it for it in fields if _type(it) != "submit"])
-        for button in fields:
-            if _type(button) == "submit" and button.get("aria-disabled") != "true":
-                method = button.get("formmethod", element.method).upper()
-                url = self._local(button.get("formaction") or element.get("action") or self.url)
-                pressed = ((button.get("name"), button.get("value", "")),) if button.get("name") else ()
-                if url and method != "DIALOG":
-                    yield Submission(method, url, pressed, form, element in self._furniture)
+        # Buttons that differ only in their data, such as the cells of a board, count as one.
+        buttons = {
+            (it.get("name"), word_in(it.get("value")), it.get("formaction")): it
+            for it in reversed(fields)
+            if _type(it) == "submit" and it.get("aria-disabled") != "true"
+        }
+        for button in reversed(buttons.values()):
+            method = button.get("formmethod", element.method).upper()
+            url = self._local(button.get("formaction") or element.get("action") or self.url)
+            pressed = ((button.get("name"), button.get("value", "")),) if button.get("name") else ()
+            if url and method != "DIALOG":
+                yield Submission(method, url, pressed, form, element in self._furniture)
 
     @cached_property
     def _furniture(self):
@@ -139,9 +147,14 @@ def local_url(reference, base="/"):
     return url.removeprefix(ORIGIN) if urlsplit(url)[:2] == urlsplit(ORIGIN)[:2] else None
 
 
+def word_in(value):
+    """Return a value that is a word, such as an action or a format, and None for data, such as a move."""
+    text = str(value)
+    return text if re.fullmatch("[a-z_-]+", text) and len(text) != ID_LENGTH else None
+
+
 def _type(field):
-    default = {"button": "submit", "input": "text"}.get(field.tag, field.tag)
-    return field.get("type", default)
+    return field.get("type") or {"button": "submit", "input": "text"}.get(field.tag, field.tag)
 
 
 def _answer(field):

@@ -39,6 +39,10 @@ class Visitor:
         """Return the role, except that all guests are alike on a page that is not about a scene."""
         return "guest" if self.api and not self.user else self.role
 
+    def would_ask_for(self, url):
+        """Return False for the API if they have no token, since to the API they are the stranger again."""
+        return bool(self.api or not self.cookies or not url.startswith("/api/"))
+
     def as_guest(self, name):
         # A spreadsheet takes a cell that begins with "=" for a formula.
         self.api = Caller(f"={name}{MARKUP}")

@@ -8,7 +8,7 @@ from django.urls import reverse
 from battleship.models import Fleet
 from lobby.actions import accounts, records, reports
 from lobby.games import kinds
-from lobby.models import Block, Game
+from lobby.models import Block, Game, Review
 from lobby.play import snapshots
 from tests.battleship import test_contract
 from tests.support.api import accepted
@@ -31,11 +31,13 @@ def stories():
 def scene(world, game_id, preset, state, *secrets):
     game = Game.objects.get(pk=game_id)
     lists = [reverse("lobby:home"), reverse("lobby:own_games"), world.cast.first.player.get_absolute_url()]
+    has_more_to_replay = game.imported or Review.objects.filter(game=game).exists()
+    replays = [reverse("lobby:replay", args=[game.kind, game.pk])] if has_more_to_replay else []
     return Scene(
         state,
         [game],
         {"kind": game.kind, "preset": f"{game.kind} {preset.name}"},
-        entrances=lists,
+        entrances=[*lists, *replays],
         parameters={"kind_name": game.kind, "suffix": "json"},
         answers={"move": kinds[game.kind].example_move},
         secrets=[*secrets, *fleets(game)],
