@@ -9,7 +9,7 @@ from lobby.actions import offers, receipts
 from lobby.actions.dispatch import Action, read_action
 from lobby.core import rate_limits, refusals
 from lobby.core.text import parse_whole_number
-from lobby.models import Game, Offer
+from lobby.models import Game, Offer, Status
 from lobby.play import permissions, snapshots
 from lobby.play.snapshots import Snapshot
 from lobby.players import preferences
@@ -74,6 +74,9 @@ class GameView(PageView):
         """Carry out what was posted. None if that deleted the game."""
         if self.request.POST.get("action") == "join":
             return actions.join(snapshot.game.id, self.get_or_create_player(), address=self.address)
+        if self.request.POST.get("action") == "move" and snapshot.game.status == Status.OPEN:
+            # Whoever is invited sees the board, and may tap it before joining.
+            raise refusals.not_started()
         if self.player is None:
             raise refusals.not_a_player()
         if self.request.POST.get("turn") == "":
