@@ -1,7 +1,7 @@
 """Gomoku on the analysis board: its drawing, its position editor and its symmetries."""
 
-from collections.abc import Sequence
-from itertools import product, takewhile
+from collections.abc import Collection, Sequence
+from itertools import product, takewhile, zip_longest
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -9,13 +9,13 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext, gettext_lazy
 
 from lobby import boards
-from lobby.analysis import AnalysisHooks, Evaluator, Line, LineFinder, TreeFormat
+from lobby.analysis import AnalysisHooks, Evaluation, Evaluator, Line, LineFinder, TreeFormat
 from lobby.games import Board
 from lobby.notation import Cell
 from lobby.rules import Refusal, gettext_noop
 
-from . import board, setups
-from .grid import BLACK, COLOURS
+from . import board, openings, setups
+from .grid import BLACK, COLOURS, WHITE
 from .judge import judge_with
 from .lines import evaluate, evaluation_key, find_lines
 from .records import sgf_trees
@@ -28,6 +28,7 @@ class GomokuAnalysis(AnalysisHooks):
     tree_format = TreeFormat("sgf", "application/x-go-sgf", sgf_trees.read, sgf_trees.write)
     tools = {"black": gettext_lazy("Black"), "white": gettext_lazy("White"), "erase": gettext_lazy("Erase")}
     commands = {"turn": gettext_lazy("Change who moves"), "clear": gettext_lazy("Clear the board")}
+    colour_names = {"black": gettext_lazy("Black"), "white": gettext_lazy("White")}
 
     def line_finder(self) -> LineFinder:
         return find_lines
@@ -54,7 +55,6 @@ class GomokuAnalysis(AnalysisHooks):
             return None
         size, stones = options.size, setups.stones_of(position)
         is_decided = bool(lines) and abs(lines[0].standing) == 1
-        # A pass has no square, and would put the colours of the squares after it out of step.
         win = stones_in(takewhile(lambda move: move != "pass", lines[0].moves)) if is_decided else []
         context = _context(position, is_editing=False) | {
             "numbered": [
@@ -64,13 +64,43 @@ class GomokuAnalysis(AnalysisHooks):
             ],
             "variation": [board.stone_at(size, it, position.colour + n, n + 1) for n, it in enumerate(win)],
             "variation_id": "-".join(win),
-            "candidates": [
-                (letter, board.stone_at(size, line.moves[0], position.colour, 0), line.moves[0] in win)
-                for letter, line in zip("ABC", lines, strict=False)
-                if action_of(line.moves[0]) == "stone"
-            ],
+            "candidates": _candidates(position, lines, win),
         }
         return render_to_string("gomoku/analysis.html", context)
+
+    def draw_opening(
+        self, options: Options, position: Position, names: Sequence[str], evaluation: Evaluation
+    ) -> str:
+        """Return the game's usual board, with the engine's moves and the rank of each fifth move on it."""
+        (mover,), stones = position.to_act(), [Cell.named(it) for it in stones_in(position.moves)]
+        is_pick, ranks = "pick" in position.step.actions, dict[str, int]()
+        for rank, (name, _standing) in enumerate(
+            evaluation.opening["fifths"] if evaluation.opening else (), 1
+        ):
+            # The engine ranks one of each set of symmetric moves, and the others share its rank.
+            twins = set() if is_pick else openings.twins(stones, Cell.named(name))
+            ranks |= {str(it): rank for it in (Cell.named(name), *twins) if it.is_on(options.size)}
+        leading = 1 if is_pick else position.step.fifths or 1
+        marks = {
+            "ranks": [(board.stone_at(options.size, it, 0, n), n <= leading) for it, n in ranks.items()],
+            "candidates": _candidates(position, evaluation.lines, ranks),
+        }
+        shown = Board(options, position.view(mover, over=False), mover, names, (mover,), False)
+        context = {"board": shown, **board.board_context(shown), "engine_marks": marks}
+        return render_to_string("gomoku/board.html", context)
+
+    def moves_to(self, options: Options, position: Position) -> tuple[Options, list[str]]:
+        stones = setups.stones_of(position)
+        black, white = (
+            [str(cell) for cell, it in stones.items() if it == colour] for colour in (BLACK, WHITE)
+        )
+        if len(black) - len(white) != position.colour:
+            message = gettext_noop(
+                "To play from here, black needs as many stones as white, or one more if white is to move."
+            )
+            raise Refusal("not_allowed", message)
+        moves = [move for pair in zip_longest(black, white) for move in pair if move]
+        return options.model_copy(update={"opening": "free"}), moves
 
     def set_up(self, options: Options, text: str) -> Position:
         return setups.read(options, text)
@@ -91,6 +121,17 @@ class GomokuAnalysis(AnalysisHooks):
 
     def draw_editor(self, options: Options, position: Position) -> str:
         return render_to_string("gomoku/analysis.html", _context(position, is_editing=True))
+
+
+def _candidates(
+    position: Position, lines: Sequence[Line], numbered: Collection[str]
+) -> list[tuple[str, board.Stone, bool]]:
+    """Return each line's letter and first stone, and whether that cell already shows a number."""
+    return [
+        (letter, board.stone_at(position.options.size, line.move, position.colour, 0), line.move in numbered)
+        for letter, line in zip("ABC", lines, strict=False)
+        if action_of(line.move) == "stone"
+    ]
 
 
 def _is_opening(position: Position) -> bool:

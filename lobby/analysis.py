@@ -156,6 +156,8 @@ class AnalysisHooks:
     #: The position editor's tools, which are applied to a cell, and its commands, each with a title.
     tools: ClassVar[Mapping[str, Any]] = {}
     commands: ClassVar[Mapping[str, Any]] = {}
+    #: The title of each colour that an `OpeningAdvice` can name.
+    colour_names: ClassVar[Mapping[str, Any]] = {}
 
     def line_finder(self) -> LineFinder | None:
         return None
@@ -171,6 +173,20 @@ class AnalysisHooks:
     def draw(self, options: Any, position: Any, names: Sequence[str], lines: Sequence[Line]) -> str | None:
         """The board, playable by the mover, with the lines marked A, B and C. None draws the usual one."""
         return None
+
+    def draw_opening(
+        self, options: Any, position: Any, names: Sequence[str], evaluation: Evaluation
+    ) -> str | None:
+        """Return the board for an evaluation that has an `opening`, or None to leave it to `draw`."""
+        return None
+
+    def describe_move(self, move: str) -> str:
+        """Return a move as it is named inside a sentence, on the board's page and in puzzles."""
+        return move
+
+    def moves_to(self, options: Any, position: Any) -> tuple[Options, list[str]]:
+        """Return the options and the moves of a game that reaches a position which follows a set-up."""
+        raise Refusal("not_allowed", gettext_noop("A game cannot start from a position that was set up."))
 
     def explain(self, options: Any, position: Any, lines: Sequence[Line]) -> str:
         """HTML below the engine's lines that says why they are best."""

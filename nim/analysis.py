@@ -38,6 +38,9 @@ class NimAnalysis(AnalysisHooks):
             context["piles"][index] = pile._replace(jewels=mark_safe(jewels))
         return render_to_string("nim/board.html", {"board": board, **context})
 
+    def describe_move(self, move: str) -> str:
+        return wording.take_in_words(move)
+
     def explain(self, options: Options, position: Position, lines: Sequence[Line]) -> str:
         take = Take.named(lines[0].moves[0]) if lines[0].wins_in else None
         context = {

@@ -43,6 +43,18 @@ def taken(board: Board, before: Position, take: Take) -> str:
     return _("%(name)s took %(took)s, leaving %(left)s.") % facts
 
 
+def take_in_words(move: str) -> str:
+    """Return a move as a phrase, which names the pile only in a game that has several."""
+    take = Take.named(move)
+    if ":" in move:
+        text = ngettext(
+            "%(count)s jewel from pile %(pile)s", "%(count)s jewels from pile %(pile)s", take.stones
+        )
+    else:
+        text = ngettext("%(count)s jewel", "%(count)s jewels", take.stones)
+    return text % {"count": take.stones, "pile": take.pile + 1}
+
+
 def winning_take(before: Position, take: Take) -> str:
     facts = {"pile": take.pile + 1, "take": take.stones, "left": before.piles[take.pile] - take.stones}
     if len(before.piles) > 1:

@@ -1,15 +1,18 @@
-"""Playing on against the computer from a position of a finished game."""
+"""Playing on against the computer from a position, such as one of a finished game."""
+
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils import timezone
 
-from lobby.core import rate_limits, refusals
-from lobby.models import Opponent, Player, Seat
+from lobby.core import load, rate_limits, refusals
+from lobby.games import Kind, kinds
+from lobby.models import Game, Opponent, Player, Seat
 from lobby.play import downtime, snapshots
 from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import seat_of
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Refusal, gettext_noop
+from lobby.rules import Options, Played, Refusal, gettext_noop
 
 from . import quotas
 from .creating import build_game, created_with, insert_game
@@ -44,6 +47,39 @@ def retry_game(
         seat = history.position.to_act()[0]
     # The game has the old deal, and its rematch is dealt from what was first asked for.
     terms = Terms(old.kind.name, old.game.asked_options, Opponent.COMPUTER, level or old.game.level or None)
+    return _start(player, seat, terms, history, address, key)
+
+
+def play_computer_from(
+    kind: Kind,
+    options: Options,
+    moves: Sequence[str],
+    player: Player,
+    *,
+    level: str | None = None,
+    address: str | None = None,
+) -> Game:
+    """Start a game against the computer after these moves, with the player in the seat that is to move."""
+    load.require_capacity()
+    rate_limits.GAMES.hit(player.pk, address)
+    if kind.has_secrets:
+        raise refusals.not_allowed(gettext_noop("A game with secrets cannot start from a position."))
+    require_engine_allowed(player, kind.name)
+    position, played = options.start(), []
+    for text in moves:
+        if position.outcome():
+            break
+        played.append(Played(position.to_act()[0], position.read(text)))
+        position = position.apply(*played[-1])
+    if position.outcome():
+        raise Refusal("bad_option", gettext_noop("Choose a position from before the end."))
+    terms = Terms(kind.name, options.model_dump(mode="json"), Opponent.COMPUTER, level)
+    return _start(player, position.to_act()[0], terms, History.replayed(options, played), address, "").game
+
+
+def _start(
+    player: Player, seat: int, terms: Terms, history: History, address: str | None, key: str
+) -> Snapshot:
     downtime.refund_pending()
     with transaction.atomic():
         quotas.lock_quotas()
@@ -51,5 +87,5 @@ def retry_game(
         earlier = created_with(player, key)
         if earlier is None:
             seats = [Seat(number=seat, player=player, address=address), Seat(number=1 - seat)]
-            return insert_game(old.kind, build_game(terms, player, key), seats, now, history)
+            return insert_game(kinds[terms.kind], build_game(terms, player, key), seats, now, history)
     return snapshots.load(earlier)

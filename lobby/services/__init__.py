@@ -15,6 +15,7 @@ from lobby.actions.event_games import (
 from lobby.actions.players import rename as rename_player
 from lobby.actions.players import valid_name
 from lobby.actions.quotas import lock_quotas as lock_seating
+from lobby.actions.retries import play_computer_from
 from lobby.actions.sessions import forget_guest
 from lobby.actions.terms import Terms, limit_slow_options, require_one_of
 from lobby.core.addresses import address_of
@@ -75,6 +76,7 @@ __all__ = [
     "not_allowed",
     "not_found",
     "outcomes",
+    "play_computer_from",
     "prepared",
     "public_url",
     "qr_code",

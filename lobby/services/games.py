@@ -1,6 +1,6 @@
 """Reading stored games, without their secrets."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from lobby.actions import reviews
@@ -8,6 +8,7 @@ from lobby.games import Kind
 from lobby.models import Game, Player, Review
 from lobby.play import snapshots
 from lobby.play.permissions import seat_of
+from lobby.rendering.wording import names_of
 from lobby.rules import Judgement, Options, Outcome, Played
 
 
@@ -22,6 +23,8 @@ class GameInfo:
     moves: list[Played]
     #: The seat of the player who asked, if they have one.
     seat: int | None
+    #: What the game's own page calls each seat.
+    names: Sequence[str] = ()
 
 
 def read_game(game_id: str, player: Player | None) -> GameInfo:
@@ -37,16 +40,22 @@ def read_review(game_id: str, player: Player) -> tuple[GameInfo, list[Judgement]
     return _info(snapshot, player), progress.judgements if progress and progress.is_complete else []
 
 
-def reviewed_games(player: Player, most: int) -> list[str]:
-    """The ids of the player's latest games that have a complete review, newest first."""
+def reviewed_games(player: Player, most: int, *, imported: bool | None = None) -> list[str]:
+    """Return the ids of the player's latest games that have a complete review, newest first.
+
+    `imported` chooses only imported games, or only those that were played here. None gives both.
+    """
     complete = Review.objects.filter(due=None, game__in=snapshots.playable_games().played_by(player))
+    if imported is not None:
+        complete = complete.filter(game__imported=imported)
     return list(complete.order_by("-game__finished").values_list("pk", flat=True)[:most])
 
 
 def _info(snapshot: snapshots.Snapshot, player: Player | None) -> GameInfo:
     seat = snapshot.admit(player)
     moves = [] if snapshot.kind.has_secrets and not snapshot.is_over else list(snapshot.moves)
-    return GameInfo(snapshot.game, snapshot.kind, snapshot.options, snapshot.players, moves, seat)
+    names = names_of(snapshot.game, snapshot.seats)
+    return GameInfo(snapshot.game, snapshot.kind, snapshot.options, snapshot.players, moves, seat, names)
 
 
 def outcomes(game_ids: Collection[str]) -> dict[str, Outcome | None]:

@@ -48,13 +48,18 @@ class PageView(View):
         """Return True for a post that does no more when it is repeated. Its response is not stored."""
         return False
 
+    @classmethod
+    def unavailable(cls, request: HttpRequest, refusal: Refusal) -> HttpResponse:
+        """Return the response for a request that cannot be served now. It must not use the database."""
+        return unavailable_page(refusal)
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
             with concurrency.request_slot(request.session.session_key), refusals.outages_as_refusals():
                 response = self._answer(request, *args, **kwargs)
                 self._remember_sign_out(response)
         except Refusal as refusal:
-            response = unavailable_page(refusal)
+            response = self.unavailable(request, refusal)
         add_never_cache_headers(response)
         return response
 
@@ -96,6 +101,11 @@ class PageView(View):
     @property
     def may_sign_in(self) -> bool:
         return identity.has_sign_in_page() and not identity.user_of(self.request)
+
+    @property
+    def sign_in_url(self) -> str:
+        """Return the address of the sign-in page, which leads back to this page."""
+        return identity.sign_in_url(self.request.get_full_path())
 
     @property
     def wants_json(self) -> bool:
@@ -155,8 +165,7 @@ class PageView(View):
         if refusal.code == "not_a_player" and self.was_signed_out:
             refusal = identity.signed_out(self.request.get_full_path())
         elif refusal.code == "not_a_player" and self.may_sign_in:
-            sign_in_url = identity.sign_in_url(self.request.get_full_path())
-            refusal = Refusal(refusal.code, refusal.message, **refusal.params, sign_in_url=sign_in_url)
+            refusal = Refusal(refusal.code, refusal.message, **refusal.params, sign_in_url=self.sign_in_url)
         kind_name = getattr(self, "kind_name", self.kwargs.get("kind_name"))
         context = {
             "page": game_page.render_closed(kind_name, refusal),

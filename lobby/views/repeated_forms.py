@@ -33,7 +33,7 @@ from lobby.core.text import sha256_hex
 from lobby.models import KEEP_SENT_FORMS, SentForm
 from lobby.rules import Refusal
 
-from .base import unavailable_page
+from .base import PageView
 
 #: Names the last form whose response reached the browser, as "<digest of its fields>.<its key>".
 COOKIE = "parlour_form"
@@ -52,15 +52,16 @@ def once_per_form(view: View) -> View:
     if getattr(view, "csrf_exempt", False):
         return view
     checked = csrf_protect(view)
-    is_safe_to_repeat = getattr(getattr(view, "view_class", None), "is_safe_to_repeat", lambda request: False)
+    view_class = getattr(view, "view_class", PageView)
+    page_class = view_class if issubclass(view_class, PageView) else PageView
 
     @wraps(view)
     def wrapper(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if request.method in {"GET", "HEAD"}:
             return view(request, *args, **kwargs)
-        if not _is_form(request) or is_safe_to_repeat(request):
+        if not _is_form(request) or page_class.is_safe_to_repeat(request):
             return checked(request, *args, **kwargs)
-        return _respond_once(request, partial(checked, request, *args, **kwargs))
+        return _respond_once(request, partial(checked, request, *args, **kwargs), page_class)
 
     return csrf_exempt(wrapper)
 
@@ -76,7 +77,7 @@ def _is_form(request: HttpRequest) -> bool:
     return request.method == "POST" and not is_script and "csrfmiddlewaretoken" in request.POST
 
 
-def _respond_once(request: HttpRequest, run_view: Callable[[], Any]) -> Any:
+def _respond_once(request: HttpRequest, run_view: Callable[[], Any], page_class: type[PageView]) -> Any:
     digest = _digest_of_fields(request)
     names = (settings.CSRF_COOKIE_NAME, settings.SESSION_COOKIE_NAME, COOKIE)
     key = _hmac([digest, *(request.COOKIES.get(name) for name in names)])
@@ -90,7 +91,7 @@ def _respond_once(request: HttpRequest, run_view: Callable[[], Any]) -> Any:
             if stored := _claim_or_wait(key, KEEP_SENT_FORMS if request.COOKIES else DOUBLE_CLICK):
                 return _replay_with_cookies(request, stored)
     except Refusal as refusal:
-        return unavailable_page(refusal)
+        return page_class.unavailable(request, refusal)
     encrypted = None
     try:
         response = run_view()

@@ -1,21 +1,25 @@
 """The board's page. Its form carries the whole tree, so nothing is stored until a player saves it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from operator import methodcaller
 from random import SystemRandom
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.translation import gettext
 
 from lobby import services
-from lobby.analysis import LONGEST_COMMENT, Line
+from lobby.analysis import LONGEST_COMMENT, MOST_EFFORT, Evaluation
 from lobby.games import Kind, kinds
 from lobby.rules import Refusal
 from lobby.views import PageView
 
-from . import encoding, engine, files, rendering, saving
+from . import encoding, engine, files, playing, rendering, saving
 from .models import NAME_LENGTH, Analysis
 from .topics import AccessTopic
 from .tree import Tree
@@ -33,6 +37,18 @@ STEPS: dict[str, Callable[[Tree], Tree]] = {
 }
 #: The most moves of an engine's line that one request plays.
 LONGEST_LINE = 250
+#: The entries of the page's context that its script gets after each change.
+SCRIPT_STATE = (
+    "parts",
+    "fields",
+    "comment",
+    "link",
+    "address",
+    "action",
+    "title",
+    "is_unsaved",
+    "is_in_address",
+)
 
 
 class BoardView(PageView):
@@ -42,12 +58,44 @@ class BoardView(PageView):
     version = 0
     name = ""
     uses_engine = is_editing = False
+    #: The page was opened from a saved analysis that the visitor can no longer open.
+    has_lost_access = False
     notes: Sequence[Refusal] = ()
 
     @classmethod
     def is_safe_to_repeat(cls, request: HttpRequest) -> bool:
-        """The form carries the whole tree, so only saving stores anything that a repeat could add to."""
-        return request.POST.get("do") not in ("save", "copy")
+        """The form carries the whole tree, so only saving and starting a game store anything new."""
+        return request.POST.get("do") not in ("save", "copy", "play")
+
+    @classmethod
+    def unavailable(cls, request: HttpRequest, refusal: Refusal) -> HttpResponse:
+        """Answer an outage with the posted tree, so that the visitor can send it again."""
+        response, view = super().unavailable(request, refusal), cls()
+        view.setup(request)
+        if request.method != "POST":
+            return response
+        message = gettext(
+            "The site is not available just now. Your analysis is still on this page. Try again."
+        )
+        if view.wants_json:
+            return JsonResponse({"refusal": message}, status=response.status_code)
+        with suppress(Refusal):
+            view.read_form(view.open(request.POST.get("kind", ""), ""))
+            context = view.context(Evaluation()) | view.page_context(refusal)
+            context |= {"action": request.path, "refusal": message, "csrf_token": get_token(request)}
+            # It is rendered without the request, since a host's context processors may need the database.
+            response.content = render_to_string("analysis/board.html", context)
+        return response
+
+    def closed(self, refusal: Refusal) -> HttpResponse:
+        response = super().closed(refusal)
+        if self.wants_json:
+            return JsonResponse({"refusal": services.message_of(refusal)}, status=response.status_code)
+        if refusal.code == "not_found" and "pk" in self.kwargs:
+            sign_in = self.may_sign_in and self.sign_in_url
+            context = {"message": services.message_of(refusal), "sign_in": sign_in, "refusal": None}
+            return self.page("analysis/missing.html", context, refusal)
+        return response
 
     def get(self, request: HttpRequest, kind_name: str = "", pk: str = "") -> HttpResponse:
         kind = self.open(kind_name, pk)
@@ -62,7 +110,7 @@ class BoardView(PageView):
             if not options.is_dealt() and "moves" not in request.GET:
                 return redirect(self.address_of(Tree(kind, options.dealt(SystemRandom()))))
             self.tree = encoding.from_address(kind, options, request.GET)
-        return self.show(searches=True)
+        return self.show()
 
     def post(self, request: HttpRequest, kind_name: str = "", pk: str = "") -> HttpResponse:
         posted = request.POST
@@ -70,22 +118,31 @@ class BoardView(PageView):
             kind = self.open(kind_name, pk)
         except Refusal:
             # It was deleted or made private meanwhile. What is on the page can still be used and saved.
-            kind = self.open(posted.get("kind", ""), "")
-        self.tree = encoding.from_form(kind, posted.get("tree", ""))
-        self.name, self.version = posted.get("name", ""), encoding.number_in(posted.get("version"), 0)
-        self.uses_engine = posted.get("engine") == "1"
-        self.is_editing = posted.get("edit") == "1" and bool(kind.analysis.tools)
+            kind, self.has_lost_access = self.open(posted.get("kind", ""), ""), bool(pk)
+        self.read_form(kind)
+        if self.analysis and not self.has_unsaved_work():
+            # The page holds what is stored, even if the answer to its last save never reached it.
+            self.version = self.analysis.version
         try:
             if "comment" in posted:
                 self.tree = self.tree.commented(posted["comment"])
+            if self.wants_json and posted.get("do") == "search":
+                return self.show_search()
             if response := self.run(posted.get("do", "")):
                 return response
         except Refusal as refusal:
             return self.show(refusal)
-        if not self.wants_json and not (self.analysis or self.name or self.notes) and self.is_addressable():
+        is_plain = not (self.analysis or self.name or self.notes or "effort" in posted)
+        if not self.wants_json and is_plain and self.is_addressable():
             return redirect(self.address_of(self.tree))
-        # The script asks for the lines separately, so that stepping never waits for the engine.
-        return self.show(searches=not self.wants_json or posted.get("do") == "search")
+        return self.show()
+
+    def read_form(self, kind: Kind) -> None:
+        posted = self.request.POST
+        self.tree = encoding.from_form(kind, posted.get("tree", ""))
+        self.name, self.version = posted.get("name", ""), encoding.number_in(posted.get("version"), 0)
+        self.uses_engine = posted.get("engine") == "1"
+        self.is_editing = posted.get("edit") == "1" and bool(kind.analysis.tools)
 
     def open(self, kind_name: str, pk: str) -> Kind:
         if pk:
@@ -99,7 +156,11 @@ class BoardView(PageView):
     def run(self, command: str) -> HttpResponse | None:
         """Carry out what the pressed button asks. Without a response, the board is shown again."""
         if command in ("save", "copy"):
-            return redirect(self.save(as_copy=command == "copy"))
+            self.save(as_copy=command == "copy")
+            return None if self.wants_json else redirect(self.address_of(self.tree))
+        if command == "play":
+            level, player = self.request.POST.get("level") or None, self.get_or_create_player()
+            return redirect(playing.play_computer(self.tree, level, player, self.address))
         if command in ("share", "unshare") and self.analysis and self.is_owner:
             saving.share(self.analysis, self.address, is_shared=command == "share")
             AccessTopic.publish(self.analysis.pk)
@@ -110,8 +171,10 @@ class BoardView(PageView):
             upload, pasted = self.request.FILES.get("file"), self.request.POST.get("text", "")
             self.tree, found = files.read(self.tree, upload, pasted, self.player, self.address)
             self.analysis, self.name, self.notes = None, found.name[:NAME_LENGTH], found.notes
+            self.has_lost_access = False
         elif command == "new":
-            return redirect(self.address_of(self.new_tree()))
+            tree, self.analysis = self.new_tree(), None
+            return redirect(self.address_of(tree))
         elif command in ("engine-on", "engine-off"):
             self.uses_engine = command == "engine-on"
         elif command in ("edit", "edited"):
@@ -147,12 +210,14 @@ class BoardView(PageView):
             raise Refusal("bad_option", "%(label)s: %(fault)s", label=field.label, fault=field.errors[0])
         return Tree(kind, kind.options.read(form.options()).dealt(SystemRandom()))
 
-    def save(self, *, as_copy: bool) -> Analysis:
+    def save(self, *, as_copy: bool) -> None:
         name = saving.clean_name(self.name)
         if self.analysis and self.is_owner and not as_copy:
             saving.update(self.analysis, self.address, name, self.tree, self.version)
-            return self.analysis
-        return saving.create(self.get_or_create_player(), self.address, name, self.tree)
+        else:
+            self.analysis = saving.create(self.get_or_create_player(), self.address, name, self.tree)
+        self.tree = saving.tree_of(self.analysis).at(self.tree.current)
+        self.version, self.has_lost_access = self.analysis.version, False
 
     @property
     def is_owner(self) -> bool:
@@ -169,7 +234,8 @@ class BoardView(PageView):
 
     def address_of(self, tree: Tree) -> str:
         if self.analysis and self.is_stored(tree):
-            address = f"{self.analysis.get_absolute_url()}?at={tree.current}"
+            address = self.analysis.get_absolute_url()
+            address += f"?at={tree.current}" if tree.current != self.analysis.current else ""
         else:
             address = encoding.address(tree)
         return f"{address}{'&' if '?' in address else '?'}engine=1" if self.uses_engine else address
@@ -177,35 +243,80 @@ class BoardView(PageView):
     def is_stored(self, tree: Tree) -> bool:
         return bool(self.analysis and self.analysis.nodes == [list(node) for node in tree.nodes])
 
-    def search(self) -> tuple[list[Line], str]:
-        """The engine's lines, or why there are none."""
+    def has_unsaved_work(self) -> bool:
+        """Whether leaving could lose anything. A game played to its end, with nothing added, is no loss."""
         tree = self.tree
-        try:
-            return engine.evaluate(
-                tree.kind, tree.options, tree.position, self.player, self.address
-            ).lines, ""
-        except Refusal as refusal:
-            return [], services.message_of(refusal)
+        if self.analysis:
+            return not (self.is_stored(tree) and saving.has_name(self.analysis, self.name))
+        if self.name or not encoding.fits_address(tree):
+            return True
+        is_one_line = len(tree.path) == len(tree.nodes) - 1
+        return len(tree.nodes) > 1 and not (is_one_line and tree.position.outcome())
 
-    def show(self, refusal: Refusal | None = None, *, searches: bool = False) -> HttpResponse:
-        tree, kind, hooks = self.tree, self.tree.kind, self.tree.kind.analysis
-        has_engine = engine.is_available(kind)
-        wants_lines = has_engine and self.uses_engine and not (self.is_editing or tree.position.outcome())
-        searches = wants_lines and (searches or not self.wants_json)
-        lines, fault = self.search() if searches else ([], "")
+    @property
+    def wants_lines(self) -> bool:
+        is_on = self.uses_engine and engine.is_available(self.tree.kind)
+        return is_on and not (self.is_editing or self.tree.position.outcome())
+
+    def search(self) -> Evaluation:
+        """Ask the engine. For a longer search the script gets one job's result, and then asks again."""
+        tree, effort = self.tree, encoding.number_in(self.request.POST.get("effort"), 1)
+        effort = max(1, min(effort, MOST_EFFORT))
+        wait = effort == 1 or not self.wants_json
+        return engine.evaluate(
+            tree.kind, tree.options, tree.position, self.player, self.address, effort=effort, wait=wait
+        )
+
+    def show_search(self) -> HttpResponse:
+        """Answer the script, which asks for the lines separately so that stepping never waits for them."""
+        try:
+            found, fault = self.search() if self.wants_lines else Evaluation(), ""
+        except Refusal as refusal:
+            if "effort" in self.request.POST:
+                # The lines of the quicker search stay on the page.
+                return JsonResponse({"refusal": services.message_of(refusal)})
+            found, fault = Evaluation(), services.message_of(refusal)
+        if found.is_complete or found.picked:
+            parts = self.context(found, fault)["parts"]
+            parts = {"board": parts["board"], "engine": parts["engine"]}
+        else:
+            # The engine is replacing its advice, so its first line is not yet one to show.
+            parts = {"progress": rendering.progress(self.tree, found)}
+        return JsonResponse({"parts": parts, "is_complete": found.is_complete})
+
+    def show(self, refusal: Refusal | None = None) -> HttpResponse:
+        if self.wants_json:
+            context = self.context(Evaluation())
+            state = {name: context[name] for name in SCRIPT_STATE}
+            return JsonResponse({**state, "refusal": refusal and services.message_of(refusal)})
+        try:
+            context = self.context(self.search() if self.wants_lines else Evaluation())
+        except Refusal as fault:
+            context = self.context(Evaluation(), services.message_of(fault))
+        return self.page("analysis/board.html", context | self.page_context(refusal), refusal)
+
+    def context(self, found: Evaluation, engine_fault: str = "") -> dict[str, Any]:
+        """Return what a whole page and the script's answer share. It makes no query for an unsaved board."""
+        tree, kind, analysis = self.tree, self.tree.kind, self.analysis
+        is_saved = analysis or self.has_lost_access
         context: dict[str, Any] = {
             "kind": kind,
-            "hooks": hooks,
-            "has_engine": has_engine,
+            "hooks": kind.analysis,
+            "has_engine": engine.is_available(kind),
             "uses_engine": self.uses_engine,
-            "is_searching": wants_lines and not searches,
-            "engine_fault": fault,
+            "is_searching": self.wants_lines and not (found.lines or engine_fault),
+            "engine_fault": engine_fault,
             "is_editing": self.is_editing,
             "tool": self.tool,
             "new_game": encoding.address(Tree(kind, tree.options)),
-        }
-        state = {
-            "parts": rendering.parts(tree, lines, context),
+            "analysis": analysis,
+            "is_owner": self.is_owner,
+            "has_lost_access": self.has_lost_access,
+            "shared_link": analysis and self.request.build_absolute_uri(analysis.get_absolute_url()),
+            "is_unsaved": self.has_unsaved_work(),
+            "is_in_address": not is_saved and not self.name and encoding.fits_address(tree),
+            "title": analysis.name if analysis else gettext("Analysis board"),
+            "action": self.form_action(),
             "fields": {
                 "tree": encoding.to_form(tree),
                 "engine": "1" if self.uses_engine else "",
@@ -216,11 +327,16 @@ class BoardView(PageView):
             "comment": tree.node.comment,
             "link": self.request.build_absolute_uri(encoding.address(tree)),
             "address": self.page_address(),
-            "is_unsaved": bool(self.analysis) and not self.is_stored(tree),
         }
-        if self.wants_json:
-            return JsonResponse({**state, "refusal": refusal and services.message_of(refusal)})
-        return self.page("analysis/board.html", {**context, **state, **self.page_context(refusal)}, refusal)
+        return {**context, "parts": rendering.parts(tree, found, context)}
+
+    def form_action(self) -> str:
+        if self.analysis:
+            return self.analysis.get_absolute_url()
+        # An owner who signs in again can then still save over their analysis.
+        if self.has_lost_access:
+            return self.request.path
+        return reverse("lobby:analysis:board", args=[self.tree.kind.name])
 
     def page_address(self) -> str:
         """A changed analysis keeps its own address, so that a reload can still save it."""
@@ -233,13 +349,9 @@ class BoardView(PageView):
         failed = posted.get("do") if refusal else None
         initial = kind.form.initial_for(self.tree.options.model_dump())
         return {
-            "analysis": self.analysis,
             "access": self.analysis and AccessTopic.for_page(self.analysis.pk, self.player),
-            "is_owner": self.is_owner,
-            "shared_link": self.analysis
-            and self.request.build_absolute_uri(self.analysis.get_absolute_url()),
+            "was_posted": self.request.method == "POST",
             "name": self.name,
-            "title": self.analysis.name if self.analysis else gettext("Analysis board"),
             "notes": [services.message_of(note) for note in self.notes],
             "options_form": kind.form(posted if failed == "new" else None, initial=initial, prefix="new"),
             "failed": failed,

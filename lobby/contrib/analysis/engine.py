@@ -48,7 +48,7 @@ def evaluate(
     services.require_engine_allowed(player, kind.name)
     if player:
         SEARCHES.hit(player.pk, address)
-        _refuse_own_game(kind, options, position, player)
+        refuse_own_game(kind, options, position, player)
     else:
         VISITORS_SEARCHES.hit(address=address)
     player_id = player.pk if player else None
@@ -57,7 +57,8 @@ def evaluate(
     return replace(found, lines=found.lines[:SHOWN_LINES])
 
 
-def _refuse_own_game(kind: Kind, options: Options, position: Position, player: Player) -> None:
+def refuse_own_game(kind: Kind, options: Options, position: Position, player: Player) -> None:
+    """Raise `not_allowed` if the position stands in one of the player's games against a person."""
     key = kind.analysis.position_key(options, position)
     games = Game.objects.unfinished().played_by(player).filter(kind=kind.name)
     for game_id in games.exclude(opponent=Opponent.COMPUTER, event_url="").values_list("pk", flat=True):

@@ -6,16 +6,14 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 
 from lobby import services
-from lobby.analysis import Line
+from lobby.analysis import Evaluation
 from lobby.games import Board
 
+from . import verdicts
 from .tree import Tree
-
-#: Below these standings the position is called level, and slightly better.
-LEVEL, SLIGHT = 0.12, 0.45
 
 
 def side_names(tree: Tree) -> Sequence[str]:
@@ -23,13 +21,15 @@ def side_names(tree: Tree) -> Sequence[str]:
     return tree.kind.analysis.side_names(tree.position) or numbered
 
 
-def board(tree: Tree, lines: Sequence[Line], *, is_editing: bool) -> str:
+def board(tree: Tree, found: Evaluation, *, is_editing: bool) -> str:
     kind, options, position, names = tree.kind, tree.options, tree.position, side_names(tree)
     if is_editing:
         return kind.analysis.draw_editor(options, position)
     mover = None if position.outcome() else position.to_act()[0]
-    return kind.analysis.draw(options, position, names, lines) or services.draw_position(
-        kind, options, position, you=mover, names=names, playable=True
+    return (
+        (found.opening and kind.analysis.draw_opening(options, position, names, found))
+        or kind.analysis.draw(options, position, names, found.lines)
+        or services.draw_position(kind, options, position, you=mover, names=names, playable=True)
     )
 
 
@@ -48,51 +48,6 @@ def status(tree: Tree) -> dict[str, Any]:
     prompt = None if is_named else kind.prompt(Board(tree.options, view, mover, names, (mover,), False))
     text = gettext("%(side)s to move") % {"side": names[mover]}
     return {"text": text, "detail": prompt or kind.describe(tree.options)}
-
-
-def evaluation(tree: Tree, lines: Sequence[Line]) -> dict[str, Any]:
-    names, best = side_names(tree), lines[0]
-    return {
-        "verdict": _verdict(best, names),
-        "names": names,
-        "share": f"{50 + 50 * best.standing:.0f}",
-        "lines": [
-            {
-                "letter": letter,
-                "move": line.moves[0],
-                "worth": _worth(line, tree.position.to_act()[0]),
-                "following": line.moves[1:],
-                "all": "\n".join(line.moves),
-            }
-            for letter, line in zip("ABC", lines, strict=False)
-        ],
-        "is_decided": abs(best.standing) == 1 and len(best.moves) > 1,
-        "explanation": tree.kind.analysis.explain(tree.options, tree.position, lines),
-    }
-
-
-def _verdict(best: Line, names: Sequence[str]) -> str:
-    facts = {"side": names[best.standing < 0], "count": best.wins_in}
-    if best.wins_in:
-        message = ngettext(
-            "%(side)s wins in %(count)s move.", "%(side)s wins in %(count)s moves.", best.wins_in
-        )
-    elif abs(best.standing) == 1:
-        message = gettext("%(side)s wins by force.")
-    elif abs(best.standing) >= SLIGHT:
-        message = gettext("%(side)s stands much better.")
-    elif abs(best.standing) >= LEVEL:
-        message = gettext("%(side)s stands a little better.")
-    else:
-        message = gettext("The position is about level.")
-    return message % facts
-
-
-def _worth(line: Line, mover: int) -> str:
-    if line.wins_in:
-        return gettext("wins in %(count)s") % {"count": line.wins_in}
-    for_mover = -line.standing if mover else line.standing
-    return gettext("loses") if for_mover == -1 else f"{round(100 * for_mover):+d}".replace("-", "−")
 
 
 def move_list(tree: Tree) -> SafeString:
@@ -133,19 +88,25 @@ def _reading_order(tree: Tree) -> Iterator[int | str]:
             yield children[0]
 
 
-def parts(tree: Tree, lines: Sequence[Line], context: dict[str, Any]) -> dict[str, str]:
+def parts(tree: Tree, found: Evaluation, context: dict[str, Any]) -> dict[str, str]:
     """By the id of the element that each fills."""
     context = {
         **context,
         "tree": tree,
         "status": status(tree),
-        "evaluation": lines and evaluation(tree, lines),
+        "evaluation": found.lines and verdicts.describe(tree, found, side_names(tree)),
+        "progress": verdicts.progress(tree, found),
         "forks": [(str(at), tree.nodes[at]) for at in tree.children[tree.current]],
         "is_variation": tree.current != len(tree.path),
         "move_list": move_list(tree),
     }
     rendered = {
         name: render_to_string(f"analysis/parts/{name}.html", context)
-        for name in ("status", "editor", "engine", "variations")
+        for name in ("status", "editor", "engine", "variations", "keeping")
     }
-    return {**rendered, "board": board(tree, lines, is_editing=context["is_editing"])}
+    return {**rendered, "board": board(tree, found, is_editing=context["is_editing"])}
+
+
+def progress(tree: Tree, found: Evaluation) -> str:
+    """Return the part that says how far the engine has searched."""
+    return render_to_string("analysis/parts/progress.html", {"progress": verdicts.progress(tree, found)})

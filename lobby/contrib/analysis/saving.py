@@ -1,7 +1,7 @@
 """Saved analyses: who may open one, and the changes that their owner can make."""
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from lobby import services
@@ -28,7 +28,8 @@ def find(pk: str, player: Player | None) -> Analysis:
     """The player's own analysis or a shared one. Nobody learns that any other exists."""
     analysis = available().filter(pk=pk).first() if is_id(pk) else None
     if analysis is None or not (analysis.is_shared or is_owner(analysis, player)):
-        raise services.not_found()
+        message = gettext_noop("This analysis is private, or it was deleted.")
+        raise Refusal("not_found", message)
     return analysis
 
 
@@ -65,15 +66,28 @@ def create(player: Player, address: str | None, name: str, tree: Tree) -> Analys
 
 
 def update(analysis: Analysis, address: str | None, name: str, tree: Tree, version: int) -> None:
+    """Store the tree if the row still has `version`, and bring `analysis` up to date."""
     SAVES.hit(analysis.player_id, address)
     if analysis.is_shared:
         services.require_can_write(analysis.player, address)
     fields, row = _fields(name, tree), Analysis.objects.filter(pk=analysis.pk)
-    is_saved = row.filter(version=version).update(version=F("version") + 1, **fields)
-    if not (is_saved or row.filter(name=name, nodes=fields["nodes"]).exists()):
+    if row.filter(version=version).update(version=version + 1, **fields):
+        analysis.version = version + 1
+    elif same := row.filter(name=name, nodes=fields["nodes"]).first():
+        analysis.version, fields["current"] = same.version, same.current
+    else:
         raise services.not_allowed(
             gettext_noop("This analysis was changed in another window. Save a copy, so that both are kept.")
         )
+    for field, value in fields.items():
+        setattr(analysis, field, value)
+
+
+def has_name(analysis: Analysis, typed: str) -> bool:
+    try:
+        return clean_name(typed) == analysis.name
+    except Refusal:
+        return False
 
 
 def share(analysis: Analysis, address: str | None, *, is_shared: bool) -> None:

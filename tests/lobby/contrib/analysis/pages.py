@@ -20,9 +20,18 @@ class Page:
         hidden = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)">', self.html)
         self.fields = {name: html.unescape(value) for name, value in hidden}
 
+    @property
+    def action(self):
+        return re.search(r'<form id="move".*? action="([^"]*)"', self.html)[1]
+
     def send(self, **fields):
-        action = re.search(r'<form id="move".*? action="([^"]*)"', self.html)[1]
-        return self.client.post(action, self.fields | fields, follow=True)
+        return self.client.post(self.action, self.fields | fields, follow=True)
+
+    def ask(self, **fields):
+        """Posts as the page's script does, and returns the answer without taking it over."""
+        return self.client.post(
+            self.action, self.fields | fields, headers={"Accept": "application/json"}
+        ).json()
 
     def press(self, **fields):
         self._take(self.send(**fields))

@@ -6,9 +6,11 @@ import "../lobby/js/sharing.js";
 import { dismiss, refuse } from "../lobby/js/notice.js";
 import { byId, onKeydown, root } from "../lobby/js/page.js";
 import { patchParts } from "../lobby/js/patch.js";
+import { post } from "./requests.js";
+import { searchSoon, stopSearching, thinkLonger } from "./searching.js";
 
-/** How long a position must stay on the board before the engine is asked, in milliseconds. */
-const SEARCH_AFTER = 200;
+/** These commands leave the position as it is. Any other request is called a step below. */
+const KEEPING = new Set(["comment", "save", "copy", "share", "unshare"]);
 const STEP_KEYS = {
   ArrowLeft: "back",
   ArrowRight: "forward",
@@ -21,75 +23,133 @@ const STEP_KEYS = {
 const page = root.querySelector(".analysis");
 const form = byId("move");
 const comment = byId("comment");
+const name = byId("name");
 /** Each request carries the tree that the one before it returned, so they go one at a time. */
 let queue = Promise.resolve();
 let queued = 0;
-let searchTimer;
-let isSearching = false;
+let queuedSteps = 0;
+/** It counts the requests that failed. A step that was queued behind one of them is dropped. */
+let failures = 0;
+/** The comment of the form's current node while a step is under way. The box then holds only new text. */
+let heldComment = "";
+/** What the server's last answer took into account, and what it said of it. */
+let judged = {
+  comment: comment.defaultValue,
+  name: name.defaultValue,
+  isUnsaved: page.hasAttribute("data-unsaved"),
+};
+/** Whether the visitor has changed anything. One who has only looked is not asked before they leave. */
+let hasEdited = page.hasAttribute("data-posted");
+let mayLeave = false;
 
-async function post(fields) {
-  const body = new FormData(form);
-  body.delete("file");
-  body.delete("text");
-  for (const [name, value] of Object.entries(fields)) body.set(name, value);
-  const response = await fetch(form.action, {
-    method: "POST",
-    body,
-    headers: { Accept: "application/json" },
-  });
-  return response.json();
-}
+const currentComment = () => (queuedSteps ? heldComment : comment.value);
+const joined = (...texts) => texts.filter(Boolean).join("\n");
+const nodesOf = (tree) => JSON.stringify(JSON.parse(tree)[1]);
 
+/** Queue a request. The promise gives its answer, or undefined if it changed nothing. */
 function send(fields) {
+  const isStep = !KEEPING.has(fields.do);
+  const addition = isStep ? beginStep() : "";
+  const failuresBefore = failures;
   queued += 1;
-  queue = queue
-    .then(async () => {
-      const typed = comment.value;
-      const answer = await post(fields);
-      show(answer);
-      // What was typed meanwhile, or was refused, stays in the box.
-      if (comment.value === typed && !answer.refusal && Object.keys(fields).length)
-        comment.value = answer.comment;
-      if (answer.comment) byId("commenting").open = true;
-    })
-    .catch(() => refuse(page.dataset.failed))
-    .finally(() => {
-      queued -= 1;
-      searchSoon();
-    });
+  queue = queue.then(async () => {
+    heldComment = joined(heldComment, addition);
+    const answer = isStep && failures > failuresBefore ? undefined : await exchange(fields, isStep);
+    queued -= 1;
+    if (isStep) endStep();
+    showSaved();
+    remember(answer?.address ?? location.href);
+    return answer;
+  });
+  return queue;
 }
 
-function show(answer) {
+/** Empty the comment box, so that what is typed next goes to the position that the step leads to. */
+function beginStep() {
+  stopSearching();
+  const addition = queuedSteps ? comment.value : "";
+  if (!queuedSteps) heldComment = comment.value;
+  comment.value = "";
+  queuedSteps += 1;
+  return addition;
+}
+
+function endStep() {
+  queuedSteps -= 1;
+  if (queuedSteps) return;
+  if (heldComment) comment.value = joined(heldComment, comment.value);
+  if (comment.value) byId("commenting").open = true;
+  searchSoon();
+}
+
+async function exchange(fields, isStep) {
+  const sent = { comment: currentComment(), name: name.value };
+  const answer = await post(form, { ...fields, ...sent }).catch(() => ({}));
+  if (!answer.parts) {
+    failures += 1;
+    refuse(answer.refusal ?? page.dataset.failed);
+    return undefined;
+  }
+  judged = { ...sent, isUnsaved: answer.is_unsaved };
+  if (isStep || answer.refusal) judged.comment = answer.comment;
+  if (answer.refusal) failures += 1;
+  else if (isStep) heldComment = answer.comment;
+  hasEdited ||= nodesOf(answer.fields.tree) !== nodesOf(form.elements.tree.value);
+  show(answer, isStep);
+  return answer;
+}
+
+function show(answer, isStep) {
   if (answer.refusal) refuse(answer.refusal);
   else dismiss();
   const hadFocus = page.contains(document.activeElement);
-  patchParts(answer.parts);
+  const { board, engine, ...others } = answer.parts;
+  patchParts(isStep ? { ...others, board, engine } : others);
   if (hadFocus && !page.contains(document.activeElement)) {
     page.querySelector("#edited, #engine-switch, [value=back]").focus({ preventScroll: true });
   }
-  setFields(answer.fields);
+  setFields(answer.fields, answer.action);
   byId("link").value = answer.link;
-  for (const note of page.querySelectorAll("#saved > *")) {
-    note.hidden = note.hasAttribute("data-saved") === answer.is_unsaved;
-  }
+  if (byId("lost")) byId("saving").open = true;
+  if (byId("saved")) byId("reporting")?.remove();
+  document.title = document.title.replace(page.dataset.title, () => answer.title);
+  page.dataset.title = answer.title;
   showCurrentMove();
-  remember(answer.address);
 }
 
-function setFields(fields) {
-  for (const [name, value] of Object.entries(fields)) {
-    for (const field of page.querySelectorAll(`input[name="${name}"]`)) field.value = value;
+function setFields(fields, action) {
+  for (const [field, value] of Object.entries(fields)) {
+    for (const input of page.querySelectorAll(`input[name="${field}"]`)) input.value = value;
+  }
+  form.action = action;
+}
+
+function isUnsaved() {
+  const hasNewText = queuedSteps > 0 && comment.value !== "";
+  return judged.isUnsaved || hasNewText || currentComment() !== judged.comment || name.value !== judged.name;
+}
+
+function showSaved() {
+  for (const note of page.querySelectorAll("#saved > :is([data-saved], [data-unsaved])")) {
+    note.hidden = note.hasAttribute("data-saved") === isUnsaved();
   }
 }
 
 /** The address holds the position. The history entry holds the rest, so a reload or Back loses nothing. */
 function remember(address) {
-  const fields = ["tree", "engine", "edit", "version", "name"].map((name) => [
-    name,
-    form.elements[name].value,
+  const fields = ["tree", "engine", "edit", "version", "name"].map((field) => [
+    field,
+    form.querySelector(`input[name="${field}"]`).value,
   ]);
+  const state = {
+    fields: Object.fromEntries(fields),
+    comment: currentComment(),
+    action: form.action,
+    start: page.dataset.start,
+    isUnsaved: hasEdited && isUnsaved(),
+  };
   try {
-    history.replaceState({ fields: Object.fromEntries(fields), comment: comment.value }, "", address);
+    history.replaceState(state, "", address);
   } catch {
     // Safari throws once this has been called a hundred times in a few seconds.
   }
@@ -100,48 +160,49 @@ function showCurrentMove() {
   if (list) list.scrollTop = (list.querySelector("[aria-current]")?.offsetTop ?? 0) - list.clientHeight / 2;
 }
 
-function searchSoon() {
-  clearTimeout(searchTimer);
-  searchTimer = setTimeout(search, SEARCH_AFTER);
-}
-
-/** Beside the queue, so that stepping never waits for it. An answer about an earlier position is dropped. */
-async function search() {
-  if (queued || isSearching || !page.querySelector("[data-searching]")) return;
-  isSearching = true;
-  const askedAfter = queue;
-  try {
-    const { parts } = await post({ do: "search" });
-    if (queue === askedAfter) patchParts({ board: parts.board, engine: parts.engine });
-  } catch {
-    refuse(page.dataset.failed);
-  }
-  isSearching = false;
-  if (queue !== askedAfter) searchSoon();
+/** The browser leaves the page only once the site has answered, so an outage cannot replace the board. */
+async function loadPage(submitter) {
+  const answer = await send({ do: "comment" });
+  if (!answer || answer.refusal) return;
+  mayLeave = submitter.value === "download" || (submitter.value === "play" && answer.is_in_address);
+  submitter.toggleAttribute("data-ready", true);
+  form.requestSubmit(submitter);
+  submitter.toggleAttribute("data-ready", false);
 }
 
 page.addEventListener("submit", (event) => {
   const { target, submitter } = event;
-  if (target.id === "report") return;
-  if (submitter?.hasAttribute("data-loads-page")) {
-    if (!queued) return;
-    event.preventDefault();
-    queue.then(() => form.requestSubmit(submitter));
-    return;
-  }
+  if (target.id === "report" || submitter?.hasAttribute("data-ready")) return;
   event.preventDefault();
-  if (target === form) {
-    send({ [submitter.name]: submitter.value });
-  } else {
+  if (target !== form) {
     const fields = new FormData(target);
     send({ move: fields.get("typed") || fields.get("move") || "" });
     if (target.elements.typed) target.elements.typed.value = "";
+  } else if (submitter.hasAttribute("data-loads-page")) {
+    loadPage(submitter);
+  } else if (queuedSteps && (submitter.value === "prune" || submitter.name === "effort")) {
+    // The button was drawn for the position that is being left.
+    refuse(byId("refusal").dataset.sending);
+  } else if (submitter.name === "effort") {
+    thinkLonger(submitter);
+  } else {
+    send({ [submitter.name]: submitter.value });
   }
 });
 
-// The comment is sent with every request. This covers a reload or a link before the next one.
-comment.addEventListener("input", () => remember(location.href));
-comment.addEventListener("change", () => send({}));
+for (const field of [comment, name]) {
+  field.addEventListener("input", () => {
+    hasEdited = true;
+    showSaved();
+    remember(location.href);
+  });
+}
+comment.addEventListener("change", () => send({ do: "comment" }));
+
+addEventListener("beforeunload", (event) => {
+  if (hasEdited && isUnsaved() && !mayLeave) event.preventDefault();
+  mayLeave = false;
+});
 
 function step(event) {
   event.preventDefault();
@@ -165,12 +226,16 @@ byId("board").addEventListener("keydown", (event) => event.shiftKey && event.key
 // After a click or a tap on the board, the arrow keys step through the moves again.
 byId("board").addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
 
+// Work that was saved is not restored, since another tab may have saved a newer version.
 const before = history.state;
-if (before?.fields && (before.fields.tree !== form.elements.tree.value || before.comment !== comment.value)) {
-  setFields(before.fields);
+if (before?.isUnsaved) {
+  setFields(before.fields, before.action);
   comment.value = before.comment;
+  hasEdited = true;
+  judged.isUnsaved = true;
   send({});
 } else {
   remember(page.dataset.address);
   showCurrentMove();
+  searchSoon();
 }
