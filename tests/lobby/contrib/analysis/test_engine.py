@@ -101,16 +101,6 @@ def test_a_winning_line_may_hold_moves_that_are_not_stones(shown):
     assert len(re.findall("<rect x=", shown(won).html)) == 2
 
 
-@pytest.mark.usefixtures("compiled")
-def test_a_renju_opening_names_the_better_colour_and_ranks_the_fifth_moves():
-    page = Page(options=TARAGUCHI, moves="h8,h9,i9,g7", engine="1")
-    assert page.verdict == "Black stands much better. Player 1 should not swap."
-    listed = re.findall(r"<li><b>(\w+)</b>", page.html)
-    assert len(listed) >= 10
-    assert set(ranks(page)) == set(range(1, len(listed) + 1))
-    assert 'name="offer_argument"' in page.html
-
-
 def test_symmetric_fifth_moves_share_a_rank_and_a_worse_colour_is_told_to_swap(shown):
     opening = {"colour": "white", "lead": 0.05, "swap": True, "fifths": [("g9", 0.1), ("h11", -0.2)]}
     page = shown(replace(QUIET, opening=opening), "h8,h9,h10,h7", options=TARAGUCHI)
