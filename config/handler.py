@@ -22,6 +22,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.urls import set_script_prefix
 
 from lobby.asgi import is_game_action
+from lobby.core import budgets
 
 #: Threads are started only as they are needed. Requests that wait for an engine hold one each.
 MOST_THREADS = 64
@@ -72,6 +73,7 @@ class PooledASGIHandler(ASGIHandler):
             return self._health_threads
         return self._action_threads if is_game_action(scope) else self._threads
 
+    @budgets.measuring()
     def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))
         signals.request_started.send(sender=type(self), scope=scope)

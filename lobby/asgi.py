@@ -1,17 +1,20 @@
 """The ASGI wrapper for a site's application. It can be imported before Django is set up."""
 
 import asyncio
-import json
 import re
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
-from django.core.handlers.asgi import ASGIHandler
-from django.urls import Resolver404
+from django.conf import settings
+from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.http import HttpResponse, JsonResponse
+from django.urls import Resolver404, resolve
+from django.utils import translation
 
-from lobby.core import arrivals, headers, refusals
+from lobby.core import arrivals, budgets, headers, refusals
 from lobby.rules import Refusal
 
 if TYPE_CHECKING:
@@ -34,10 +37,18 @@ class Parlour:
     """Adds Parlour's sockets to an application, and runs the scheduler and the computer beside it.
 
     Everything else goes to `application`. With `scheduler=False`, run `run_scheduler` somewhere instead.
+    Visitors' CPU budgets cover Parlour's pages and sockets, and with `charges_every_path` all other requests.
     """
 
-    def __init__(self, application: Callable[..., Awaitable[None]], *, scheduler: bool = True) -> None:
+    def __init__(
+        self,
+        application: Callable[..., Awaitable[None]],
+        *,
+        scheduler: bool = True,
+        charges_every_path: bool = False,
+    ) -> None:
         self._application = application
+        self._charges_every_path = charges_every_path
         self._scheduler = scheduler
         self._runtime: Runtime | None = None
         # Daphne has no lifespan events, and deadlines must not wait for a first visitor.
@@ -57,14 +68,20 @@ class Parlour:
         elif is_game_action(scope):
             await self._action(runtime, scope, receive, send)
         elif b"after=" in scope["query_string"] and (match := STATE_PATH.search(scope["path"])):
-            await runtime.long_polls.serve(match[1], self._application, scope, receive, send)
+            await runtime.long_polls.serve(match[1], self._http, scope, receive, send)
         else:
-            await self._application(scope, receive, send)
+            await self._http(scope, receive, send)
 
     async def stop(self) -> None:
         """End the background work. Servers do this by themselves; a test may need to."""
         if runtime := self._runtime:
             await runtime.stop()
+
+    async def _http(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not (budgets.is_enabled() and (self._charges_every_path or _is_parlours(scope))):
+            await self._application(scope, receive, send)
+        elif refusal := await self._get_runtime().charging.serve(self._application, scope, receive, send):
+            await _refuse_overdrawn(refusal, scope, send)
 
     async def _action(self, runtime: "Runtime", scope: Scope, receive: Receive, send: Send) -> None:
         """Timestamp a request that may be a move when its last byte arrives, before it waits for a thread."""
@@ -76,7 +93,7 @@ class Parlour:
             return message
 
         try:
-            await self._application(scope, receive_and_timestamp, send)
+            await self._http(scope, receive_and_timestamp, send)
         finally:
             runtime.arrivals.end(receive_and_timestamp)
 
@@ -87,7 +104,10 @@ class Parlour:
         if remaining := routing.remaining_path(scope):
             routed: Any = {**scope, "path_remaining": remaining, "parlour": self._get_runtime()}
             with suppress(Resolver404):
-                await routing.router()(routed, receive, send)
+                if not budgets.is_enabled():
+                    await routing.router()(routed, receive, send)
+                elif await self._get_runtime().charging.serve(routing.router(), routed, receive, send):
+                    await deny(receive, send)
                 return
         if isinstance(self._application, ASGIHandler):
             await deny(receive, send)
@@ -117,8 +137,36 @@ class Parlour:
         await send({"type": "lifespan.shutdown.complete"})
 
 
+def _is_parlours(scope: Scope) -> bool:
+    """Return whether a host site's request goes to a view under `lobby.urls`."""
+    path = scope["path"].removeprefix(scope.get("root_path", ""))
+    # Under `i18n_patterns` a path resolves only in its own language.
+    with translation.override(translation.get_language_from_path(path) or settings.LANGUAGE_CODE):
+        try:
+            return "lobby" in resolve(path).app_names
+        except Resolver404:
+            return False
+
+
+async def _refuse_overdrawn(refusal: Refusal, scope: Scope, send: Send) -> None:
+    """Answer without a thread or a query: with a page for a browser, and otherwise in the API's shape."""
+    from lobby.views.base import unavailable_page
+
+    request = ASGIRequest(scope, BytesIO())
+    with translation.override(translation.get_language_from_request(request, check_path=True)):
+        if "text/html" in request.headers.get("Accept", ""):
+            await _send(unavailable_page(refusal), send)
+        else:
+            await _refuse(refusal, send)
+
+
 async def _refuse(refusal: Refusal, send: Send) -> None:
     """Answer without Django, in the API's shape."""
-    start = {"status": refusals.status_of(refusal), "headers": [(b"content-type", b"application/json")]}
-    await send({"type": "http.response.start", **start})
-    await send({"type": "http.response.body", "body": json.dumps(refusals.as_json(refusal)).encode()})
+    status, extra = refusals.status_of(refusal), refusals.headers_of(refusal)
+    await _send(JsonResponse(refusals.as_json(refusal), status=status, headers=extra), send)
+
+
+async def _send(response: HttpResponse, send: Send) -> None:
+    encoded = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": encoded})
+    await send({"type": "http.response.body", "body": response.content})

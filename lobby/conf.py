@@ -45,6 +45,7 @@ class Settings(BaseModel, frozen=True):
     COMPUTER_PAUSE: Seconds = 0.5
     RATE_LIMITS: bool = True
     RATE_LIMIT_STORE: str = "memory://"
+    CPU_SHARE: Annotated[float, Field(ge=0, le=1000)] = 0.2
     TRUSTED_PROXIES: Count = 0
     KEEP_ADDRESSES: Seconds = 2592000
     MAX_SOCKETS_PER_PLAYER: Count = 30

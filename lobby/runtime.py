@@ -4,11 +4,12 @@ import asyncio
 from contextlib import suppress
 from contextvars import Context
 
-from lobby.core import arrivals, events
+from lobby.core import arrivals, budgets, events
 from lobby.core.arrivals import Arrivals
 from lobby.core.events import Event
 from lobby.core.tasks import BackgroundTasks, run_periodically
 from lobby.jobs.scheduler import Scheduler
+from lobby.realtime.charging import Charging
 from lobby.realtime.connections import ConnectionRegistry
 from lobby.realtime.heartbeat import HeartbeatThread
 from lobby.realtime.lists import ListBroadcaster
@@ -22,6 +23,7 @@ from lobby.realtime.topics import TICK, TopicBroadcaster
 #: Seconds between polls, which is the longest that a change stays unsent when its event is lost.
 REPAIR_EVERY = 2
 SAVE_PRESENCE_EVERY = 1
+SHARE_BUDGETS_EVERY = 0.5
 STOP_TIMEOUT = 1
 
 
@@ -41,6 +43,7 @@ class Runtime:
         self.moves = MoveBatcher(self.tasks, self.rooms, self.pubsub)
         self.long_polls = LongPolls(self.rooms, self.presence)
         self.connections = ConnectionRegistry()
+        self.charging = Charging()
         self.scheduler: Scheduler | None = None
         events.dispatcher = self._dispatch
         # A context of its own, so that nothing is inherited from a request that happened to come first.
@@ -81,6 +84,7 @@ class Runtime:
         self.tasks.start(run_periodically("Recording presence", self.presence.save, SAVE_PRESENCE_EVERY))
         self.tasks.start(run_periodically("Sending topics", self.topics.broadcast, TICK, self.topics.changed))
         self.tasks.start(run_periodically("Polling topics", self.topics.repair, REPAIR_EVERY))
+        self.tasks.start(run_periodically("Sharing budgets", budgets.synchronize, SHARE_BUDGETS_EVERY))
         if scheduler:
             self.scheduler = Scheduler()
             self.scheduler.start()

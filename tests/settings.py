@@ -18,6 +18,8 @@ from config.settings import DATABASES, INSTALLED_APPS, MIDDLEWARE  # noqa: E402
 PARLOUR_PUSH_ORIGINS = []
 # At a low priority, an engine would hardly run while other tests keep the cores busy.
 PARLOUR_ENGINE_NICENESS = 0
+# What a request costs depends on the machine. The tests of budgets turn them on, with a fake clock.
+PARLOUR_CPU_SHARE = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 INSTALLED_APPS = [*INSTALLED_APPS, "tests.race"]
 # It would list every static file again for each test client. The tests with real servers cover it.

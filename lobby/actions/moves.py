@@ -5,7 +5,7 @@ from datetime import datetime
 from django.db import OperationalError, transaction
 
 from lobby import signals
-from lobby.core import arrivals, metrics, rate_limits, refusals
+from lobby.core import arrivals, budgets, metrics, refusals
 from lobby.core.clocks import TimeControl
 from lobby.models import Game, Move, Offer, OfferResult, Player, Status
 from lobby.play import downtime, timing
@@ -28,25 +28,19 @@ def play(game_id: str, player: Player | None, move: str, turn: int | None = None
     With `turn`, the move is applied only on that turn, and a repeat of it succeeds without a change. So a
     caller that got no answer can always send it again.
     """
-    # Only refused moves are rate limited. Legal ones are bounded by the game's length, and may come quickly.
-    mover = player.pk if player else ""
-    rate_limits.REFUSED_MOVES.check(mover)
-    try:
-        while True:
-            try:
-                with locked_game(game_id) as (snapshot, now):
-                    seat = _moving_seat(snapshot, player)
-                    if not _is_repeat(snapshot, seat, move, turn):
-                        require_reply_allowed(snapshot, player)
-                        make_move(snapshot, seat, move, now, turn)
-                    return snapshot
-            except OperationalError:
-                # A wait for one row or a connection is not refunded, so the move must keep its arrival.
-                if not (downtime.is_up() and RETRY_FROM < arrivals.waited() < RETRY_UNTIL):
-                    raise
-    except Refusal:
-        rate_limits.REFUSED_MOVES.hit(mover)
-        raise
+    while True:
+        try:
+            with locked_game(game_id) as (snapshot, now):
+                seat = _moving_seat(snapshot, player)
+                if not _is_repeat(snapshot, seat, move, turn):
+                    require_reply_allowed(snapshot, player)
+                    make_move(snapshot, seat, move, now, turn)
+                    budgets.note_move()
+                return snapshot
+        except OperationalError:
+            # A wait for one row or a connection is not refunded, so the move must keep its arrival.
+            if not (downtime.is_up() and RETRY_FROM < arrivals.waited() < RETRY_UNTIL):
+                raise
 
 
 def require_reply_allowed(snapshot: Snapshot, player: Player | None) -> None:

@@ -1,7 +1,7 @@
 """What all consumers share: presence, limits, moderation, topics and JSON frames."""
 
 import logging
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack
 from typing import Any, ClassVar
 from urllib.parse import parse_qs
 
@@ -11,7 +11,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.utils import translation
 from pydantic_core import to_json
 
-from lobby.core import refusals
+from lobby.core import budgets, refusals
 from lobby.core.tasks import log_errors
 from lobby.extensions.topics import PLAYER_TOPIC, read_token
 from lobby.models import Measure, Player, Switches
@@ -58,6 +58,11 @@ class BaseConsumer(AsyncWebsocketConsumer):
     def game_id(self) -> str:
         """The game that the page shows, if any."""
         return ""
+
+    @property
+    def is_playing(self) -> bool:
+        """Whether the caller has a seat in the socket's game, and that game is not over."""
+        return False
 
     @property
     def looking_player_id(self) -> str | None:
@@ -123,14 +128,32 @@ class BaseConsumer(AsyncWebsocketConsumer):
             await self.close(CLOSE_FLOODING)
         elif self.caller.origin and text in {HIDDEN, VISIBLE}:
             self._is_hidden = text == HIDDEN
-        elif not (self.caller.origin and text in {PING, SYNC}):
+        elif (payer := budgets.current.get()) and payer.delay():
+            async with AsyncExitStack() as admitted:
+                try:
+                    await admitted.enter_async_context(
+                        self.runtime.charging.admission.admit(payer, self._urgent_purpose)
+                    )
+                except Refusal:
+                    await self.close(CLOSE_FLOODING)
+                else:
+                    await self._handle_frame(message)
+        else:
+            await self._handle_frame(message)
+
+    async def _handle_frame(self, message: Any) -> None:
+        text = message.get("text")
+        if not (self.caller.origin and text in {PING, SYNC}):
             await super().websocket_receive(message)
         elif not self.bucket.retry_after:
             if text == SYNC:
                 self.frames.reset()
                 self.resync()
-                self.runtime.topics.refresh(self._subscriptions)
+                self.runtime.topics.ask_for(self._subscriptions)
             await self.send_json(self.frames.pong())
+
+    async def _urgent_purpose(self) -> str | None:
+        return "frames" if self.is_playing else None
 
     async def websocket_disconnect(self, message: Any) -> None:
         self.cleanup.close()

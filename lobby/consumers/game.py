@@ -32,6 +32,11 @@ class GameConsumer(BaseConsumer):
     def game_id(self) -> str:
         return str(self.scope["url_route"]["kwargs"]["game_id"])
 
+    @property
+    def is_playing(self) -> bool:
+        snapshot = self.runtime.rooms.cached(self.game_id)
+        return self.seat is not None and snapshot is not None and not snapshot.is_over
+
     async def authorize(self) -> None:
         await super().authorize()
         # Subscribe first and read after, so that no change falls between the two.

@@ -13,8 +13,8 @@ from django.http.request import split_domain_port, validate_host
 from django.utils.translation import get_language_from_request
 
 from lobby import conf
-from lobby.core import rate_limits, refusals
-from lobby.core.addresses import client_address
+from lobby.core import refusals
+from lobby.core.headers import address_in, as_dict
 from lobby.models import Player, Switches
 from lobby.moderation.sanctions import Sanctions
 from lobby.players import identity
@@ -62,14 +62,9 @@ async def deny(receive: Any, send: Any) -> None:
 
 
 def identify(scope: Any) -> Caller:
-    """Raises `unauthenticated` or `rate_limited`."""
-    headers: dict[str, str] = {}
-    for raw_name, raw_value in scope["headers"]:
-        name, value = raw_name.decode("latin-1").lower(), raw_value.decode("latin-1")
-        headers[name] = (
-            f"{headers[name]}{';' if name == 'cookie' else ','}{value}" if name in headers else value
-        )
-    address = client_address((scope.get("client") or [None])[0], headers.get("x-forwarded-for", ""))
+    """Raises `unauthenticated`."""
+    headers = as_dict(scope["headers"])
+    address = address_in(scope, headers)
     language = _language(scope.get("query_string", b""), headers.get("accept-language", ""))
     player: Player | None
     was_signed_out = False
@@ -86,7 +81,6 @@ def identify(scope: Any) -> Caller:
         player, was_signed_out = identity.player_for_session(
             parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
         )
-    rate_limits.SOCKETS.hit(player.pk if player else "", address)
     # The switches first: their version then cannot be newer than the sanctions.
     switches = Switches.read()
     return Caller(player, address, language, origin, Sanctions.of(player, address), switches, was_signed_out)

@@ -1,14 +1,30 @@
-"""Request headers that Django would fail on before any view or middleware could refuse them."""
+"""Reading ASGI headers before Django does, and refusing those that it would fail on."""
 
 import codecs
 from collections.abc import Iterable
+from typing import Any
 
 from django.utils.http import parse_header_parameters
 
 from lobby.rules import Refusal, gettext_noop
 
+from .addresses import client_address
+
 #: Text codecs that are no charsets of the web. They raise on ordinary text, or decode to lone surrogates.
 PYTHON_CODECS = {"idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape", "utf-7"}
+
+
+def as_dict(headers: Iterable[tuple[bytes, bytes]]) -> dict[str, str]:
+    """Return the headers by their lower-case names, with repeated ones joined as Django joins them."""
+    found: dict[str, str] = {}
+    for raw_name, raw_value in headers:
+        name, value = raw_name.decode("latin-1").lower(), raw_value.decode("latin-1")
+        found[name] = f"{found[name]}{';' if name == 'cookie' else ','}{value}" if name in found else value
+    return found
+
+
+def address_in(scope: Any, headers: dict[str, str]) -> str | None:
+    return client_address((scope.get("client") or [None])[0], headers.get("x-forwarded-for", ""))
 
 
 def refusal_for(headers: Iterable[tuple[bytes, bytes]]) -> Refusal | None:

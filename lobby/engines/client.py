@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from django.db import connections
 
-from lobby.core import concurrency, refusals
+from lobby.core import budgets, refusals
 from lobby.core.addresses import network_of
 from lobby.rules import Refusal, gettext_noop
 
@@ -41,15 +41,16 @@ def run(
     network. A `background` job, for which nobody is waiting on screen, runs after its owner's other jobs.
     With `needs_django`, the worker calls `django.setup()` first; a job should still make no queries.
 
-    It raises the job's own `Refusal`, `rate_limited` if the owner has too many jobs waiting, or
-    `unavailable` if the job fails. Do not call it inside a transaction, which would stay open meanwhile.
+    It raises the job's own `Refusal`, `rate_limited` if the owner has too many jobs waiting or has overdrawn
+    their engine time, or `unavailable` if the job fails. Do not call it inside a transaction, which would
+    stay open meanwhile.
     """
     future = _submit(job, player_id, address, background, needs_django)
     # A waiting request must not keep a pooled connection from other players' moves.
     for connection in connections.all(initialized_only=True):
         if not connection.in_atomic_block:
             connection.close()
-    with _failure_as_refusal(), concurrency.slot_released():
+    with _failure_as_refusal():
         return future.result()
 
 
@@ -72,7 +73,9 @@ def _submit(
     pool, owner = shared_pool(), player_id or network_of(address)
     if owner and pool.waiting(owner) >= MOST_WAITING:
         raise refusals.rate_limited(refusals.RETRY_AFTER)
-    return pool.submit(job, owner, background=background, needs_django=needs_django)
+    with budgets.paid_by(budgets.current.get() or budgets.payer_for(player_id, address)):
+        budgets.require_engine_time()
+        return pool.submit(job, owner, background=background, needs_django=needs_django)
 
 
 @contextmanager

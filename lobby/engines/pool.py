@@ -4,10 +4,11 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from lobby import conf
-from lobby.core import metrics
+from lobby.core import budgets, metrics
 
 from .fair_queue import FairQueue
 from .process import WorkerProcess
@@ -20,6 +21,7 @@ class _Job:
     call: Callable[[], Any]
     needs_django: bool
     future: Future[Any]
+    payer: budgets.Payer | None
 
 
 class EnginePool:
@@ -34,10 +36,12 @@ class EnginePool:
     def submit(
         self, job: Callable[[], T], owner: str, *, background: bool = False, needs_django: bool = False
     ) -> Future[T]:
-        """Queue a picklable job. The future may raise the job's `Refusal`, or `EngineError`."""
+        """Queue a picklable job for the current payer. The future may raise `Refusal` or `EngineError`."""
         future: Future[T] = Future()
         with self._lock:
-            self._queue.put(_Job(job, needs_django, future), owner, background=background)
+            self._queue.put(
+                _Job(job, needs_django, future, budgets.current.get()), owner, background=background
+            )
             metrics.engine_queue.set(len(self._queue))
             if self._idle:
                 # A daemon, so that a command can exit in the middle of a job.
@@ -73,9 +77,13 @@ def _run(job: _Job, worker: WorkerProcess) -> float:
     if not job.future.set_running_or_notify_cancel():
         return 0.0
     try:
-        job.future.set_result(worker.run(job.call, needs_django=job.needs_django))
+        resolve = partial(job.future.set_result, worker.run(job.call, needs_django=job.needs_django))
     except Exception as error:
-        job.future.set_exception(error)
+        resolve = partial(job.future.set_exception, error)
+    # The charge comes first, so that whoever waits for this job finds it made.
+    if job.payer:
+        job.payer.charge_for_engine(worker.cpu_seconds)
+    resolve()
     return worker.job_seconds
 
 

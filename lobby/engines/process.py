@@ -33,6 +33,8 @@ class WorkerProcess:
     def __init__(self) -> None:
         #: How long the latest job ran, without the start of its process.
         self.job_seconds = 0.0
+        #: The CPU time of the latest job. For one that lost its worker, it is the most that it can have been.
+        self.cpu_seconds = 0.0
         self._process: Any = None
         self._niceness = conf.settings().ENGINE_NICENESS
         self._has_django = False
@@ -41,7 +43,7 @@ class WorkerProcess:
 
     def run(self, job: Callable[[], T], *, needs_django: bool = False, limited: bool = True) -> T:
         """The job's result. Raises the job's own `Refusal`, or `EngineError`."""
-        self.job_seconds = 0.0
+        self.job_seconds = self.cpu_seconds = 0.0
         try:
             self._ensure_started()
             if needs_django and not self._has_django:
@@ -62,9 +64,11 @@ class WorkerProcess:
         self._receive(START_LIMIT)
         started = time.monotonic()
         try:
-            succeeded, result = self._receive(time_limit)
+            succeeded, result, cpu_seconds = self._receive(time_limit)
         finally:
             self.job_seconds = time.monotonic() - started
+            self.cpu_seconds = min(self.job_seconds, CPU_LIMIT)
+        self.cpu_seconds = cpu_seconds
         if not succeeded:
             raise result if isinstance(result, Refusal) else EngineError(result)
         return result  # type: ignore[no-any-return]

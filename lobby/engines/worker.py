@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +19,7 @@ def serve(pipe: "Connection[Any, Any]", niceness: int) -> None:
     """Run the jobs that come down the pipe.
 
     Each is acknowledged once its modules are imported, and then answered with (True, its result) or
-    (False, its `Refusal` or a traceback).
+    (False, its `Refusal` or a traceback), and the CPU time that it took.
     """
     if hasattr(os, "nice"):
         os.nice(niceness)
@@ -29,6 +30,7 @@ def serve(pipe: "Connection[Any, Any]", niceness: int) -> None:
             job, cpu_limit = pipe.recv()
             pipe.send(None)
             _limit_cpu(cpu_limit)
+            started = time.process_time()
             try:
                 answer = True, job()
             except Refusal as refusal:
@@ -36,7 +38,7 @@ def serve(pipe: "Connection[Any, Any]", niceness: int) -> None:
             except Exception:
                 answer = False, traceback.format_exc()
             _limit_cpu(None)
-            pipe.send(answer)
+            pipe.send((*answer, time.process_time() - started))
 
 
 def choose_move(choose: Callable[..., str], options: Any, view: Any, seat: int, seconds: float | None) -> str:

@@ -13,6 +13,7 @@ from lobby import actions, conf
 from lobby.actions import hints
 from lobby.actions.evaluations import store_evaluation
 from lobby.analysis import Evaluation
+from lobby.core import budgets
 from lobby.core.tasks import BackgroundTasks, log_errors, run_periodically
 from lobby.engines import worker
 from lobby.engines.pool import close_shared_pool, shared_pool
@@ -30,6 +31,8 @@ logger = logging.getLogger(__name__)
 
 #: A process that claims the computer's move has this long to make it. Then any process may.
 MOVE_LEASE = timedelta(seconds=5)
+#: The computer waits up to this many seconds for a player who has overdrawn their engine time.
+LONGEST_OVERDRAWN_PAUSE = 4
 MOVES_PER_WORKER = 24
 #: With more players than this waiting for each worker, searches are shortened in proportion.
 FULL_TIME_PLAYERS = 2
@@ -99,7 +102,14 @@ class EngineRunner:
         # On any failure the lease expires, and the move is tried again.
         with log_errors(f"The computer's move in game {game_id}"):
             try:
-                await self._move_or_hint(await threads.run(snapshots.load, game_id))
+                snapshot = await threads.run(snapshots.load, game_id)
+                player_id = snapshot.game.creator_id
+                payer = budgets.payer_for(player_id, snapshot.address_of(player_id))
+                # With a clock, the pause would be the computer's own time.
+                if payer and not snapshot.game.time_control:
+                    await asyncio.sleep(min(payer.engine_delay(), LONGEST_OVERDRAWN_PAUSE))
+                with budgets.paid_by(payer):
+                    await self._move_or_hint(snapshot)
             except Refusal as refusal:
                 if refusal.code not in {"game_gone", "game_over", "stale_turn"}:
                     raise

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from lobby.actions import reviews
 from lobby.analysis import Evaluation
+from lobby.core import budgets
 from lobby.core.tasks import BackgroundTasks, log_errors
 from lobby.engines.pool import shared_pool
 from lobby.engines.process import EngineError
@@ -44,7 +45,9 @@ class ReviewRunner:
     async def _run(self, claim: reviews.Claim) -> None:
         # On any failure the lease expires, and the review resumes from what was stored.
         with log_errors(f"The review of game {claim.game_id}"), suppress(Refusal):
-            await self._advance(await threads.run(snapshots.load, claim.game_id), claim.player_id or "")
+            snapshot = await threads.run(snapshots.load, claim.game_id)
+            with budgets.paid_by(budgets.payer_for(claim.player_id, snapshot.address_of(claim.player_id))):
+                await self._advance(snapshot, claim.player_id or "")
         self._busy_players.remove(claim.player_id)
         self.wake.set()
 
@@ -53,6 +56,7 @@ class ReviewRunner:
         if snapshot.kind.judge() is None or progress is None:
             return
         for left in reversed(range(min(progress.next_index + 1, MOVES_PER_CLAIM))):
+            await budgets.wait_for_spare_time()
             job = await threads.run(progress.next_job, snapshot)
             await threads.run_write(
                 progress.add, snapshot, *await self._judge(job, snapshot, progress, owner)

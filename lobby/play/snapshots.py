@@ -63,6 +63,10 @@ class Snapshot:
         """By seat. None stands for the computer, or an empty seat."""
         return [self.seats[number].player if number in self.seats else None for number in (0, 1)]
 
+    def address_of(self, player_id: str | None) -> str | None:
+        """Return the address from which a player took their seat, if it is still known."""
+        return next((seat.address for seat in self.seats.values() if seat.player_id == player_id), None)
+
     def seat_of(self, player: Player | None) -> int | None:
         if player is None:
             return None

@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 
 from lobby.actions.move_batches import MoveRequest, play_batch
-from lobby.core import events
+from lobby.core import budgets, events
+from lobby.core.budgets import Payer
 from lobby.core.events import Event
 from lobby.core.refusals import OUTAGES
 from lobby.core.tasks import BackgroundTasks
@@ -22,7 +24,7 @@ LARGEST_BATCH = 100
 class MoveBatcher:
     def __init__(self, tasks: BackgroundTasks, rooms: Rooms, pubsub: PubSub) -> None:
         self._tasks, self._rooms, self._pubsub = tasks, rooms, pubsub
-        self._queue: list[tuple[MoveRequest, asyncio.Future[bool]]] = []
+        self._queue: list[tuple[MoveRequest, Payer | None, asyncio.Future[bool]]] = []
         self._is_running = False
 
     async def play(self, request: MoveRequest) -> bool:
@@ -31,34 +33,40 @@ class MoveBatcher:
         False if nothing was stored, and the caller should use `actions.play`.
         """
         stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._queue.append((request, stored))
+        self._queue.append((request, budgets.current.get(), stored))
         if not self._is_running:
             self._is_running = True
-            self._tasks.start(self._run())
-        return await stored
+            with budgets.paid_by(None):
+                self._tasks.start(self._run())
+        if is_stored := await stored:
+            budgets.note_move()
+        return is_stored
 
     async def _run(self) -> None:
         try:
             while self._queue:
                 batch, self._queue = self._queue[:LARGEST_BATCH], self._queue[LARGEST_BATCH:]
+                requests, payers, futures = zip(*batch, strict=True)
                 try:
-                    results = await self._store([request for request, _stored in batch])
+                    results = await self._store(list(requests), payers)
                 except OUTAGES as outage:
-                    for _request, stored in batch:
+                    for stored in futures:
                         if not stored.done():
                             stored.set_exception(outage)
                     continue
-                for (_request, stored), snapshot in zip(batch, results, strict=True):
+                for stored, snapshot in zip(futures, results, strict=True):
                     if not stored.done():
                         stored.set_result(snapshot is not None)
         finally:
             self._is_running = False
 
-    async def _store(self, requests: list[MoveRequest]) -> list[Snapshot | None]:
+    async def _store(
+        self, requests: list[MoveRequest], payers: Sequence[Payer | None]
+    ) -> list[Snapshot | None]:
         event = Event()
 
         def store() -> list[Snapshot | None]:
-            with events.collecting(event):
+            with budgets.measuring(*payers), events.collecting(event):
                 return play_batch(requests)
 
         try:
@@ -69,7 +77,9 @@ class MoveBatcher:
             # Such as a signal's receiver raising. The moves are retried singly, so only that one fails.
             logger.exception("A batch of moves was rolled back")
             results = [None] * len(requests)
-        for snapshot in filter(None, results):
-            await self._rooms.publish(snapshot)
+        for snapshot, payer in zip(results, payers, strict=True):
+            if snapshot:
+                sending = self._rooms.publish(snapshot)
+                await (budgets.measured(sending, payer) if payer else sending)
         self._pubsub.publish(event)
         return results

@@ -6,11 +6,13 @@ Channels would run all of it on one shared thread, where one slow query stalls e
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection, reset_queries
+
+from lobby.core import budgets
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -24,27 +26,33 @@ _job_pool = ThreadPoolExecutor(3, "parlour-job")
 
 
 async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-    return await asyncio.wrap_future(
-        _socket_pool.submit(_run_and_release_connection, lambda: work(*args, **kwargs))
-    )
+    return await _run_in(_socket_pool, lambda: work(*args, **kwargs))
 
 
 async def run_write(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     if not _is_sqlite():
         return await run(work, *args, **kwargs)
-    return await asyncio.wrap_future(
-        _sqlite_writer.submit(_run_and_release_connection, lambda: work(*args, **kwargs))
-    )
+    return await _run_in(_sqlite_writer, lambda: work(*args, **kwargs))
 
 
 async def run_deadlines(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-    return await asyncio.wrap_future(
-        _deadline_pool.submit(_run_and_release_connection, lambda: work(*args, **kwargs))
-    )
+    return await _run_in(_deadline_pool, lambda: work(*args, **kwargs))
 
 
 async def run_job(work: Callable[[], T]) -> T:
-    return await asyncio.wrap_future(_job_pool.submit(_run_and_release_connection, work))
+    return await _run_in(_job_pool, work)
+
+
+async def _run_in(pool: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+    """Run the work in a pool, and charge its CPU time to whoever pays for the calling task."""
+    payer = budgets.current.get()
+
+    def run_for_payer() -> T:
+        with budgets.paid_by(payer), budgets.measuring():
+            return _run_and_release_connection(work)
+
+    job: Callable[[], T] = run_for_payer if payer else partial(_run_and_release_connection, work)
+    return await asyncio.wrap_future(pool.submit(job))
 
 
 def _run_and_release_connection(work: Callable[[], T]) -> T:

@@ -17,6 +17,7 @@ from typing import Any, Protocol
 
 from django.utils import timezone, translation
 
+from lobby.core import budgets
 from lobby.core.refusals import OUTAGES
 from lobby.extensions import Topic, registry
 from lobby.extensions.topics import PLAYER_TOPIC, digest, sign
@@ -60,6 +61,8 @@ class Subscription:
     games: dict[str, int] = field(default_factory=dict)
     #: The hash of each part that the page is known to have.
     sent: dict[str, int] = field(default_factory=dict)
+    #: Who pays for the next rendering, if the page itself asked for it.
+    payer: budgets.Payer | None = None
 
     async def send(self, parts: dict[str, str], new_digest: str) -> None:
         changed = {name: html for name, html in parts.items() if self.sent.get(name) != hash(html)}
@@ -87,7 +90,7 @@ class TopicBroadcaster:
             self._subscriptions.setdefault(subscription.topic_id, set()).add(subscription)
             if topic and topic.refresh_every:
                 self._timers.setdefault(subscription.topic_id, time.monotonic() + topic.refresh_every)
-            self.refresh([subscription])
+            self.ask_for([subscription])
 
     def discard(self, subscription: Subscription) -> None:
         self._stale.discard(subscription)
@@ -97,6 +100,12 @@ class TopicBroadcaster:
         if not others:
             self._subscriptions.pop(subscription.topic_id, None)
             self._timers.pop(subscription.topic_id, None)
+
+    def ask_for(self, subscriptions: Collection[Subscription]) -> None:
+        """Refresh subscriptions at their page's request, and at its visitor's cost."""
+        for subscription in subscriptions:
+            subscription.payer = budgets.current.get()
+        self.refresh(subscriptions)
 
     def refresh(self, subscriptions: Collection[Subscription]) -> None:
         if subscriptions:
@@ -197,8 +206,13 @@ def _render_all(subscriptions: set[Subscription]) -> dict[Subscription, Rendered
         by_topic_id[subscription.topic_id].append(subscription)
     rendered: dict[Subscription, Rendered] = {}
     for topic_id, viewers in by_topic_id.items():
+        render = _render_player_topic if _is_player_topic(topic_id) else _render
+        payers = [viewer.payer for viewer in viewers]
+        for viewer in viewers:
+            viewer.payer = None
         try:
-            rendered |= (_render_player_topic if _is_player_topic(topic_id) else _render)(topic_id, viewers)
+            with budgets.measuring(*payers):
+                rendered |= render(topic_id, viewers)
         except Refusal:
             rendered |= dict.fromkeys(viewers)
         except OUTAGES:

@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 
 from lobby.actions import records
 from lobby.actions.terms import require_one_of
+from lobby.core import budgets
 from lobby.play.permissions import require_finished
 from lobby.play.serializers import seat_name
 from lobby.play.snapshots import Snapshot
@@ -48,5 +49,10 @@ def streamed_attachment(
 
 
 async def _iterate_in_thread(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    while (chunk := await sync_to_async(lambda: next(chunks, None))()) is not None:
+    def next_chunk() -> bytes | None:
+        with budgets.measuring():
+            return next(chunks, None)
+
+    while (chunk := await sync_to_async(next_chunk)()) is not None:
         yield chunk
+        await budgets.wait_for_spare_time()

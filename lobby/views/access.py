@@ -13,7 +13,7 @@ from django.urls import URLPattern, URLResolver
 from django.utils.cache import add_never_cache_headers
 
 from lobby import conf
-from lobby.core import refusals
+from lobby.core import budgets, refusals
 from lobby.players import identity
 from lobby.rules import Refusal
 
@@ -23,7 +23,7 @@ from .repeated_forms import View, once_per_form
 
 def protect(patterns: Iterable[Any]) -> list[URLPattern | URLResolver]:
     """Copy the patterns. Their views leave ATOMIC_REQUESTS, obey PARLOUR_MEMBERS_ONLY and act once a form."""
-    return wrap_views(patterns, lambda view: once_per_form(_protect_view(view)))
+    return wrap_views(patterns, lambda view: _measure_view(once_per_form(_protect_view(view))))
 
 
 def wrap_views(patterns: Iterable[Any], wrap: Callable[[View], View]) -> list[URLPattern | URLResolver]:
@@ -36,6 +36,17 @@ def wrap_views(patterns: Iterable[Any], wrap: Callable[[View], View]) -> list[UR
         else URLPattern(it.pattern, wrap(it.callback), it.default_args, it.name)
         for it in patterns
     ]
+
+
+def _measure_view(view: View) -> View:
+    """Charge a view's CPU time on a host site, whose ASGI handler does not measure the whole request."""
+
+    @wraps(view)
+    def measured(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        with budgets.measuring():
+            return view(request, *args, **kwargs)
+
+    return measured
 
 
 def _protect_view(view: View) -> View:

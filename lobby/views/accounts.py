@@ -24,7 +24,7 @@ from django.views.generic import FormView
 from lobby import actions, conf, signals
 from lobby.actions import sessions
 from lobby.actions.players import valid_name
-from lobby.core import rate_limits, refusals
+from lobby.core import budgets, rate_limits, refusals
 from lobby.core.addresses import address_of, network_of
 from lobby.core.text import sha256_hex
 from lobby.mail import addresses
@@ -102,6 +102,7 @@ def count_sign_in(request: HttpRequest) -> None:
     address = address_of(request)
     name = unicodedata.normalize("NFKC", request.POST.get("username", "")[:200]).strip().casefold()
     rate_limits.SIGN_INS.hit(sha256_hex(f"{network_of(address)} {name}"), address)
+    budgets.exempt_request()
 
 
 def limiting_sign_ins(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -166,6 +167,7 @@ class SignUpView(AccountPage, FormView):  # type: ignore[type-arg]
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         rate_limits.SIGN_UPS.hit(address=self.address)
+        budgets.exempt_request()
         return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: SignUpForm) -> HttpResponse:

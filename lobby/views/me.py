@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from lobby import actions, conf
 from lobby.actions import accounts, challenges
 from lobby.actions.players import issue_token, valid_name
-from lobby.core import rate_limits, refusals
+from lobby.core import budgets, rate_limits, refusals
 from lobby.mail import addresses
 from lobby.models import NAME_LENGTH, Measure, Player
 from lobby.players import exports, preferences
@@ -82,7 +82,7 @@ class DataView(PageView):
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
         if self.player is None:
             raise refusals.not_found()
-        rate_limits.DOWNLOADS.hit(self.player.pk)
+        budgets.require_engine_time()
         chunks = exports.personal_data(self.player)
         return downloads.streamed_attachment(request, chunks, "application/json", "parlour-data.json")
 

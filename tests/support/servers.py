@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 PARLOUR = str(Path(sys.executable).with_name("parlour"))
 SETTINGS = re.compile("PARLOUR_|DATABASE_URL|REDIS_URL|DJANGO_|SECRET_KEY|ALLOWED_HOSTS|DEBUG|EMAIL_URL")
 #: At its usual low priority, an engine would hardly run while other tests keep the cores busy.
-QUICKER_IN_TESTS = {"PARLOUR_ENGINE_NICENESS": 0, "PARLOUR_FSYNC": "off"}
+QUICKER_IN_TESTS = {"PARLOUR_ENGINE_NICENESS": 0, "PARLOUR_FSYNC": "off", "PARLOUR_CPU_SHARE": 0}
 
 
 def clean_environment(**settings):

@@ -1,0 +1,78 @@
+"""Makes the requests and frames of an overdrawn visitor wait, on the event loop, where that costs nothing.
+
+Work is charged after it has run, so it is also admitted in order: otherwise a hundred requests could start
+on the credit for one. Each visitor has a queue, and the heads of those take turns in their network's queue.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from weakref import WeakValueDictionary
+
+from lobby.core import budgets, refusals
+from lobby.core.budgets import Payer
+from lobby.core.ledger import Account
+
+#: Seconds in the queues, after which the answer is `rate_limited`.
+LONGEST_WAIT = 20
+#: The next in a queue starts when the work before it ends, or after this many seconds, since that work may
+#: only be waiting, as for an engine. The longer time applies once half of the account is spent.
+SHORT_TURN, LONG_TURN = 0.02, 0.25
+
+
+class Admission:
+    def __init__(self) -> None:
+        #: An account has a queue only while some work is waiting in it or having its turn.
+        self._queues: WeakValueDictionary[Account, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def admit(
+        self, payer: Payer, urgent_purpose: Callable[[], Awaitable[str | None]]
+    ) -> AsyncIterator[None]:
+        """Wait until the payer may have more work done, or raise `rate_limited`.
+
+        `urgent_purpose` is called only if the work might have to wait. If it names a purpose, the work joins
+        the queue of that reserve instead, and the reserve pays while the payer is overdrawn.
+        """
+        ledger = budgets.ledger
+        might_wait = payer.delay() or payer.own in self._queues or payer.network in self._queues
+        reserve = payer.reserve(purpose) if might_wait and (purpose := await urgent_purpose()) else None
+        delays: dict[Account, Callable[[], float]] = (
+            {reserve: lambda: min(payer.delay(), ledger.delay(reserve))}
+            if reserve
+            else {it: partial(ledger.delay, it) for it in (payer.own, payer.network)}
+        )
+        async with AsyncExitStack() as turns:
+            try:
+                async with asyncio.timeout(LONGEST_WAIT):
+                    ends = {it: await turns.enter_async_context(self._turn(it, delays[it])) for it in delays}
+            except TimeoutError:
+                raise refusals.rate_limited(payer.delay()) from None
+            for account, end in ends.items():
+                seconds = LONG_TURN if ledger.delay(account, saved=0.5) else SHORT_TURN
+                turns.callback(asyncio.get_running_loop().call_later(seconds, end).cancel)
+            payer.is_on_reserve, payer.has_moved, before = bool(reserve and payer.delay()), False, payer.spent
+            try:
+                yield
+            finally:
+                # Legal moves are bounded by the game's length, so a fast player never waits for the reserve.
+                if reserve and payer.is_on_reserve and not payer.has_moved:
+                    ledger.charge(reserve, payer.spent - before)
+
+    @asynccontextmanager
+    async def _turn(self, account: Account, delay: Callable[[], float]) -> AsyncIterator[Callable[[], None]]:
+        """Wait to be first in an account's queue, and for credit. Yield a function that ends the turn."""
+        held = [self._queues.setdefault(account, asyncio.Lock())]
+
+        def end() -> None:
+            if held:
+                held.pop().release()
+
+        await held[0].acquire()
+        try:
+            while seconds := delay():
+                await asyncio.sleep(seconds)
+            yield end
+        finally:
+            end()
