@@ -15,7 +15,7 @@ from pydantic import (
     ValidationError,
 )
 
-from lobby.core import json_input, rate_limits
+from lobby.core import json_input
 from lobby.models import Offer, Player
 from lobby.play.snapshots import Snapshot
 
@@ -105,10 +105,8 @@ def perform(game_id: str, player: Player, action: Action, *, address: str | None
     """Carry out an action, and return the game after it: None if it was cancelled."""
     if isinstance(action, MoveAction):
         return moves.play(game_id, player, action.move, action.turn)
-    # Chat has a stricter limit of its own, and a flood of it must not cost its sender the resign button.
     if isinstance(action, ChatAction):
         return chat.send_message(game_id, player, action.text, address=address, key=action.key)
-    rate_limits.ACTIONS.hit(player.pk)
     match action:
         case InvitationAction():
             return chat.set_invitation(game_id, player, action.text, address=address)

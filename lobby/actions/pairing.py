@@ -31,7 +31,6 @@ def pair(player: Player, kind_name: str, *, address: str | None = None) -> Snaps
     """
     require_one_of("kind", kind_name, list(kinds))
     load.require_capacity()
-    rate_limits.PAIRINGS.hit(player.pk)
     downtime.refund_pending()
     with transaction.atomic():
         quotas.lock_quotas()

@@ -71,7 +71,6 @@ def block(player: Player, other: Player) -> None:
         raise not_allowed(gettext_noop("You cannot block yourself."))
     if other.is_deleted:
         raise not_allowed(gettext_noop("This player no longer exists."))
-    rate_limits.ACTIONS.hit(player.pk)
     _add_block(player, other)
 
 

@@ -9,7 +9,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from lobby.analysis import Evaluation
-from lobby.core import events, rate_limits, refusals
+from lobby.core import events, refusals
 from lobby.core.events import Event
 from lobby.models import Player, Review
 from lobby.play import evaluations
@@ -17,7 +17,7 @@ from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import require_finished, seat_of
 from lobby.play.reviews import reconcile
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Judgement, Refusal, gettext_noop, replay
+from lobby.rules import Judgement, gettext_noop, replay
 
 from .evaluations import store_evaluation
 
@@ -73,8 +73,7 @@ def ask_for_review(snapshot: Snapshot, player: Player, *, address: str | None = 
         raise refusals.not_allowed(gettext_noop("This game has no review."))
     require_engine_allowed(player, snapshot.kind.name)
     if progress := progress_of(snapshot):
-        return _made_again(snapshot, progress, player, address) or progress
-    rate_limits.REVIEWS.hit(player.pk, address)
+        return _made_again(snapshot, progress, player) or progress
     try:
         fresh = {"requester": player, "judgements": [], "due": timezone.now() if snapshot.moves else None}
         review, _created = Review.objects.get_or_create(game=snapshot.game, defaults=fresh)
@@ -86,18 +85,12 @@ def ask_for_review(snapshot: Snapshot, player: Player, *, address: str | None = 
     return Progress([], len(snapshot.moves))
 
 
-def _made_again(
-    snapshot: Snapshot, progress: Progress, player: Player, address: str | None
-) -> Progress | None:
-    """Begin a complete review again if the engine now disagrees with it, and the player's limit allows."""
+def _made_again(snapshot: Snapshot, progress: Progress, player: Player) -> Progress | None:
+    """Begin a complete review again if the engine now disagrees with it."""
     kind, moves = snapshot.kind, snapshot.moves
     if not (
         progress.is_complete and evaluations.disagrees(kind, snapshot.options, moves, progress.judgements)
     ):
-        return None
-    try:
-        rate_limits.REVIEWS.hit(player.pk, address)
-    except Refusal:
         return None
     complete = Review.objects.filter(game=snapshot.game, due=None)
     complete.update(requester=player, judgements=[], due=timezone.now(), revised=True)

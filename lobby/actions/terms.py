@@ -7,7 +7,7 @@ from random import SystemRandom
 from typing import Any
 
 from lobby import conf
-from lobby.core import rate_limits, text
+from lobby.core import text
 from lobby.core.clocks import TimeControl
 from lobby.engines import client
 from lobby.games import Kind, kinds
@@ -93,5 +93,4 @@ def _read_options(kind: Kind, given: dict[str, Any]) -> Options:
     if not options.needs_search():
         return options
     player_id, address = _visitor.get()
-    rate_limits.SLOW_OPTIONS.hit(player_id, address)
     return client.run(partial(kind.options.read, given), player_id=player_id, address=address)

@@ -1,7 +1,6 @@
 """Authentication for the API, and the wrapper that turns every error into a JSON refusal."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -17,7 +16,7 @@ from ninja.security import HttpBearer
 
 from lobby import conf
 from lobby.actions import records
-from lobby.core import concurrency, json_input, refusals
+from lobby.core import json_input, refusals
 from lobby.core.addresses import address_of
 from lobby.models import Measure, Player
 from lobby.moderation.sanctions import Sanctions
@@ -63,12 +62,8 @@ def _wrap_view(view: View) -> View:
     @csrf_exempt
     @wraps(view)
     def wrapped(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        # Django closes the body's file if the client leaves, which it may do during the wait for a slot.
-        with suppress(RequestDataTooBig):
-            _body = request.body
-        token = request.headers.get("Authorization", "").partition(" ")[2].strip()
         try:
-            with concurrency.request_slot(token), refusals.outages_as_refusals():
+            with refusals.outages_as_refusals():
                 if conf.settings().MEMBERS_ONLY:
                     _require_member(request)
                 response = _call_view(view, request, kwargs)

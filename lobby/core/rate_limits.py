@@ -1,4 +1,7 @@
-"""Rate limits. docs/limits.md lists them. With a Redis for their store, all processes share the counts."""
+"""Rate limits, which guard people and storage. CPU time is guarded by `budgets.py`.
+
+docs/limits.md lists them. With a Redis for their store, all processes share the counts.
+"""
 
 import logging
 import time
@@ -37,7 +40,7 @@ class RateLimit:
         self._apply(caller, address, counts=True)
 
     def check(self, caller: str = "", address: str | None = None) -> None:
-        """The same without counting, before work of which only the outcome shows whether it counts."""
+        """Raise `rate_limited` if the limit is reached, without using any of it."""
         self._apply(caller, address, counts=False)
 
     def _apply(self, caller: str, address: str | None, *, counts: bool) -> None:
@@ -65,25 +68,17 @@ class RateLimit:
 FORMS = RateLimit("forms", network="3000/minute")
 GUESTS = RateLimit("guests", network="100/minute; 1000/hour")
 GAMES = RateLimit("games", "30/minute", "600/minute")
-SLOW_OPTIONS = RateLimit("slow options", "10/minute", "30/minute")
 JOINS = RateLimit("joins", "30/minute", "600/minute")
 CHALLENGES = RateLimit("challenges", "10/minute; 60/hour")
 CHALLENGES_TO_ONE = RateLimit("challenges to one player", "5/10 minutes; 20/day")
 CHALLENGES_FROM_NETWORK = RateLimit("challenges to one player from a network", "20/10 minutes; 100/day")
-PAIRINGS = RateLimit("pairings", "300/minute")
 CHAT = RateLimit("chat", "12/20 seconds; 25/minute", "600/minute")
-REFUSED_MOVES = RateLimit("refused moves", "300/minute")
-SOCKETS = RateLimit("sockets", "300/minute", "3000/minute")
 ACTIONS = RateLimit("actions", "120/minute")
 NAMES = RateLimit("names", "10/minute")
 REPORTS = RateLimit("reports", "5/10 minutes", "100/hour")
 SIGN_INS = RateLimit("sign-ins", "10/10 minutes", "200/10 minutes")
 SIGN_UPS = RateLimit("sign-ups", network="200/10 minutes")
 IMPORTS = RateLimit("imports", "30/minute; 300/day", "200/minute; 2000/day")
-REVIEWS = RateLimit("reviews", "20/10 minutes", "200/10 minutes")
-PREVIEWS = RateLimit("previews", network="120/minute")
-SMALL_BOARDS = RateLimit("small boards", "200/minute", "2000/minute")
-DOWNLOADS = RateLimit("downloads", "5/10 minutes")
 
 
 @cache

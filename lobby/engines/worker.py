@@ -30,7 +30,7 @@ def serve(pipe: "Connection[Any, Any]", niceness: int) -> None:
             job, cpu_limit = pipe.recv()
             pipe.send(None)
             _limit_cpu(cpu_limit)
-            started = time.process_time()
+            started = time.thread_time()
             try:
                 answer = True, job()
             except Refusal as refusal:
@@ -38,7 +38,7 @@ def serve(pipe: "Connection[Any, Any]", niceness: int) -> None:
             except Exception:
                 answer = False, traceback.format_exc()
             _limit_cpu(None)
-            pipe.send((*answer, time.process_time() - started))
+            pipe.send((*answer, time.thread_time() - started))
 
 
 def choose_move(choose: Callable[..., str], options: Any, view: Any, seat: int, seconds: float | None) -> str:

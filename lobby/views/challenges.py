@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from lobby import actions
-from lobby.core import rate_limits, refusals
+from lobby.core import refusals
 from lobby.play import listings
 from lobby.players import profiles
 from lobby.rendering import lists
@@ -34,7 +34,6 @@ class AnswerView(PageView):
             raise refusals.not_a_player()
         if answer == "accept":
             return redirect(actions.join(game_id, self.player, address=self.address).game)
-        rate_limits.ACTIONS.hit(self.player.pk)
         try:
             actions.cancel(game_id, self.player)
         except Refusal as refusal:

@@ -4,8 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers, patch_cache_control
 from django.views import View
 
-from lobby.core import load, rate_limits, refusals
-from lobby.core.addresses import address_of
+from lobby.core import load, refusals
 from lobby.games import kinds
 from lobby.play import snapshots
 from lobby.players import identity
@@ -41,7 +40,6 @@ class PreviewView(PictureView):
     """For chat apps, so it never looks at who asks. A private game gets its kind's sample."""
 
     def picture(self, kind_name: str, game_id: str) -> HttpResponse:
-        rate_limits.PREVIEWS.hit(address=address_of(self.request))
         snapshot = snapshots.load(game_id, kind_name) if game_id else None
         if snapshot and snapshot.game.watchable:
             sketch = pictures.sketch_of(snapshot)
@@ -57,7 +55,6 @@ class SmallBoardView(PictureView):
 
     def picture(self, kind_name: str, game_id: str) -> HttpResponse:
         player = identity.player_of(self.request)
-        rate_limits.SMALL_BOARDS.hit(player.pk if player else "", address_of(self.request))
         snapshot = snapshots.load(game_id, kind_name)
         snapshot.admit(player)
         response = HttpResponse(pictures.png(pictures.sketch_of(snapshot), pictures.SMALL), "image/png")

@@ -18,7 +18,6 @@ from . import encoding
 from .tree import Tree
 
 LARGEST = 1024 * 1024
-FILES = services.RateLimit("analysis.files", "30/minute; 300/day", "200/minute; 2000/day")
 
 
 def read(
@@ -32,7 +31,6 @@ def read(
         message = gettext_noop("That is too large. The limit is %(kb)s KB.")
         raise Refusal("too_large", message, kb=LARGEST // 1024)
     player_id = player.pk if player else None
-    FILES.hit(player_id or "", address)
     job = partial(_read, _format_of(tree.kind), raw, tree.options)
     found = services.run_engine(job, player_id=player_id, address=address, needs_django=True)
     opened = encoding.from_nodes(tree.kind, found.options, found.nodes, 0)
@@ -45,7 +43,6 @@ def _read(tree_format: TreeFormat, raw: bytes, options: Options) -> TreeFile:
 
 def download(tree: Tree, name: str, player: Player | None, address: str | None) -> HttpResponse:
     tree_format = _format_of(tree.kind)
-    FILES.hit(player.pk if player else "", address)
     tree, positions = tree.replayed()
     content = tree_format.write(TreeFile(tree.options, tree.nodes, name), positions)
     filename = f"{slugify(name, allow_unicode=True) or tree.kind.name}.{tree_format.name}"

@@ -19,13 +19,11 @@ from .models import Attempt, Rating
 T = TypeVar("T")
 Event = Literal["solved", "failed", "hint", "solution"]
 
-MOVES = services.RateLimit("puzzles.moves", caller="120/minute", network="2400/minute")
 #: Elo's K, which is larger for a player's first puzzles.
 FIRST_K, LATER_K, FIRST_PUZZLES = 100, 40, 10
 
 
 def run(job: Callable[[], T], player: Player, address: str | None) -> T:
-    MOVES.hit(player.pk, address)
     return services.run_engine(job, player_id=player.pk, address=address)
 
 

@@ -3,10 +3,8 @@ import time
 import pytest
 from django.test import Client
 
-from lobby.consumers.middleware import identify
 from lobby.consumers.token_bucket import BURST, TokenBucket
 from lobby.core import rate_limits
-from lobby.rules import Refusal
 from tests.support.api import Caller, refusal
 from tests.support.matches import ENDLESS
 
@@ -110,24 +108,3 @@ def test_metrics_need_their_token(client, settings):
     settings.PARLOUR_METRICS_TOKEN = "sesame"
     assert client.get("/metrics", headers={"Authorization": "Bearer other"}).status_code == 401
     assert "parlour_sockets" in client.get("/metrics", headers={"Authorization": "Bearer sesame"}).text
-
-
-def test_refused_moves_are_limited_and_hold_up_nobody_else(start, ann, eve, seconds):
-    game = start()
-    answers = [eve.act(game, "move", move="h8").status_code for _try in range(301)]
-    assert answers == [403] * 300 + [429]
-    ann.do(game, "move", move="h8")
-
-
-def test_options_that_are_slow_to_check_are_limited_even_if_refused(ann, bob, seconds):
-    crowded = {"kind": "battleship", "options": {"size": 6, "fleet": [6] * 7}}
-    assert [ann.post("games", crowded).status_code for _try in range(11)] == [422] * 10 + [429]
-    bob.create()
-
-
-def test_opening_sockets_is_limited(ann, seconds):
-    scope = {"headers": [(b"authorization", f"Bearer {ann.player['token']}".encode())]}
-    assert {identify(scope).player.pk for _socket in range(300)} == {ann.id}
-    with pytest.raises(Refusal) as refused:
-        identify(scope)
-    assert refused.value.code == "rate_limited"

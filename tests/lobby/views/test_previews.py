@@ -86,10 +86,5 @@ def test_a_small_board_is_cached_only_under_the_address_of_its_position(start, c
     assert client.get(url, {"v": 2})["Cache-Control"] == "private, max-age=0"
 
 
-def test_previews_are_rate_limited(client):
-    statuses = [client.get("/nim/preview.png").status_code for _ in range(121)]
-    assert statuses == [200] * 120 + [429]
-
-
 def test_a_game_that_has_gone_has_no_picture(client):
     assert client.get("/nim/nothing/preview.png").status_code == 404

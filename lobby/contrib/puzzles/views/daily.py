@@ -31,7 +31,6 @@ class DailyView(PageView):
             if day is None:
                 raise services.not_allowed(gettext_noop("A new day has begun, with a new challenge."))
             player = self.get_or_create_player()
-            attempts.MOVES.hit(player.pk, self.address)
             daily.move_in_hunt(player, kind_name, hunt, day, request.POST.get("move", ""))
         except Refusal as refusal:
             return self.show(kind, hunt, day or self.today, refusal)
