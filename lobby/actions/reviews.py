@@ -66,7 +66,7 @@ def progress_of(snapshot: Snapshot) -> Progress | None:
     return Progress(judgements, len(snapshot.moves), review.revised)
 
 
-def ask_for_review(snapshot: Snapshot, player: Player, *, address: str | None = None) -> Progress:
+def ask_for_review(snapshot: Snapshot, player: Player) -> Progress:
     seat_of(snapshot, player)
     require_finished(snapshot)
     if snapshot.kind.judge() is None:

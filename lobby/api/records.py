@@ -23,7 +23,7 @@ router = Router()
 def get_review(request: Call, game_id: str) -> HttpResponse:
     """The first call begins it. Ask again while the answer is 202."""
     snapshot = snapshots.load(game_id)
-    progress = reviews.ask_for_review(snapshot, request.auth, address=address_of(request))
+    progress = reviews.ask_for_review(snapshot, request.auth)
     if not progress.is_complete:
         return JsonResponse({"done": len(progress.judgements), "total": progress.total}, status=202)
     moves = [

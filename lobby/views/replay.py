@@ -70,7 +70,7 @@ class ReplayView(PageView):
         if self.player is None or you is None or snapshot.kind.judge() is None:
             return None, None
         try:
-            return reviews.ask_for_review(snapshot, self.player, address=self.address), None
+            return reviews.ask_for_review(snapshot, self.player), None
         except Refusal as refusal:
             return None, refusal
 
