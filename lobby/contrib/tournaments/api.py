@@ -46,6 +46,7 @@ class NewTournament(Strict):
     no_show: int = Field(DEFAULT_NO_SHOW, description="Seconds for each player's first move.")
     listed: bool = False
     rated: bool = False
+    chat: str = Field("free", description="In its games: `free`, `phrases` or `off`.")
 
     def build(self) -> Tournament:
         control = self.time_control

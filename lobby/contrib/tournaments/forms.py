@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from lobby import services
 from lobby.forms import OptionsForm
 from lobby.games import Kind, kinds
+from lobby.models import ChatMode
 from lobby.rules import Refusal
 from lobby.services import TimeControl
 from lobby.views import ClockForm
@@ -92,6 +93,7 @@ class TournamentForm(forms.Form):
             "Leave it empty for a minute, or for up to a day if the clock allows hours for a move."
         ),
     )
+    chat = forms.ChoiceField(label=_("Chat"), choices=ChatMode, required=False)
     listed = forms.BooleanField(label=_("List it on the front page, for anyone to join"), required=False)
     rated = forms.BooleanField(label=_("Count its games for ratings"), required=False)
 
@@ -137,6 +139,7 @@ class TournamentForm(forms.Form):
             clock_increment=control.increment,
             starts=self._start(),
             no_show=given["no_show"] or no_show,
+            chat=given["chat"],
             listed=given["listed"],
             rated=given["rated"] and not self.custom,
         )

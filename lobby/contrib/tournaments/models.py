@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lobby import services
 from lobby.games import Kind, kinds
-from lobby.models import ID_LENGTH, Player, new_id
+from lobby.models import ID_LENGTH, ChatMode, Player, new_id
 from lobby.models import NAME_LENGTH as PLAYER_NAME_LENGTH
 
 from .scoring import MOST_DECIDERS, Format, is_level
@@ -102,6 +102,7 @@ class Terms(models.Model):
     no_show = models.PositiveIntegerField(_("seconds for the first move"), default=DEFAULT_NO_SHOW)
     listed = models.BooleanField(_("listed"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
+    chat = models.CharField(_("Chat"), max_length=7, choices=ChatMode, default=ChatMode.FREE, blank=True)
 
     class Meta:
         abstract = True

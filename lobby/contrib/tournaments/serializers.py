@@ -72,6 +72,7 @@ class TournamentListingJson(TypedDict):
     no_show: int
     listed: bool
     rated: bool
+    chat: str
     starts: str | None
     ends: str | None
 
@@ -115,6 +116,7 @@ def serialize_listing(tournament: Tournament) -> TournamentListingJson:
         "no_show": tournament.no_show,
         "listed": tournament.listed,
         "rated": tournament.rated,
+        "chat": tournament.chat,
         "starts": _timestamp(tournament.starts),
         "ends": _timestamp(tournament.ends),
     }

@@ -12,7 +12,7 @@ from django.utils.translation import get_language
 
 from lobby import services
 from lobby.extensions import Topic
-from lobby.models import Player
+from lobby.models import ChatMode, Player
 from lobby.rules import Refusal
 
 from . import listings, state_wording, tables, wording
@@ -144,6 +144,9 @@ class PageData(Overview):
 
     def entrants(self) -> list[Entry]:
         return sorted(self.entries.values(), key=lambda entry: str(entry).casefold())
+
+    def chat_modes(self) -> list[tuple[str, Any]]:
+        return ChatMode.choices
 
     def can_add_computer(self) -> bool:
         is_in = any(entry.level and entry.is_active for entry in self.entries.values())

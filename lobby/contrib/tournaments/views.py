@@ -136,7 +136,9 @@ class TournamentView(TournamentPageView):
         # A notice's button posts an empty form, so its action is in the address.
         action = request.POST.get("action") or request.GET.get("action")
         fields = {
-            name: request.POST[name] for name in ("level", "text", "half_played") if name in request.POST
+            name: request.POST[name]
+            for name in ("level", "text", "half_played", "chat")
+            if name in request.POST
         }
         try:
             if action == "join":

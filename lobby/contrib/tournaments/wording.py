@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from lobby import services
+from lobby.models import ChatMode
 
 from .models import FORMATS, Entry, Ruling, Terms, Tournament
 from .scoring import SCORES, TIEBREAKS, Format
@@ -66,6 +67,8 @@ def details(tournament: Tournament) -> list[str]:
         words.append(_("for %(minutes)s min") % {"minutes": tournament.minutes})
     if tournament.games == 2:
         words.append(_("Two games, with seats swapped"))
+    if tournament.chat != ChatMode.FREE:
+        words.append(str(tournament.get_chat_display()))
     return [*words, _("Rated")] if tournament.rated else words
 
 

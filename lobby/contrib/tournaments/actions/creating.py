@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from lobby import services
 from lobby.games import Kind, kinds
-from lobby.models import Player
+from lobby.models import ChatMode, Player
 from lobby.rules import Refusal, gettext_noop
 
 from ..models import DEFAULT_MINUTES, FORMATS, NAME_LENGTH, Schedule, Seeding, Terms, Tournament, new_code
@@ -85,7 +85,10 @@ def validate(terms: Terms) -> None:
     if not any(character.isalnum() for character in terms.name):
         raise Refusal("bad_request", gettext_noop("Give the tournament a name."))
     services.require_one_of("format", terms.format, list(FORMATS))
-    services.Terms(terms.kind, terms.options, time_control=terms.time_control, rated=terms.rated)
+    terms.chat = terms.chat or ChatMode.FREE
+    services.Terms(
+        terms.kind, terms.options, time_control=terms.time_control, rated=terms.rated, chat=terms.chat
+    )
     for name, (least, most) in RANGES.items():
         if (value := getattr(terms, name)) is not None and not least <= value <= most:
             message = gettext_noop("“%(name)s” must be from %(least)s to %(most)s.")

@@ -19,6 +19,7 @@ REQUIRED_FIELDS = {
     "rename": ["player", "name"],
     "correct": ["pairing", "results"],
     "message": ["text"],
+    "set_chat": ["chat"],
     "take_over": ["key"],
 }
 
@@ -42,6 +43,7 @@ class TournamentAction(BaseModel):
         "add_computer",
         "correct",
         "message",
+        "set_chat",
         "renew_key",
         "run_again",
     ]
@@ -56,6 +58,7 @@ class TournamentAction(BaseModel):
     pairing: int | None = Field(None, ge=0, lt=2**63, description="For `correct`: the pairing's id.")
     results: list[str] | None = Field(None, description="For `correct`: one for each game.")
     text: str | None = Field(None, description="For `message`.")
+    chat: str | None = Field(None, description="For `set_chat`: `free`, `phrases` or `off`.")
     key: str | None = Field(None, description="For `take_over`: the organiser's `key`.")
 
 
@@ -106,5 +109,7 @@ def _organise(tournament_id: str, player: Player, asked: TournamentAction, addre
             organising.correct(tournament_id, asked.pairing or 0, asked.results or [])
         case "message":
             organising.post_message(tournament_id, player, asked.text or "", address)
+        case "set_chat":
+            organising.set_chat(tournament_id, asked.chat or "")
         case "renew_key":
             organising.renew_key(tournament_id, player)

@@ -110,6 +110,7 @@ def _start(tournament: Tournament, pairing: Pairing, seats: list[Entry]) -> None
         time_control=tournament.time_control,
         rated=tournament.rated,
         watchable=True,
+        chat=tournament.chat,
         seed=deal,
         event=services.EventRules(
             tournament.get_absolute_url(),

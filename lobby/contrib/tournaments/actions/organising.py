@@ -8,7 +8,7 @@ from django.utils.crypto import constant_time_compare
 
 from lobby import services
 from lobby.extensions import notify
-from lobby.models import Player, new_id
+from lobby.models import ChatMode, Player, new_id
 from lobby.rules import Refusal, gettext_noop
 
 from .. import entry_names
@@ -165,6 +165,18 @@ def correct(tournament_id: str, pairing_id: int, results: Sequence[str]) -> None
         if tournament.is_finished:
             changes.store_ranks(tournament)
         announce(tournament)
+
+
+def set_chat(tournament_id: str, mode: str) -> None:
+    """Change what players may write, in its games to come and in all that have begun."""
+    services.require_one_of("chat", mode, ChatMode.values)
+    with locked(tournament_id) as tournament:
+        tournament.chat = mode
+        publish(tournament)
+        game_ids = [
+            game_id for it in tournament.pairings.values_list("game_ids", flat=True) for game_id in it
+        ]
+    services.set_chat_mode(game_ids, mode)
 
 
 def post_message(tournament_id: str, author: Player, text: str, address: str | None) -> None:
