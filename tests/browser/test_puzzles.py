@@ -49,6 +49,9 @@ def test_a_puzzle_is_solved_by_keyboard(visitor, line):
         page.keyboard.type(f"{move}\n")
         page.wait_for_selector(f"#board [value={move}][data-mark]")
         press(page, "Escape")
+        if move == line[0]:
+            page.reload()
+            expect(headline(page)).to_contain_text("2 moves left")
     expect(page.locator("#about")).to_contain_text("(+")
 
 

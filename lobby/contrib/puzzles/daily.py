@@ -76,6 +76,15 @@ def finish(result: DailyResult) -> None:
     own.filter(day=result.day + DAY, streak__gt=0).update(streak=result.streak + 1)
 
 
+def keep_moves(player: Player, kind_name: str, day: date, moves: list[str], *, is_solved: bool) -> None:
+    """Store how far the player has got with the day's puzzle, so that its page reopens there."""
+    with transaction.atomic():
+        result = locked_result(player, kind_name, day)
+        if is_solved or not result.is_finished:
+            result.moves = moves
+            result.save(update_fields=["moves"])
+
+
 def move_in_hunt(player: Player, kind_name: str, hunt: Hunt, day: date, text: str) -> None:
     deal, _ = Deal.objects.get_or_create(
         day=day, kind=kind_name, defaults={"secret": hunt.deal(SystemRandom())}

@@ -13,7 +13,7 @@ from lobby.rules import Judgement, Played, Position, replay
 from . import attempts
 from .judging import Progress
 
-#: How many of a player's latest reviewed games are looked through.
+#: How many of a player's latest reviewed games are looked through, and as many again of their imports.
 GAMES = 20
 #: A move that leaves its player this standing or worse solves nothing, unless it is the engine's advice.
 NEARLY_LOST = -0.87
@@ -39,12 +39,22 @@ class Mistake:
         return self.info.moves[self.index]
 
     @property
+    def mover_name(self) -> str:
+        return self.info.names[self.played.seat]
+
+    @property
+    def opponent_name(self) -> str:
+        return self.info.names[1 - self.played.seat]
+
+    @property
     def position(self) -> Position:
         return replay(self.info.options, self.info.moves[: self.index])
 
 
 def of_player(player: Player) -> list[Mistake]:
-    return [it for game_id in services.reviewed_games(player, GAMES) for it in in_game(game_id, player)]
+    """Return the mistakes of the games that the player played here, and then those of their imports."""
+    own, imports = (services.reviewed_games(player, GAMES, imported=it) for it in (False, True))
+    return [it for game_id in [*own, *imports] for it in in_game(game_id, player)]
 
 
 def in_game(game_id: str, player: Player) -> list[Mistake]:

@@ -51,7 +51,7 @@ class DailyResult(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     day = models.DateField(db_index=True)
     kind = models.CharField(max_length=40)
-    #: In a hunt: the moves so far.
+    #: The moves so far. In a puzzle they are the sound ones, with their replies.
     moves = models.JSONField(default=list)
     #: In a puzzle: the wrong moves, and whether a hint was taken or the solution shown.
     misses = models.PositiveIntegerField(default=0)

@@ -44,20 +44,28 @@ class MistakeView(PageView):
             result, (move,), line = mistakes.submit(mistake, request.POST["move"], player, self.address)
         except Refusal as refusal:
             return self.show_turn(mistake, refusal)
+        describe = mistake.info.kind.analysis.describe_move
+        named = {"move": describe(move)}
         if result == "solved":
-            return self.show(mistake, "won", _("Solved!"), _("%(move)s is better.") % {"move": move}, [move])
-        detail = _("The reply is %(move)s.") % {"move": line[0]} if line else _("That loses the game.")
+            return self.show(mistake, "won", _("Solved!"), _("%(move)s is better.") % named, [move])
+        detail = (
+            _("The reply is %(move)s.") % {"move": describe(line[0])} if line else _("That loses the game.")
+        )
         if len(line) > 1:
-            detail += " " + _("The win goes on: %(moves)s.") % {"moves": " ".join(line[1:])}
+            detail += " " + _("The win goes on: %(moves)s.") % {"moves": ", ".join(map(describe, line[1:]))}
         if move == mistake.judgement.best:
             detail += " " + _("A deeper search has refuted this move since the review named it.")
-        return self.show(mistake, "lost", _("Not %(move)s") % {"move": move}, detail, [move, *line[:1]])
+        return self.show(mistake, "lost", _("Not %(move)s") % named, detail, [move, *line[:1]])
 
     def show_solution(self, mistake: Mistake, player: Player) -> HttpResponse:
-        best = detail = mistakes.solution(mistake, player, self.address)
+        best, describe = (
+            mistakes.solution(mistake, player, self.address),
+            mistake.info.kind.analysis.describe_move,
+        )
         mistakes.record(mistake, player, is_solved=False)
+        detail = describe(best)
         if best != mistake.judgement.best:
-            moves = {"best": best, "earlier": mistake.judgement.best}
+            moves = {"best": describe(best), "earlier": describe(mistake.judgement.best)}
             detail = _("A deeper search prefers %(best)s to %(earlier)s, which the review named.") % moves
         return self.show(mistake, "solution", _("The solution"), detail, [best])
 
@@ -69,7 +77,8 @@ class MistakeView(PageView):
         raise services.not_found()
 
     def show_turn(self, mistake: Mistake, refusal: Refusal | None = None) -> HttpResponse:
-        detail = _("In the game, the move was %(move)s.") % {"move": mistake.played.move}
+        played = mistake.info.kind.analysis.describe_move(mistake.played.move)
+        detail = _("In the game, the move was %(move)s.") % {"move": played}
         return self.show(mistake, "yours", _("Find a better move"), detail, [], refusal)
 
     def show(

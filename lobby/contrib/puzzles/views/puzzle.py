@@ -1,4 +1,4 @@
-"""A puzzle's page. The moves so far are in its forms' address, so nothing is stored until it is decided."""
+"""A puzzle's page. The moves so far are in its address. Those of the day's puzzle are also stored."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,13 +10,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from lobby.extensions import Link
-from lobby.rules import Refusal
+from lobby.rules import Position, Refusal
 from lobby.views import PageView
 
 from .. import attempts, catalogue, daily
 from ..catalogue import Entry
 from ..judging import Progress, position_after
-from ..models import Attempt
+from ..models import Attempt, DailyResult
 from .board import analysis_url, board_context
 from .sharing import puzzle_result
 
@@ -26,15 +26,25 @@ class PuzzleView(PageView):
 
     def get(self, request: HttpRequest, puzzle_id: str) -> HttpResponse:
         self.entry = catalogue.find(puzzle_id).with_day(self.player, daily.local_time(request))
-        return self.show_turn([])
+        result = self.daily_result()
+        if result and result.moves and self.position_after(result.moves).outcome():
+            return self.show_solved(result.moves)
+        if result and result.is_finished:
+            # It was solved through the API, which stores no moves.
+            return self.show_solved([])
+        try:
+            return self.show_turn(
+                self.legal(request.GET.getlist("played") or (result.moves if result else []))
+            )
+        except Refusal:
+            return self.show_turn([])
 
     def post(self, request: HttpRequest, puzzle_id: str) -> HttpResponse:
         self.entry = entry = catalogue.find(puzzle_id).with_day(self.player, daily.local_time(request))
         player, played = self.get_or_create_player(), request.GET.getlist("played")
         if "hint" in request.POST:
             played, rest = attempts.solution(entry, played, "hint", player, self.address)
-            position = position_after(entry.puzzle.options, [*entry.puzzle.moves, *played])
-            return self.show_turn(played, entry.source.hint(position, rest[0]))
+            return self.show_turn(played, entry.source.hint(self.position_after(played), rest[0]))
         if "solution" in request.POST:
             played, rest = attempts.solution(entry, played, "solution", player, self.address)
             return self.show_solution(played, [*played, *rest], request.POST["solution"])
@@ -43,13 +53,26 @@ class PuzzleView(PageView):
             progress = attempts.submit(entry, moves, player, self.address)
         except Refusal as refusal:
             return self.show_turn(self.legal(played), refusal=refusal)
-        if progress.result == "continue":
-            return self.show_turn([*progress.moves, *progress.line])
-        return self.show_solved(progress.moves) if progress.result == "solved" else self.show_failed(progress)
+        if progress.result == "failed":
+            return self.show_failed(progress)
+        moves, is_solved = [*progress.moves, *progress.line], progress.result == "solved"
+        if entry.day and moves:
+            daily.keep_moves(player, entry.kind.name, entry.day, moves, is_solved=is_solved)
+        return self.show_solved(moves) if is_solved else self.show_turn(moves)
+
+    def daily_result(self) -> DailyResult | None:
+        entry = self.entry
+        return daily.result_of(self.player, entry.kind.name, entry.day) if entry.day else None
+
+    def position_after(self, moves: Sequence[str]) -> Position:
+        return position_after(self.entry.puzzle.options, [*self.entry.puzzle.moves, *moves])
+
+    def describe(self, *moves: str) -> str:
+        return ", ".join(map(self.entry.kind.analysis.describe_move, moves))
 
     def legal(self, played: Sequence[str]) -> list[str]:
         """Unjudged moves from the address, made safe to draw."""
-        position, moves = position_after(self.entry.puzzle.options, self.entry.puzzle.moves), []
+        position, moves = self.position_after([]), []
         for text in played[: min(len(played) // 2, self.entry.puzzle.wins_in - 1) * 2]:
             moves.append(position.read(text))
             position = position.apply(position.to_act()[0], moves[-1])
@@ -61,23 +84,23 @@ class PuzzleView(PageView):
         left = {"count": self.entry.puzzle.wins_in - len(played) // 2}
         if played:
             heading = ngettext("Good. %(count)s move left", "Good. %(count)s moves left", left["count"])
-            detail = _("The reply is %(move)s.") % {"move": played[-1]}
+            detail = _("The reply is %(move)s.") % {"move": self.describe(played[-1])}
         else:
             heading = ngettext("Win in %(count)s move", "Win in %(count)s moves", left["count"])
             detail = self.entry.source.task(self.entry.puzzle)
         return self.show("yours", heading % left, hint or detail, played, played, refusal=refusal)
 
     def show_failed(self, progress: Progress) -> HttpResponse:
-        puzzle, moves = self.entry.puzzle, [*progress.moves, *progress.line]
+        moves = [*progress.moves, *progress.line]
         if not progress.line:
             detail = _("That loses the game.")
-        elif position_after(puzzle.options, [*puzzle.moves, *moves]).outcome():
-            detail = _("Your opponent wins: %(line)s.") % {"line": ", ".join(progress.line)}
+        elif self.position_after(moves).outcome():
+            detail = _("Your opponent wins: %(line)s.") % {"line": self.describe(*progress.line)}
         else:
             detail = _("After the reply %(move)s, you cannot force a win in time.") % {
-                "move": progress.line[0]
+                "move": self.describe(progress.line[0])
             }
-        heading = _("Not %(move)s") % {"move": progress.moves[-1]}
+        heading = _("Not %(move)s") % {"move": self.describe(progress.moves[-1])}
         return self.show("lost", heading, detail, progress.moves[:-1], moves)
 
     def show_solved(self, moves: list[str]) -> HttpResponse:
@@ -88,11 +111,17 @@ class PuzzleView(PageView):
         shown = steps.get(step, len(played) + 1)
         solution = {
             "line": line,
+            "titles": [self.describe(move) for move in line],
             "shown": shown,
             "earlier": max(shown - 1, 0),
             "later": min(shown + 1, len(line)),
         }
-        detail = f"{shown}. {line[shown - 1]}" if shown else self.entry.source.task(self.entry.puzzle)
+        detail = self.entry.source.task(self.entry.puzzle)
+        if shown:
+            detail = _("Move %(number)s: %(move)s") % {
+                "number": shown,
+                "move": self.describe(line[shown - 1]),
+            }
         return self.show("solution", _("The solution"), detail, played, line[:shown], solution=solution)
 
     def show(
@@ -116,7 +145,7 @@ class PuzzleView(PageView):
             "detail": detail,
             "solution": solution,
             "is_over": is_over,
-            "action": f"{entry.url}?{urlencode({**sort, 'played': played}, doseq=True)}",
+            "action": f"{entry.url}?{urlencode({**sort, 'played': played}, doseq=True)}".removesuffix("?"),
             "has_hint": True,
             "onward": Link(
                 _("Next puzzle"), f"{reverse('lobby:puzzles:next', args=[entry.kind.name])}?{urlencode(sort)}"
@@ -152,7 +181,9 @@ class PuzzleView(PageView):
             "rating": catalogue.rating_of(self.player, name),
             "attempt": attempts.first() if self.player else None,
         }
-        if entry.day and (result := daily.result_of(self.player, name, entry.day)).is_finished:
+        if (result := self.daily_result()) and not result.is_finished:
+            context |= {"solution_forfeits": not result.gave_up, "has_forfeited": result.gave_up}
+        elif result:
             context |= {"share": puzzle_result(self.request, entry.kind, result)}
             context |= {"today": daily.summary(self.player, daily.local_time(self.request).date())}
         return context

@@ -89,7 +89,7 @@ def test_a_slower_verdict_that_changes_an_earlier_one_says_so(shown):
 
 def test_a_forced_win_is_claimed_only_with_a_proof_and_shows_its_line(shown):
     lost = Page(moves="h8,a1,i8,a3,j8,a5,k8", engine="1")
-    line = lost.text('<p id="win">The winning line: (.*?)\\.').split(", ")
+    line = lost.text("The winning line</summary>(.*?)</details>").split(", ")
     assert lost.verdict == "Black wins by force."
     assert lost.press(line="\n".join(line)).headline == "Black wins"
     unproven = replace(QUIET, lines=[Line(["g7", "g8"], -1.0)], standing=-0.99)

@@ -1,3 +1,4 @@
+import html
 import json
 import re
 from dataclasses import asdict
@@ -10,7 +11,7 @@ from django.core.management import call_command
 
 from battleship.ships import read_fleet
 from lobby.actions import accounts, reviews
-from lobby.contrib.puzzles import catalogue, daily
+from lobby.contrib.puzzles import catalogue, daily, mistakes
 from lobby.contrib.puzzles.models import Attempt, DailyResult, Deal, Rating
 from lobby.games import kinds
 from lobby.models import Player, Review
@@ -26,6 +27,14 @@ FLEET = "/puzzles/daily/battleship/"
 
 def fire(client, cell):
     return client.post(f"{FLEET}?day={daily.today()}", {"move": cell}, follow=True)
+
+
+def daily_url(kind="nim"):
+    return catalogue.for_day(kind, daily.today()).url
+
+
+def board_of(response):
+    return re.search(r'<section id="board".*?</section>', response.text, re.S)[0]
 
 
 def shared(response):
@@ -60,7 +69,7 @@ def test_the_front_page_asks_once_about_puzzles(client, visitor):
 def test_a_hint_and_the_solution_count_as_a_failure(client):
     assert "Take from pile 2." in client.post(PILES, {"hint": ""}).text
     assert Rating.objects.get().value < 1000
-    assert 'aria-current="step">2:2<' in client.post(PILES, {"solution": ""}).text
+    assert 'aria-current="step">2 jewels from pile 2<' in client.post(PILES, {"solution": ""}).text
 
 
 @pytest.mark.parametrize("played", [["x"], ["2:3"], ["2:2", "1:3"], ["1:3", "2:5"], ["1:1"] * 300])
@@ -93,6 +102,65 @@ def test_a_daily_puzzle_whose_solution_was_shown_does_not_count(client, visitor,
     client.post(catalogue.for_day("nim", daily.today()).url, {"solution": ""})
     solve_daily()
     assert daily.summary(visitor).streak == 0
+
+
+def test_the_solution_of_a_daily_puzzle_is_warned_of_first_and_explained_after(client, solve_daily):
+    url, warning, reason = daily_url(), "If you look, today’s puzzle", "You have seen the solution"
+    assert warning in client.get(url).text
+    assert warning not in client.get(PILES).text
+    pages = [client.post(url, {"solution": ""}), client.get(url), solve_daily(), client.get(url)]
+    assert [(reason in it.text, warning in it.text) for it in pages] == [(True, False)] * 4
+
+
+@pytest.mark.parametrize("kind", ["nim", "gomoku"])
+def test_a_finished_daily_puzzle_reopens_as_done(client, solve_daily, kind):
+    solved, reopened = solve_daily(kind), client.get(f"/puzzles/daily/{kind}/", follow=True)
+    assert "Solved!" in reopened.text
+    assert (board_of(reopened), shared(reopened)) == (board_of(solved), shared(solved))
+    DailyResult.objects.update(moves=[])
+    assert "Solved!" in client.get(daily_url(kind)).text
+
+
+def test_a_daily_puzzle_reopens_after_its_last_sound_move(client):
+    entry = catalogue.for_day("gomoku", daily.today())
+    first, reply, *_rest = entry.source.solve(entry.puzzle.options, entry.puzzle.moves, entry.puzzle.wins_in)
+    left = client.post(entry.url, {"move": first})
+    client.post(entry.url, {"move": "a1"}, query_params={"played": [first, reply]})
+    assert "Good." in left.text
+    assert board_of(client.get(entry.url)) == board_of(left)
+
+
+def test_any_puzzle_goes_on_from_its_address_and_a_damaged_one_starts_afresh(client):
+    left = client.post(PILES, {"move": "2:2"})
+    address = html.unescape(re.search(r'<form id="move".*? action="(.*?)"', left.text)[1])
+    assert board_of(client.get(address)) == board_of(left) != board_of(client.get(PILES))
+    assert board_of(client.get(PILES, {"played": ["9:9", "x"]})) == board_of(client.get(PILES))
+
+
+def test_a_wrong_move_is_put_in_words_and_leads_on(client, reviewed):
+    puzzle, mistake = (
+        client.post(url, {"move": "1:1" if url == PILES else "1:3"}) for url in (PILES, reviewed)
+    )
+    assert "Not 1 jewel from pile 1" in puzzle.text
+    assert "Not 3 jewels from pile 1" in mistake.text
+    assert "Next puzzle" in puzzle.text
+    assert "Next puzzle" in mistake.text
+    others = [client.post(url, posted) for url in (PILES, reviewed) for posted in ({}, {"solution": ""})]
+    for page in [puzzle, mistake, client.post(PILES, {"move": "2:2"}), *others]:
+        assert not re.search(r"\b\d:\d\b", re.sub("<[^>]*>", "", page.text))
+
+
+def test_ones_own_mistakes_come_before_those_of_imports_and_name_the_players(
+    client, reviewed, clock, monkeypatch
+):
+    monkeypatch.setattr(mistakes, "GAMES", 1)
+    clock.advance(DAY)
+    replay = client.post("/records/", {"text": "(;GM[4]SZ[15]PB[Cy]PW[<i>Di];B[hh];W[aa])"})["Location"]
+    judgements = [asdict(Judgement("good", "h8")), asdict(Judgement("mistake", "g8"))]
+    Review.objects.create(game_id=replay.split("/")[2], judgements=judgements)
+    rows = re.findall("<strong>(.*?)</strong>", re.sub("</?bdi>", "", client.get("/puzzles/mistakes/").text))
+    assert rows == ["You against Bob", "&lt;i&gt;Di against Cy"]
+    assert client.get("/puzzles/mistakes/?next").url == reviewed
 
 
 def test_a_shared_result_counts_tries_and_names_no_move(client, solve_daily):

@@ -41,6 +41,8 @@ function show(page) {
   showRefusal(
     page.querySelector(parts.length ? "#refusal" : ".panel, h1")?.textContent ?? table.dataset.offline,
   );
+  // The form's address holds the moves so far, so a reload goes on from them.
+  history.replaceState(null, "", byId("move").getAttribute("action"));
   if (mood() === before) return;
   const next =
     mood() === "yours" ? "#board [tabindex='0'], #board .takes :is(select, button)" : "[data-default]";
