@@ -65,7 +65,6 @@ class RateLimit:
             self._apply(caller, address, counts=counts)
 
 
-FORMS = RateLimit("forms", network="3000/minute")
 GUESTS = RateLimit("guests", network="100/minute; 1000/hour")
 GAMES = RateLimit("games", "30/minute", "600/minute")
 JOINS = RateLimit("joins", "30/minute", "600/minute")
@@ -73,7 +72,6 @@ CHALLENGES = RateLimit("challenges", "10/minute; 60/hour")
 CHALLENGES_TO_ONE = RateLimit("challenges to one player", "5/10 minutes; 20/day")
 CHALLENGES_FROM_NETWORK = RateLimit("challenges to one player from a network", "20/10 minutes; 100/day")
 CHAT = RateLimit("chat", "12/20 seconds; 25/minute", "600/minute")
-ACTIONS = RateLimit("actions", "120/minute")
 NAMES = RateLimit("names", "10/minute")
 REPORTS = RateLimit("reports", "5/10 minutes", "100/hour")
 SIGN_INS = RateLimit("sign-ins", "10/10 minutes", "200/10 minutes")

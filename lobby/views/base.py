@@ -13,7 +13,7 @@ from django.views import View
 from lobby import conf
 from lobby.actions import sessions
 from lobby.actions.players import adopt_member_name
-from lobby.core import concurrency, refusals
+from lobby.core import refusals
 from lobby.core.addresses import address_of
 from lobby.extensions import registry
 from lobby.games import kinds
@@ -55,7 +55,7 @@ class PageView(View):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
-            with concurrency.request_slot(request.session.session_key), refusals.outages_as_refusals():
+            with refusals.outages_as_refusals():
                 response = self._answer(request, *args, **kwargs)
                 self._remember_sign_out(response)
         except Refusal as refusal:

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from lobby import actions, conf
 from lobby.actions import offers, receipts
 from lobby.actions.dispatch import Action, read_action
-from lobby.core import rate_limits, refusals
+from lobby.core import refusals
 from lobby.core.text import parse_whole_number
 from lobby.models import Game, Offer, Status
 from lobby.play import permissions, snapshots
@@ -53,7 +53,6 @@ class GameView(PageView):
     def post(self, request: HttpRequest, game_id: str) -> HttpResponse:
         if request.POST.get("action") == "leave" and self.player:
             # The page's script sends this as it is unloaded.
-            rate_limits.ACTIONS.hit(self.player.pk)
             offers.leave_page(game_id, self.player)
             return HttpResponse(status=204)
         if "at" in request.GET:

@@ -27,8 +27,7 @@ from django.utils.crypto import salted_hmac
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from lobby.actions.sessions import DOUBLE_CLICK
-from lobby.core import rate_limits, refusals
-from lobby.core.addresses import address_of
+from lobby.core import refusals
 from lobby.core.text import sha256_hex
 from lobby.models import KEEP_SENT_FORMS, SentForm
 from lobby.rules import Refusal
@@ -83,7 +82,6 @@ def _respond_once(request: HttpRequest, run_view: Callable[[], Any], page_class:
     key = _hmac([digest, *(request.COOKIES.get(name) for name in names)])
     try:
         with refusals.outages_as_refusals():
-            rate_limits.FORMS.hit(address=address_of(request))
             answered_digest, _dot, answered_key = request.COOKIES.get(COOKIE, "").partition(".")
             if answered_digest == digest and (stored := _read(answered_key, DOUBLE_CLICK)):
                 return _replay(request, stored)

@@ -166,7 +166,7 @@ class BoardView(PageView):
             AccessTopic.publish(self.analysis.pk)
         elif command == "download":
             name = services.clean_text(self.name, NAME_LENGTH)
-            return files.download(self.tree, name, self.player, self.address)
+            return files.download(self.tree, name)
         elif command == "read":
             upload, pasted = self.request.FILES.get("file"), self.request.POST.get("text", "")
             self.tree, found = files.read(self.tree, upload, pasted, self.player, self.address)

@@ -9,10 +9,6 @@ from lobby.games import Kind, kinds
 from lobby.models import Game, Opponent, Player
 from lobby.rules import Options, Position, Refusal, gettext_noop, replay
 
-SEARCHES = services.RateLimit("analysis.searches", "60/minute; 1000/hour", "600/minute")
-#: Visitors who are not yet players can be told apart only by their network.
-VISITORS_SEARCHES = services.RateLimit("analysis.visitors", network="240/minute; 4000/hour")
-
 
 def open_kinds() -> list[Kind]:
     return [kind for kind in kinds.values() if not kind.has_secrets]
@@ -47,10 +43,7 @@ def evaluate(
         return Evaluation()
     services.require_engine_allowed(player, kind.name)
     if player:
-        SEARCHES.hit(player.pk, address)
         refuse_own_game(kind, options, position, player)
-    else:
-        VISITORS_SEARCHES.hit(address=address)
     player_id = player.pk if player else None
     run = partial(services.run_engine, player_id=player_id, address=address, background=effort > 1)
     found = services.evaluate_position(kind, options, position, run, effort=effort, wait=wait) or Evaluation()

@@ -41,7 +41,7 @@ def _read(tree_format: TreeFormat, raw: bytes, options: Options) -> TreeFile:
     return tree_format.read(decode(raw), options)
 
 
-def download(tree: Tree, name: str, player: Player | None, address: str | None) -> HttpResponse:
+def download(tree: Tree, name: str) -> HttpResponse:
     tree_format = _format_of(tree.kind)
     tree, positions = tree.replayed()
     content = tree_format.write(TreeFile(tree.options, tree.nodes, name), positions)

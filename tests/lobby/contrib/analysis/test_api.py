@@ -1,7 +1,5 @@
 import pytest
 
-from lobby.contrib.analysis import engine
-from lobby.core.rate_limits import RateLimit
 from tests.support.api import WON, Caller, accepted, refusal
 
 pytestmark = pytest.mark.django_db
@@ -92,10 +90,3 @@ def test_only_the_players_are_refused_and_only_until_the_game_ends(ann):
 def test_a_game_against_the_computer_may_be_analysed(ann):
     ann.create("nim", opponent="computer", options={"piles": [10], "max_take": 3})
     assert accepted(ask(ann, "", "nim", piles=[10], max_take=3))["lines"]
-
-
-def test_each_player_has_a_limit_of_their_own(ann, monkeypatch, settings):
-    settings.PARLOUR_RATE_LIMITS = True
-    monkeypatch.setattr(engine, "SEARCHES", RateLimit("searches", "2/minute"))
-    statuses = [ask(it, "", "nim", piles=[9], max_take=3).status_code for it in (ann, ann, ann, Caller())]
-    assert statuses == [200, 200, 429, 200]
