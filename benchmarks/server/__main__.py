@@ -10,7 +10,7 @@ PARTS = {
         *(capacity.capacity, capacity.overload, capacity.bystander, capacity.watchers),
         *(costs.moves, costs.kinds, costs.idle, costs.late),
         *(crowds.engines, crowds.deadlines, crowds.memory),
-        neighbours.greedy,
+        *(neighbours.greedy, neighbours.classroom),
         tournaments.swiss,
         *(history.stored, history.sweep),
     )

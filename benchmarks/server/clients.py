@@ -36,8 +36,9 @@ class GameClients:
         self._awaited: tuple[int, Callable[[str], bool], asyncio.Future[None]] | None = None
 
     async def open(self) -> "GameClients":
-        self.paths, callers = await self.start()
-        self.sockets = [await open_socket(self.http, *it) for it in zip(self.paths, callers, strict=True)]
+        self.paths, self.callers = await self.start()
+        seats = zip(self.paths, self.callers, strict=True)
+        self.sockets = [await open_socket(self.http, *it) for it in seats]
         self._readers = [asyncio.create_task(self._read(seat)) for seat in (0, 1)]
         return self
 

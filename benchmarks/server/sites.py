@@ -48,6 +48,9 @@ class Site:
         """Seconds, of the server's process alone."""
         return sum(self.process.cpu_times()[:2])
 
+    def workers_cpu(self) -> float:
+        return sum(sum(child.cpu_times()[:2]) for child in self.process.children())
+
     def in_shell(self, code: str) -> str:
         """What the code prints in `parlour shell`, with the functions of filling.py at hand."""
         command = [PARLOUR, "shell", "-v", "0", "-c", f"from benchmarks.server.filling import *; {code}"]
