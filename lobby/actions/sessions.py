@@ -22,8 +22,8 @@ from .players import build_player, check_new_player
 DOUBLE_CLICK = timedelta(seconds=10)
 
 
-def new_guest(request: HttpRequest) -> Player:
-    """Make a player for a form post that came without one.
+def new_guest(request: HttpRequest, name: str = "") -> Player:
+    """Make a player for a form post that came without one. A guest gets `name`, or else a random one.
 
     Both posts of a double click arrive before either has set a cookie. They carry the same CSRF token,
     which is masked anew for each page, so an id made from it gives both the same guest.
@@ -32,17 +32,18 @@ def new_guest(request: HttpRequest) -> Player:
     if user := user_of(request):
         unsaved = build_player(new_id())
         unsaved.user = user
-        if name := member_name(user):
-            unsaved.name, unsaved.name_key = name, name_key(name)
+        if own_name := member_name(user):
+            unsaved.name, unsaved.name_key = own_name, name_key(own_name)
         Player.objects.bulk_create([unsaved], ignore_conflicts=True)
         return Player.objects.get(user=user)
     token = request.POST.get("csrfmiddlewaretoken")
     digest = salted_hmac("lobby.guests", token or new_id(), algorithm="sha256").digest()
-    unsaved = build_player("".join(ID_ALPHABET[byte % len(ID_ALPHABET)] for byte in digest[:ID_LENGTH]))
+    player_id = "".join(ID_ALPHABET[byte % len(ID_ALPHABET)] for byte in digest[:ID_LENGTH])
+    unsaved = build_player(player_id, name)
     Player.objects.bulk_create([unsaved], ignore_conflicts=True)
     player = Player.objects.get(pk=unsaved.pk)
     if unsaved.created - player.created > DOUBLE_CLICK or player.user_id or player.is_deleted:
-        player = build_player(new_id())
+        player = build_player(new_id(), name)
         player.save(force_insert=True)
     request.session[PLAYER_KEY] = player.pk
     request.session[VISIT_KEY] = player.created.date().isoformat()

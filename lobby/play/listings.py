@@ -84,6 +84,8 @@ def blocked_creators(shown: ListingPage) -> dict[str, set[str]]:
     """Return, for each player who blocks any, the creators of the page's open games that they block."""
     blocked: dict[str, set[str]] = defaultdict(set)
     creator_ids = [it.game.creator_id for it in shown.listings if it.game.status == Status.OPEN]
+    if not creator_ids:
+        return blocked
     for player_id, creator_id in Block.objects.filter(blocked__in=creator_ids).values_list(
         "player", "blocked"
     ):

@@ -1,11 +1,14 @@
-"""The tags with which lobby/base.html puts a page into a host's own template."""
+"""The tags that lay a page out: its place in a host's own template, and the parts that never change."""
 
 from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
+from django.urls import get_script_prefix, get_urlconf
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
+from lobby import conf
 from lobby.rendering import embedding
 
 register = template.Library()
@@ -30,6 +33,36 @@ def capture(parser: Any, token: Any) -> CaptureNode:
     nodelist = parser.parse(["endcapture"])
     parser.delete_first_token()
     return CaptureNode(name, nodelist)
+
+
+class RenderOnceNode(template.Node):
+    def __init__(self, varies_with: list[Any], nodelist: template.NodeList) -> None:
+        self.varies_with, self.nodelist = varies_with, nodelist
+        self._settings: conf.Settings | None = None
+        self._rendered: dict[tuple[object, ...], str] = {}
+
+    def render(self, context: Any) -> str:
+        # The settings are a new object whenever a test has changed any of Django's.
+        if self._settings is not conf.settings():
+            self._settings, self._rendered = conf.settings(), {}
+        values = (str(it.resolve(context)) for it in self.varies_with)
+        key = (get_language(), get_script_prefix(), get_urlconf(), *values)
+        if key not in self._rendered:
+            self._rendered[key] = self.nodelist.render(context)
+        return self._rendered[key]
+
+
+@register.tag
+def render_once(parser: Any, token: Any) -> RenderOnceNode:
+    """`{% render_once a b %}…{% endrender_once %}` is rendered once for each language and each `a` and `b`.
+
+    The arguments must have few values, and the content must depend on nothing else, such as a CSRF token.
+    Django's `{% cache %}` would ask the site's cache, which may take longer than the rendering does.
+    """
+    varies_with = [parser.compile_filter(it) for it in token.split_contents()[1:]]
+    nodelist = parser.parse(["endrender_once"])
+    parser.delete_first_token()
+    return RenderOnceNode(varies_with, nodelist)
 
 
 @register.simple_tag(takes_context=True)

@@ -112,10 +112,10 @@ class PageView(View):
         """Whether it is one of the page's own scripts that asks."""
         return self.request.headers.get("Accept") == "application/json"
 
-    def get_or_create_player(self) -> Player:
+    def get_or_create_player(self, name: str = "") -> Player:
         """The visitor, who becomes a guest now if they were not one."""
         if self.player is None:
-            self.player = sessions.new_guest(self.request)
+            self.player = sessions.new_guest(self.request, name)
             if self.was_signed_out and not self.request.COOKIES.get(identity.SIGNED_OUT_COOKIE):
                 self._announce_new_guest()
         return self.player

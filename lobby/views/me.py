@@ -51,7 +51,9 @@ class MeView(PageView):
         typed = request.POST.get("name", "")
         try:
             name = valid_name(typed, self.player)
-            actions.rename(self.get_or_create_player(), name)
+            is_new, player = self.player is None, self.get_or_create_player(name)
+            if not (is_new and player.name == name):
+                actions.rename(player, name)
         except Refusal as refusal:
             return self.form(typed, refusal)
         return redirect(next_url(request))

@@ -131,14 +131,19 @@ def _cipher(key: str) -> Fernet:
 def _claim_or_wait(key: str, lifetime: timedelta) -> dict[str, Any] | None:
     """Return None if this request is the first with its key, and otherwise the first one's response."""
     give_up_at, rows = time.monotonic() + WAIT_TIMEOUT, SentForm.objects.filter(pk=sha256_hex(key))
+    at = None
     while time.monotonic() < give_up_at:
         now = timezone.now()
-        if (at := rows.values_list("at", flat=True).first()) is None:
+        # Nearly every form is sent once, so the row is inserted without looking for it first.
+        if at is None:
             with suppress(IntegrityError), transaction.atomic():
                 SentForm.objects.create(pk=sha256_hex(key), at=now)
                 return None
-        elif at <= now - lifetime:
+        if (at := rows.values_list("at", flat=True).first()) is None:
+            continue
+        if at <= now - lifetime:
             rows.filter(at=at).delete()
+            at = None
         elif stored := _read(key, lifetime):
             return stored
         else:
