@@ -1,20 +1,16 @@
 """Copies of one finished game, written straight to the tables. It runs inside `parlour shell`."""
 
-import secrets
 from datetime import timedelta
 from itertools import islice
 
 from django.contrib.auth.models import User
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
 from gomoku.models import GomokuOptions
 from gomoku.rules import Options
-from lobby.core.text import sha256_hex
 from lobby.models import Game, Message, Move, Player, Seat, Status
-from lobby.players.identity import PLAYER_KEY
 from lobby.rules import Ending
 from tests.support.matches import ENDLESS
 
@@ -50,15 +46,6 @@ def fill(games: int, moves: int, people: int = PLAYERS) -> list[Player]:
             for model in (Game, GomokuOptions, Seat, Move, Message):
                 model.objects.bulk_create(row for row in rows if isinstance(row, model))
     return players
-
-
-def player_with_games(games: int, moves: int) -> tuple[str, str, str]:
-    """The id, the API token and the session of a player who has played all those games."""
-    player, token, session = fill(games, moves, people=2)[0], secrets.token_hex(), SessionStore()
-    Player.objects.filter(pk=player.pk).update(token_hash=sha256_hex(token))
-    session[PLAYER_KEY] = player.pk
-    session.create()
-    return player.pk, token, str(session.session_key)
 
 
 def staff_session() -> str:

@@ -23,7 +23,6 @@ from lobby.games import kinds
 from lobby.jobs.registry import all_jobs
 from lobby.models import Game, Player, Seat
 from tests.crawl.crawler import Crawl, Walk
-from tests.crawl.database import rolled_back
 from tests.crawl.routes import match_of
 from tests.crawl.scene import Scene
 from tests.crawl.visitors import Visitor
@@ -76,8 +75,7 @@ def record() -> None:
         # The admin is for staff, who are trusted.
         crawl, RecordingWalk.recorded = Crawl(lambda route: "admin" not in route.words), []
         for scene in scenes:
-            with rolled_back():
-                RecordingWalk(crawl, scene, visitor).run()
+            crawl.look_at(scene, [visitor], RecordingWalk)
     found = {
         "requests": RecordingWalk.recorded,
         "unreached": sorted(crawl.own_routes - crawl.reached),

@@ -63,7 +63,8 @@ class Crawl:
         found = [f"{fault}\n    {places[0]} ({len(places)} in all)" for fault, places in self._faults.items()]
         return found + [f"{route} was never reached" for route in sorted(self.own_routes - self.reached)]
 
-    def look_at(self, scene, visitors):
+    def look_at(self, scene, visitors, walk_class=None):
+        """Walk through a scene as each visitor. The `greedy` benchmark passes a subclass of `Walk`."""
         # Whoever comes first makes most of a scene's requests, so the visitors take turns at that.
         visitors = deque(visitors)
         visitors.rotate(-self._scenes)
@@ -71,7 +72,7 @@ class Crawl:
         addresses = [url for route in self.routes if (url := route.address(self._values_for(route, scene)))]
         for visitor in visitors:
             with rolled_back():
-                Walk(self, scene, visitor).run(addresses)
+                (walk_class or Walk)(self, scene, visitor).run(addresses)
 
     def _values_for(self, route, scene):
         values = {f"{it._meta.model_name}_id": it.pk for it in scene.subjects} | scene.parameters
