@@ -1,17 +1,25 @@
-"""The analysis board's page with the compiled engine."""
+"""The pages of the analysis board, a review and a retried mistake, with the compiled engine."""
 
 import re
 
 import pytest
 
 from lobby import services
+from lobby.actions import reviews
+from lobby.models import Player
+from lobby.play import snapshots
 from tests.lobby.contrib.analysis.pages import Page
+from tests.support.reviews import complete_review
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("compiled")]
 
 
-def test_a_renju_opening_names_the_better_colour_and_ranks_the_fifth_moves(monkeypatch):
+@pytest.fixture(autouse=True)
+def engines_run_here(monkeypatch):
     monkeypatch.setattr(services, "run_engine", lambda job, **owner: job())
+
+
+def test_a_renju_opening_names_the_better_colour_and_ranks_the_fifth_moves():
     page = Page(options='{"rule":"renju","opening":"taraguchi10"}', moves="h8,h9,i9,g7", engine="1")
     assert page.verdict == "Black stands much better. Player 1 should not swap."
     listed = re.findall(r"<li><b>(\w+)</b>", page.html)
@@ -19,3 +27,19 @@ def test_a_renju_opening_names_the_better_colour_and_ranks_the_fifth_moves(monke
     assert len(listed) >= 10
     assert ranks == set(range(1, len(listed) + 1))
     assert 'name="offer_argument"' in page.html
+
+
+def test_the_review_the_board_and_a_retry_name_the_same_defence_and_show_the_win(client):
+    moves = ["h8", "i9", "i8", "h9", "j8", "a1", "k8", "a3", "l8"]
+    replay = client.post("/records/", {"text": " ".join(moves)})["Location"]
+    game_id = replay.split("/")[2]
+    reviews.ask_for_review(snapshots.load(game_id), Player.objects.get())
+    complete_review(game_id)
+    review = Page(replay, client, move=6)
+    defence = review.text(r"The green ring marks (\w+)")
+    win = review.text("play out the win:(.*?)</p>").split()
+    assert Page(moves=",".join([*moves[:6], *win])).headline == "Black wins"
+    assert Page(moves=",".join(moves[:5]), engine="1").text('data-line="A">A</i> <b>(.*?)</b>') == defence
+    retry = f"/puzzles/mistakes/{game_id}/6/"
+    assert "Solved!" in client.post(retry, {"move": defence}).text
+    assert "The win goes on" in client.post(retry, {"move": "a2"}).text
