@@ -39,17 +39,14 @@ class ReportView(PageView):
         self, kind_name: str, game_id: str, refusal: Refusal | None = None, sent: bool = False
     ) -> HttpResponse:
         snapshot = snapshots.load(game_id, kind_name)
-        accused, is_seated = (
-            reports.accused_by(snapshot, self.player),
-            snapshot.seat_of(self.player) is not None,
-        )
+        accused, seat = reports.accused_by(snapshot, self.player), snapshot.seat_of(self.player)
+        # A blocked player's words are not quoted. The report still gives moderators the whole chat.
+        chat = [] if seat is None or snapshot.blocks_opponent(seat) else snapshot.chat
         context = {
             "game": snapshot.game,
             "accused": accused.player,
-            "is_seated": is_seated,
-            "chat": [message for message in snapshot.chat if message.seat == accused.number]
-            if is_seated
-            else [],
+            "is_seated": seat is not None,
+            "chat": [message for message in chat if message.seat == accused.number],
             "text": self.request.POST.get("text", ""),
             "longest": REASON_LENGTH,
             "sent": sent,

@@ -11,7 +11,6 @@ def faults_in(db, clock, caplog):
 
     def faults_in(part):
         found = crawl(part, clock)
-        print(f"{found.requests} requests")
         # The scheduler logs a job that fails. The crawl has already reported the requests that did.
         errors = [it for it in caplog.records if it.levelno >= logging.ERROR and it.name != "django.request"]
         return "\n".join([*found.faults, *sorted({f"logged: {it.getMessage()}" for it in errors})])

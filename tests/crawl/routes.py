@@ -48,6 +48,12 @@ def match_of(url):
     return _resolved(url.partition("?")[0], settings.ROOT_URLCONF)
 
 
+def route_of(url):
+    """Return the name of the route that serves an address, or else its path."""
+    match = match_of(url)
+    return match.route if match else url.partition("?")[0]
+
+
 @cache
 def _resolved(path, urlconf):
     try:

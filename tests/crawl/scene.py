@@ -22,10 +22,12 @@ class Scene:
     """The database as a story has just left it."""
 
     state: str
-    #: The rows that it is about. A URL that names one of them is a page of this scene.
+    #: The rows that it is about.
     subjects: Sequence = ()
-    #: What else sets it apart from other scenes in this state, such as its kind and preset.
-    variant: dict = field(default_factory=dict)
+    #: What else changes its pages and buttons, such as a game's kind or a tournament's format.
+    variant: str = ""
+    #: The rules that are played by. They change what pages show, and seldom what their buttons do.
+    preset: str = ""
     #: Where visitors begin, beside the subjects' own pages: lists that show them, and links in mail.
     entrances: Sequence[str] = ()
     #: Values for the parameters of URLs, beside `<model>_id` for each subject.
@@ -35,4 +37,9 @@ class Scene:
     secrets: Sequence[Secret] = ()
 
     def __str__(self):
-        return ", ".join([*self.variant.values(), self.state])
+        return ", ".join(filter(None, [self.variant, self.preset, self.state]))
+
+    def is_named_in(self, url):
+        """Return whether an address is a page of this scene, which it is if its path has a subject's id."""
+        path = url.partition("?")[0]
+        return any(isinstance(it.pk, str) and it.pk in path for it in self.subjects)

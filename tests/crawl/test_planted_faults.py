@@ -106,16 +106,16 @@ def test_a_server_error_is_found(planted):
     assert "answers 500: ZeroDivisionError" in faults(**planted)
 
 
-def test_a_server_error_in_one_variant_of_a_scene_is_found():
+def test_a_server_error_with_one_preset_is_found():
     class Subject:
         pk, _meta = "1", Group._meta
 
-    crawl = crawled(Scene("only", [Subject], {"preset": "first"}, ["/"]))
+    crawl = crawled(Scene("only", [Subject], preset="first", entrances=["/"]))
     assert crawl.faults == []
     views["page"] = failing_if(lambda request: True, page)
-    crawl.look_at(Scene("only", [Subject], {"preset": "first"}, ["/"]), [Visitor("stranger")])
+    crawl.look_at(Scene("only", [Subject], preset="first", entrances=["/"]), [Visitor("stranger")])
     assert crawl.faults == [], "An equivalent scene is skipped."
-    crawl.look_at(Scene("only", [Subject], {"preset": "second"}, ["/"]), [Visitor("stranger")])
+    crawl.look_at(Scene("only", [Subject], preset="second", entrances=["/"]), [Visitor("stranger")])
     assert "second, only: stranger at /page/1/" in crawl.faults[0]
 
 

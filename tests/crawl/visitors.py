@@ -99,25 +99,25 @@ class Browser:
     def copy(self):
         return Browser(self.visitor, self.language, self.cookies)
 
-    def open(self, url, method="GET", data=(), follows=lambda url: True):
+    def open(self, url, method="GET", data=None, follows=lambda url: True):
         """Make a request and follow those redirects that `follows` accepts. Return each response's page."""
         pages = [self._request(method, url, data)]
         while len(pages) <= MOST_REDIRECTS and (url := pages[-1].redirect) and follows(url):
             pages.append(self._request("GET", url))
         return pages
 
-    def _request(self, method, url, data=()):
+    def _request(self, method, url, data=None):
         headers = {"Accept-Language": self.language}
         if self.visitor.api and url.startswith("/api/"):
             headers["Authorization"] = f"Bearer {self.visitor.api.player['token']}"
-        if method != "GET" and not data and (token := self.cookies.get(settings.CSRF_COOKIE_NAME)):
+        if method != "GET" and data is None and (token := self.cookies.get(settings.CSRF_COOKIE_NAME)):
             # A call that no form makes is sent as the page's scripts would send it.
             headers["X-CSRFToken"] = token.value
         self._client.cookies = self.cookies
         with TestCase.captureOnCommitCallbacks(execute=True):
             content_type = "application/x-www-form-urlencoded"
             page = Page(
-                url, self._client.generic(method, url, urlencode(data), content_type, headers=headers)
+                url, self._client.generic(method, url, urlencode(data or ()), content_type, headers=headers)
             )
         for name in [name for name, cookie in self.cookies.items() if cookie["max-age"] == 0]:
             del self.cookies[name]

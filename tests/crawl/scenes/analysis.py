@@ -24,7 +24,7 @@ def saved(kind, world):
     scene = partial(
         Scene,
         subjects=[row],
-        variant={"kind": kind.name},
+        variant=kind.name,
         entrances=[reverse("lobby:analysis:index")],
         parameters={"pk": row.pk, "kind_name": kind.name, "game_id": snapshot.game.pk},
     )

@@ -1,5 +1,6 @@
 """A game of every preset of every kind in each state of its life, and what can befall one of each kind."""
 
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -36,7 +37,8 @@ def scene(world, game_id, preset, state, *secrets):
     return Scene(
         state,
         [game],
-        {"kind": game.kind, "preset": f"{game.kind} {preset.name}"},
+        game.kind,
+        f"{game.kind} {preset.name}",
         entrances=[*lists, *replays],
         parameters={"kind_name": game.kind, "suffix": "json"},
         answers={"move": kinds[game.kind].example_move},
@@ -60,7 +62,7 @@ def public_game(kind, preset, world):
     second.act(game, "offer_draw")
     yield now("draw offered", chat)
     world.play(game["id"])
-    yield now("played to the end", chat)
+    yield now("played to the end", replace(chat, name="the chat of a finished game"))
 
 
 def private_game(kind, preset, world):

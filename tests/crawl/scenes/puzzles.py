@@ -26,4 +26,6 @@ def puzzles(world):
         parameters = {"kind_name": kind.name}
         if kind.puzzles():
             parameters["puzzle_id"] = catalogue.for_day(kind.name, daily.today()).url.split("/")[-2]
-        yield Scene("untried", [], {"kind": kind.name}, [reverse("lobby:puzzles:index")], parameters)
+        yield Scene(
+            "untried", variant=kind.name, entrances=[reverse("lobby:puzzles:index")], parameters=parameters
+        )

@@ -56,9 +56,10 @@ def in_use(world):
     yield scene("a reminder and a link to reset the password")
 
     moderator = Moderator("moderator", world.text("Reason"))
+    moderator.reset_name(first.player)
     moderator.sanction(cast.watcher.player, Measure.MUTE, timedelta(days=1))
     moderator.sanction(second.player, Measure.BAN, timedelta(days=1))
-    yield scene("players muted and banned")
+    yield scene("players renamed, muted and banned")
 
     accounts.erase_player(second.player)
     yield scene("a player deleted", deleted_name())

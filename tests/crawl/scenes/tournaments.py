@@ -34,7 +34,7 @@ def stories():
 class Event:
     def __init__(self, world, kind, preset, format):
         self.world, self.cast = world, world.cast
-        self.variant = {"preset": f"{kind.name} {preset.name}", "format": format}
+        self.variant = format, f"{kind.name} {preset.name}"
         terms = {"kind": kind.name, "options": preset.options, "format": format, "listed": True}
         terms |= {"name": world.text("Cup"), "time_control": {"per_move": 600}}
         self.id = accepted(self.cast.organiser.api.post("tournaments", terms), 201)["id"]
@@ -75,7 +75,7 @@ class Event:
             self.cast.first.player.get_absolute_url(),
         ]
         subjects = [row, *self.games.order_by("pk")[: int(with_game)]]
-        return Scene(state, subjects, self.variant, lists, parameters, {"code": row.code}, [key, *secrets])
+        return Scene(state, subjects, *self.variant, lists, parameters, {"code": row.code}, [key, *secrets])
 
 
 def announced(kind, preset, format, world):
