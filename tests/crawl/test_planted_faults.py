@@ -62,6 +62,15 @@ def handler500(request):
     return HttpResponse(HOME, status=500)
 
 
+def csrf_failure(request, reason):
+    return HttpResponse(HOME, status=403)
+
+
+@pytest.fixture(autouse=True)
+def _own_refusal_of_a_form(settings):
+    settings.CSRF_FAILURE_VIEW = f"{__name__}.csrf_failure"
+
+
 def crawled(*scenes, secrets=(), **planted):
     views.update({it.__name__: it for it in (front, page, form, unlinked)} | planted)
     crawl = Crawl(lambda route: True)
