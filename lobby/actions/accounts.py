@@ -6,12 +6,10 @@ it finds, then takes the lock under which every seat is taken, and starts again 
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.utils import timezone
 
 from lobby import signals
 from lobby.core import events
@@ -21,7 +19,6 @@ from lobby.models import (
     Block,
     DecisionLink,
     Game,
-    Message,
     Player,
     Report,
     Sanction,
@@ -35,17 +32,11 @@ from lobby.moderation import log
 from lobby.players.names import DELETED_NAME, friendly_name
 from lobby.rules import Ending, Refusal
 
-from . import challenges, quotas, results
+from . import challenges, erasures, quotas, results
 from .changes import abort_game, locked_game
-from .endings import delete_games
 from .event_games import erase_event_names
 from .moderation import withdraw
-from .players import is_account_name, update_player
-
-#: For this long after a game, staff can still see what a deleted player wrote in it, and from where.
-#: Otherwise an offender could erase the evidence before anyone had reported it.
-KEEP_EVIDENCE = timedelta(days=1)
-DELETE_BATCH = 200
+from .players import is_account_name, shown_game_ids, update_player
 
 
 def attach_guest(guest: Player, user: Any) -> int:
@@ -54,12 +45,12 @@ def attach_guest(guest: Player, user: Any) -> int:
     Nobody can hold both seats, so a game under way between the two is aborted. Returns how many were.
     """
     accounts, aborted = Player.objects.filter(user=user), 0
-    others = Seat.objects.filter(~Q(player=guest), player__in=accounts).values("game")
-    between_them = Game.objects.played_by(guest).filter(pk__in=others)
+    others = Seat.objects.filter(~Q(player=guest), player__in=accounts, is_finished=False).values("game")
+    between_them = Game.objects.being_played_by(guest).filter(pk__in=others)
     while True:
         seen = _ids(between_them.active())
         aborted += sum(map(_abort_for_merge, seen))
-        with _locked_games(guest):
+        with _locked_games(guest, Game.objects.played_by(guest)):
             if not Player.objects.filter(pk=guest.pk, user=None, is_deleted=False).exists():
                 # Both posts of a double click get here.
                 return aborted
@@ -77,37 +68,25 @@ def attach_guest(guest: Player, user: Any) -> int:
 
 def erase_player(player: Player) -> None:
     """Erase what is known of a player. Their opponents keep the moves, and moderators their reports."""
-    games = Game.objects.played_by(player)
-    with_people = Seat.objects.filter(~Q(player=player), player__isnull=False).values("game")
+    games = Game.objects.being_played_by(player)
     while True:
         seen = _ids(games)
         withdraw(player, Ending.RESIGNED)
-        alone = sorted(_ids(games.exclude(status=Status.OPEN).exclude(pk__in=with_people)))
-        for start in range(0, len(alone), DELETE_BATCH):
-            delete_games(alone[start : start + DELETE_BATCH])
-        with _locked_games(player):
+        with _locked_games(player, Game.objects.filter(pk__in=shown_game_ids(player))):
             if _ids(games) - seen:
                 continue
             if Player.objects.filter(pk=player.pk, is_deleted=False).exists():
                 _erase(player)
-            return
-
-
-def past_report_window(seats: QuerySet[Seat]) -> QuerySet[Seat]:
-    return seats.filter(game__finished__lte=timezone.now() - KEEP_EVIDENCE)
-
-
-def messages_from(seats: QuerySet[Seat]) -> QuerySet[Message]:
-    own = seats.filter(game=OuterRef("game"), number=OuterRef("seat"))
-    return Message.objects.filter(Exists(own), game__in=seats.values("game"))
+        erasures.erase_batch(player.pk)
+        return
 
 
 @contextmanager
-def _locked_games(player: Player) -> Iterator[None]:
-    """A transaction in which the player's games cannot change, and nobody can take a seat."""
+def _locked_games(player: Player, games: QuerySet[Game]) -> Iterator[None]:
+    """Open a transaction in which nobody can take a seat, or change these games or a challenge."""
     with transaction.atomic():
         # Games before quotas, as in joining, so that the two cannot deadlock.
-        _ids(Game.objects.played_by(player).order_by("pk").select_for_update())
+        _ids(games.order_by("pk").select_for_update())
         _ids(Game.objects.filter(challenged=player).order_by("pk").select_for_update())
         quotas.lock_quotas()
         yield
@@ -127,9 +106,10 @@ def _abort_for_merge(game_id: str) -> bool:
 
 def _merge(guest: Player, account: Player) -> None:
     """Move a guest's games, totals, blocks and record to an account. A game between the two stays behind."""
-    seats = Seat.objects.filter(player=guest).exclude(game__in=Game.objects.played_by(account))
+    shared = Seat.objects.filter(game=OuterRef("game"), player=account)
+    seats = Seat.objects.filter(~Exists(shared), player=guest)
     games = Game.objects.filter(pk__in=seats.values("game"))
-    unfinished = _ids(games.unfinished())
+    unfinished = _ids(games.being_played_by(guest))
     games.update(version=F("version") + 1)
     games.filter(creator=guest).update(creator=account)
     for standing in Standing.objects.filter(player=guest):
@@ -155,6 +135,9 @@ def _merge(guest: Player, account: Player) -> None:
     signals.player_merged.send(Player, guest=guest, account=account)
     # The account keeps no reference to the guest's row, so erase it now: nobody could ask for that later.
     _mark_deleted(guest, friendly_name())
+    results.erase_ratings(Seat.objects.filter(player=guest))
+    erase_event_names(guest)
+    erasures.withdraw_rematch_offers(Game.objects.played_by(guest))
     events.publish(Event(dict.fromkeys(unfinished, events.ANY), lists=True))
 
 
@@ -172,7 +155,7 @@ def _merge_standing(guest_standing: Standing, account: Player, seats: QuerySet[S
     if own.rated_games:
         # The guest's rating changes are dropped, so the history must not show them.
         seats.update(rating_change=None)
-        under_way = seats.filter(game__status=Status.ACTIVE, game__rated=True)
+        under_way = seats.filter(is_finished=False, game__status=Status.ACTIVE, game__rated=True)
         under_way.update(rating=own.rating, provisional=own.is_provisional)
     else:
         own.mu, own.sigma, own.rated_games = (
@@ -187,11 +170,7 @@ def _merge_standing(guest_standing: Standing, account: Player, seats: QuerySet[S
 def _erase(player: Player) -> None:
     signals.player_deleted.send(Player, player=player)
     _mark_deleted(player, DELETED_NAME)
-    seats = Seat.objects.filter(player=player)
-    messages_from(seats).update(hidden=True)
-    messages_from(past_report_window(seats)).delete()
-    past_report_window(seats).update(address=None)
-    Game.objects.filter(creator=player).exclude(invitation="").update(invitation="")
+    erasures.begin(player)
     for report in Report.objects.filter(reporter=player):
         # A line with no name is a moderator's.
         erased = {"name": DELETED_NAME, "text": ""}
@@ -206,15 +185,10 @@ def _erase(player: Player) -> None:
 def _mark_deleted(player: Player, name: str) -> None:
     """Leave only the row that the opponents' games point to."""
     update_player(player, name=name, user_id=None, token_hash=None, is_deleted=True)
-    results.erase_standings(player)
-    erase_event_names(player)
+    Standing.objects.filter(player=player).delete()
     Seek.objects.filter(player=player).delete()
     player.forbidden_names.all().delete()
     player.stored_notices.all().delete()
     challenges.cancel_received(player)
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
-    # A rematch that can no longer be played must not stay on offer.
-    offers = Game.objects.played_by(player).finished().exclude(offer="")
-    events.publish_games(*_ids(offers))
-    offers.update(offer="", offer_id=None, offer_seat=None, version=F("version") + 1)
     events.publish(Event(disconnected=[player.pk]))

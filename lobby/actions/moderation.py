@@ -231,7 +231,7 @@ def withdraw(player: Player, reason: Ending) -> None:
     """Take a player out of every unfinished game, so that nobody waits for them."""
     Seek.objects.filter(player=player).delete()
     challenges.cancel_received(player)
-    seats = Seat.objects.filter(player=player, game__status__in=UNFINISHED)
+    seats = Seat.objects.filter(player=player, is_finished=False, game__status__in=UNFINISHED)
     for game_id, seat in list(seats.values_list("game", "number")):
         with suppress(Refusal), locked_game(game_id) as (snapshot, now):
             if snapshot.game.status == Status.OPEN:

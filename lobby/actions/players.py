@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from lobby import conf
@@ -15,12 +15,12 @@ from lobby.core.text import sha256_hex
 from lobby.extensions import notify
 from lobby.models import (
     NAME_LENGTH,
-    UNFINISHED,
     Attendance,
     Game,
     Lock,
     Measure,
     Player,
+    Seat,
     StoredNotice,
     new_id,
 )
@@ -125,15 +125,22 @@ def mark_as_bot(player: Player) -> None:
     update_player(player, is_bot=True)
 
 
+def shown_game_ids(player: Player) -> list[str]:
+    """Return the player's unfinished and just finished games, without reading through their older ones."""
+    now, is_seated = timezone.now(), Exists(Seat.objects.filter(game=OuterRef("pk"), player=player))
+    grace = timedelta(seconds=conf.settings().CHAT_GRACE)
+    # With both bounds, SQLite takes the range for a narrow one and uses its index.
+    recent = Game.objects.filter(is_seated, finished__gt=now - grace, finished__lt=now + grace)
+    return list(Game.objects.being_played_by(player).values_list("pk", flat=True).union(recent.values("pk")))
+
+
 @transaction.atomic
 def update_player(player: Player, **fields: object) -> None:
     """Change what others see of a player, on every page that shows it. A deleted player is left alone."""
     if "name" in fields:
         fields["name_key"] = name_key(str(fields["name"]))
-    recent = timezone.now() - timedelta(seconds=conf.settings().CHAT_GRACE)
-    shown = Game.objects.filter(Q(status__in=UNFINISHED) | Q(finished__gt=recent), seats__player=player)
     challenges = Game.objects.filter(challenged=player)
-    game_ids = [*shown.values_list("pk", flat=True), *challenges.values_list("pk", flat=True)]
+    game_ids = [*shown_game_ids(player), *challenges.values_list("pk", flat=True)]
     Game.objects.filter(pk__in=game_ids).update(version=F("version") + 1)
     Player.objects.filter(pk=player.pk, is_deleted=False).update(**fields)
     vars(player).update(fields)

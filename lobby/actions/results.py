@@ -6,7 +6,7 @@ from django.db.models import F, QuerySet
 
 from lobby.core import ratings
 from lobby.core.prepared import prepared
-from lobby.models import Game, Player, RatingChange, Seat, Standing, Status
+from lobby.models import Game, RatingChange, Seat, Standing, Status
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Ending
 
@@ -49,13 +49,12 @@ def record(snapshot: Snapshot, now: datetime) -> None:
         # One who was deleted when they could no longer lose: their game went on to its end.
         if seat.player and seat.player.is_deleted:
             seat.rating_change = None
-            erase_standings(seat.player)
+            Standing.objects.filter(player=seat.player).delete()
+            erase_ratings(Seat.objects.filter(pk=seat.pk))
 
 
-def erase_standings(player: Player) -> None:
-    """Delete a player's totals and ratings, with the copies on their seats."""
-    Standing.objects.filter(player=player).delete()
-    Seat.objects.filter(player=player).update(rating=None, provisional=False, rating_change=None)
+def erase_ratings(seats: QuerySet[Seat]) -> None:
+    seats.update(rating=None, provisional=False, rating_change=None)
 
 
 def void(game_id: str) -> bool:

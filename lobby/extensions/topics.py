@@ -54,9 +54,9 @@ class Topic(ABC):
         return LiveParts(parts, f"{sign(f'{cls.name}:{key}')}~{digest(parts)}")
 
     @classmethod
-    def publish(cls, key: object) -> None:
+    def publish(cls, key: object, *more_keys: object) -> None:
         """Refresh the viewers on every process. Call it in the transaction that makes the change."""
-        _publish([f"{cls.name}:{key}"])
+        _publish(f"{cls.name}:{it}" for it in (key, *more_keys))
 
 
 def notify(*players: Player | str | None) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from lobby.actions import event_games
+from lobby.actions import erasures, event_games
 from lobby.core.clocks import HOUR
 from lobby.core.tasks import run_periodically
 from lobby.extensions import DeadlineJob, Job, registry
@@ -23,6 +23,7 @@ def all_jobs() -> list[Job | DeadlineJob]:
         Job("lobby.purge", retention.purge_everything_else, every=HOUR, on_every_process=True),
         Job("lobby.purge_topic_changes", retention.purge_topic_changes, every=600, on_every_process=True),
         Job("lobby.purge_sent_forms", retention.purge_sent_forms, every=600),
+        Job("lobby.erase", erasures.erase_next, every=5, on_every_process=True),
         Job("lobby.remind", reminders.remind, every=30),
         Job("lobby.send_mail", sending.send_next, every=1, on_every_process=True),
         Job("lobby.purge_unconfirmed", addresses.purge_unconfirmed, every=HOUR, on_every_process=True),

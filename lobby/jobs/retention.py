@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from lobby import conf, signals
 from lobby.actions import delete_games
-from lobby.actions.accounts import messages_from, past_report_window
+from lobby.actions.erasures import messages_from, past_report_window
 from lobby.core.tasks import log_errors
 from lobby.extensions import PurgeTask
 from lobby.extensions.jobs import PURGE_BATCH, delete_batch

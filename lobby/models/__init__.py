@@ -23,7 +23,17 @@ from .mail import MailSettings, QueuedMail
 from .moderation import Decision, DecisionLink, Measure, Report, Sanction, Switches
 from .names import ForbiddenName
 from .notices import StoredNotice
-from .players import NAME_LENGTH, PRESENT_FOR, SEEK_TIMEOUT, Block, Player, RatingChange, Seek, Standing
+from .players import (
+    NAME_LENGTH,
+    PRESENT_FOR,
+    SEEK_TIMEOUT,
+    Block,
+    Erasure,
+    Player,
+    RatingChange,
+    Seek,
+    Standing,
+)
 from .sent_forms import KEEP_SENT_FORMS, SentForm
 from .site import Attendance, DailyCount, Heartbeat, Lock, Process, Subscription
 
@@ -42,6 +52,7 @@ __all__ = [
     "DailyCount",
     "Decision",
     "DecisionLink",
+    "Erasure",
     "ForbiddenName",
     "Game",
     "GameOptions",

@@ -76,7 +76,8 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.filter(status__in=UNFINISHED)
 
     def finished(self) -> Self:
-        return self.filter(status=Status.FINISHED)
+        # Given `status=`, SQLite would go through that index, which holds nearly every game.
+        return self.exclude(status__in=UNFINISHED)
 
     def played_by(self, *players: Player | str) -> Self:
         """The games in which any of these players, or player ids, has a seat."""

@@ -56,6 +56,20 @@ class Player(models.Model):
         return reverse("lobby:profile", args=[self.id])
 
 
+class Erasure(models.Model):
+    """A deleted player whose games have not all been erased yet."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="erasure")
+    #: The id of the next seat to erase. Those with higher ids are done.
+    newest_seat = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.player_id)
+
+
 class Block(models.Model):
     """Two players who are never seated together, at the first one's wish."""
 

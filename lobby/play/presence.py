@@ -58,6 +58,10 @@ def seats_of(game_ids: list[str]) -> QuerySet[Seat]:
 def seats_and_presence(seats: Iterable[Any], now: datetime) -> tuple[dict[int, Seat], dict[int, Presence]]:
     """One game's seats from `with_presence`, and the presence of the people in them, both by number."""
     by_number = {seat.number: seat for seat in seats}
+    for seat in by_number.values():
+        # A deleted player's older games may still be waiting to be erased.
+        if seat.player and seat.player.is_deleted:
+            seat.rating, seat.provisional, seat.rating_change = None, False, None
     return by_number, {
         number: Presence.of(seat.connected, seat.player.last_request, seat.player.last_seen, now)
         for number, seat in by_number.items()

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from lobby.core import refusals
@@ -211,4 +211,5 @@ def _moves(game_id: str) -> QuerySet[Move, tuple[int, str, int]]:
 
 @prepared
 def _chat(game_id: str) -> QuerySet[Message]:
-    return Message.objects.filter(game=game_id, hidden=False).order_by("id")
+    erased = Seat.objects.filter(game=game_id, player__erasure__isnull=False, number=OuterRef("seat"))
+    return Message.objects.filter(~Exists(erased), game=game_id, hidden=False).order_by("id")

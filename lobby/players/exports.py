@@ -107,7 +107,8 @@ def _read_batch(game_ids: list[str]) -> list[_ExportedGame]:
     for kind in {kinds[game.kind] for game in games.values()}:
         stored = [(it, kind.options_of(it), moves[it.pk]) for it in games.values() if it.kind == kind.name]
         for (game, options, _moves), restore in zip(stored, kind.restore_many(stored), strict=True):
-            chat = [message for message in messages[game.pk] if not message.hidden]
+            erased = [it.number for it in seats[game.pk] if it.player and it.player.is_deleted]
+            chat = [it for it in messages[game.pk] if not (it.hidden or it.seat in erased)]
             snapshot = Snapshot(
                 game, kind, options, *seats_and_presence(seats[game.pk], now), [], [], options.start(), chat
             )

@@ -3,8 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
+from django.utils import timezone
 
 from lobby import signals
 from lobby.extensions import notify
@@ -13,8 +14,9 @@ from lobby.models import Game, Player
 from . import entry_names
 from .actions import changes, entering, games
 from .actions.changes import locked
-from .models import DEFAULT_PAUSE, EndCause, Entry, Tournament
-from .topics import publish
+from .models import DEFAULT_PAUSE, EndCause, Entry, Status, Tournament
+from .notices import END_SHOWN_FOR
+from .topics import CardTopic, CrossTableTopic, StageTopic, TournamentTopic, publish
 
 
 @receiver(signals.game_finished)
@@ -31,7 +33,12 @@ def refund_downtime(start: datetime, length: timedelta, **kwargs: Any) -> None:
 @receiver(signals.name_reset)
 def reset_entry_names(player: Player, **kwargs: Any) -> None:
     """Give the player's entries the name that a moderator has just given the player."""
-    for entry in Entry.objects.filter(player=player).order_by("tournament"):
+    taken = Entry.objects.filter(~Q(player=player), tournament=OuterRef("tournament"), name=player.name)
+    entries = Entry.objects.filter(player=player)
+    plain = entries.filter(~Exists(taken), tournament__status=Status.FINISHED)
+    plain_ids = _lock_and_publish(Tournament.objects.filter(pk__in=plain.values("tournament")))
+    entries.filter(tournament__in=plain_ids).update(name=player.name)
+    for entry in entries.exclude(tournament__in=plain_ids).order_by("tournament"):
         with locked(entry.tournament_id) as tournament:
             name = entry_names.first_free(tournament, player.name, but=entry)
             tournament.entries.filter(pk=entry.pk).update(name=name)
@@ -41,6 +48,12 @@ def reset_entry_names(player: Player, **kwargs: Any) -> None:
 @receiver(signals.player_merged)
 def merge_player(guest: Player, account: Player, **kwargs: Any) -> None:
     """Where both had entered, the account's entry goes on and the guest's is withdrawn."""
+    both = Entry.objects.filter(tournament=OuterRef("tournament"), player=account)
+    finished = Tournament.objects.filter(pk__in=_lock_and_publish(_finished(guest)))
+    finished.filter(organiser=guest).update(organiser=account)
+    finished.filter(message_author=guest).update(message_author=account)
+    Entry.objects.filter(~Exists(both), player=guest, tournament__in=finished).update(player=account)
+    notify(account)
     for tournament_id in _involving(guest):
         with locked(tournament_id) as tournament:
             if tournament.organiser_id == guest.pk:
@@ -65,6 +78,18 @@ def merge_player(guest: Player, account: Player, **kwargs: Any) -> None:
 @receiver(signals.player_deleted)
 def erase_player(player: Player, **kwargs: Any) -> None:
     """Their results stay, for their opponents' sake, but lead to nobody. What they wrote goes."""
+    finished_ids = _lock_and_publish(_finished(player))
+    finished = Tournament.objects.filter(pk__in=finished_ids)
+    Entry.objects.filter(player=player, tournament__in=finished_ids).update(player=None, name="")
+    Tournament.co_organisers.through.objects.filter(player=player, tournament__in=finished_ids).delete()
+    finished.filter(message_author=player).update(message="", message_author=None)
+    if finished.filter(organiser=player).update(name="", listed=False, organiser=None):
+        StageTopic.publish(*finished_ids)
+        told = Entry.objects.filter(
+            tournament__in=finished.filter(finished__gt=timezone.now() - END_SHOWN_FOR)
+        )
+        notify(*told.filter(is_dismissed=False).values_list("player", flat=True).distinct())
+        CardTopic.publish(CardTopic.KEY)
     for tournament_id in _involving(player):
         with locked(tournament_id) as tournament:
             if (entry := tournament.entries.filter(player=player).first()) and not tournament.is_finished:
@@ -106,6 +131,18 @@ def _involving(player: Player) -> QuerySet[Tournament, str]:
     helped = Tournament.objects.filter(co_organisers=player).values("pk")
     theirs = Q(organiser=player) | Q(message_author=player) | Q(pk__in=entered) | Q(pk__in=helped)
     return Tournament.objects.filter(theirs).order_by("pk").values_list("pk", flat=True)
+
+
+def _finished(player: Player) -> QuerySet[Tournament]:
+    """A player can have any number of these, so they are changed together and not one at a time."""
+    return Tournament.objects.filter(pk__in=_involving(player)).exclude(finished=None)
+
+
+def _lock_and_publish(tournaments: QuerySet[Tournament]) -> list[str]:
+    if ids := list(tournaments.order_by("pk").select_for_update().values_list("pk", flat=True)):
+        TournamentTopic.publish(*ids)
+        CrossTableTopic.publish(*ids)
+    return ids
 
 
 def _run_unattended(tournament: Tournament) -> None:

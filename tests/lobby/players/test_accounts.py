@@ -13,7 +13,7 @@ from django.test import Client
 
 from lobby import actions
 from lobby.actions import reports
-from lobby.actions.accounts import KEEP_EVIDENCE
+from lobby.actions.erasures import KEEP_EVIDENCE
 from lobby.actions.moderation import Moderator
 from lobby.models import Game, Measure, Message, Player, Report, Seat, Standing
 from lobby.rules import Refusal
