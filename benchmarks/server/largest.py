@@ -6,7 +6,9 @@ requests can be made again.
 
 import json
 import time
+from dataclasses import replace
 from itertools import product
+from random import Random
 from typing import Any
 
 from django.conf import settings
@@ -22,6 +24,7 @@ from lobby.contrib.tournaments.models import Tournament
 from lobby.games import kinds
 from lobby.jobs.registry import all_jobs
 from lobby.models import Game, Player, Seat
+from lobby.rules import Played
 from tests.crawl.crawler import Crawl, Walk
 from tests.crawl.routes import match_of
 from tests.crawl.scene import Scene
@@ -29,7 +32,9 @@ from tests.crawl.visitors import Visitor
 from tests.support.api import Caller, accepted
 from tests.support.matches import ENDLESS
 
+from . import scripts
 from .filling import fill
+from .scripts import Script
 
 STORED_GAMES, STORED_MOVES = 5000, 20
 LONGEST_GAME, ENTRANTS = 398, 256
@@ -90,7 +95,9 @@ def _largest_scenes(visitor: Any) -> list[Scene]:
     caller, opponent = visitor.api, Caller()
     stand_in = fill(STORED_GAMES, STORED_MOVES, people=2)[0]
     Seat.objects.filter(player=stand_in).update(player=caller.id)
-    finished, live = (_long_game(caller, opponent) for _game in range(2))
+    moves = [Played(number % 2, move) for number, move in enumerate(ENDLESS[:LONGEST_GAME])]
+    longest = Script("gomoku", {"size": 20}, moves)
+    finished, live = (_played(caller, opponent, longest) for _game in range(2))
     caller.do({"id": finished.pk}, "resign")
     analysis = saving.create(visitor.player, None, "Largest", _largest_tree())
     saving.share(analysis, None, is_shared=True)
@@ -110,17 +117,22 @@ def _largest_scenes(visitor: Any) -> list[Scene]:
         "analysis": (analysis, {"pk": analysis.pk}),
         "tournament": (tournament, of_tournament),
     }
+    of_tournament["key"] = tournament.key
+    for name in sorted({*scripts.KINDS} - {"gomoku"}):
+        script = scripts.random_game(name, Random(1))
+        game = _played(caller, opponent, replace(script, moves=script.moves[:-1]))
+        subjects[name] = game, {"kind_name": name, "suffix": "json"}
     return [
         Scene(state, [subject], {}, entrances, parameters | values, {"text": PASTED})
         for state, (subject, values) in subjects.items()
     ]
 
 
-def _long_game(caller: Any, opponent: Any) -> Game:
-    game_id = caller.join(opponent.create(options={"size": 20}, watchable=True))["id"]
+def _played(caller: Any, opponent: Any, script: Script) -> Game:
+    game_id = caller.join(opponent.create(script.kind, options=script.options, watchable=True))["id"]
     players = [Player.objects.get(pk=it.id) for it in (caller, opponent)]
-    for number, move in enumerate(ENDLESS[:LONGEST_GAME]):
-        actions.play(game_id, players[number % 2], move)
+    for seat, move in script.moves:
+        actions.play(game_id, players[seat], move)
     return Game.objects.get(pk=game_id)
 
 
