@@ -50,13 +50,13 @@ class GreedyVisitor:
     async def repeat(self, crawled: dict[str, Any]) -> int:
         # A new CSRF token each time, or the site would answer a form from what it had stored.
         token, url = secrets.token_hex(16), crawled["url"]
-        fields = [(name, token if name == "csrfmiddlewaretoken" else it) for name, it in crawled["data"]]
+        body = crawled["body"] + f"&csrfmiddlewaretoken={token}".encode() if crawled["data"] else b""
         headers = (self.bearer if url.startswith("/api/") else self.headers) | {
             "Cookie": f"{self.cookie}csrftoken={token}",
             "X-CSRFToken": token,
             "Content-Type": "application/x-www-form-urlencoded",
         }
-        async with self.http.stream(crawled["method"], url, content=urlencode(fields), headers=headers) as it:
+        async with self.http.stream(crawled["method"], url, content=body, headers=headers) as it:
             async for _chunk in it.aiter_raw():
                 pass
         return it.status_code
@@ -93,6 +93,11 @@ async def greedy() -> None:
         crawled = json.loads(each.in_shell("from benchmarks.server.largest import record; record()"))
         each.process = psutil.Process(each.server.start().process.pid)
         requests = sorted(crawled["requests"], key=lambda it: -it["cpu"])
+        for it in requests:
+            # Encoding a large form later would hold up the clients that measure.
+            it["body"] = urlencode(
+                [(name, value) for name, value in it["data"] if "csrf" not in name]
+            ).encode()
         costliest = list({(it["method"], it["route"]): it for it in reversed(requests)}.values())
         costliest = sorted(costliest, key=lambda it: -it["cpu"])[:COSTLIEST]
         print(f"The crawl gave {len(requests)} requests. It did not reach: {crawled['unreached']}\n")

@@ -8,7 +8,7 @@ import logging
 import threading
 import time
 import types
-from collections.abc import Coroutine, Generator, Iterator
+from collections.abc import Callable, Coroutine, Generator, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -55,6 +55,8 @@ class Payer:
         self.spent = 0.0
         #: Whether the work in hand was admitted on a reserve. Such work never overdraws the network.
         self.is_on_reserve = False
+        #: Each lets the next work in one queue start. Any thread may call them.
+        self.turn_endings: list[Callable[[], object]] = []
         self.has_moved = self.has_used_engine = self.is_exempt = False
 
     def reserve(self, purpose: str) -> Account:
@@ -140,6 +142,13 @@ def note_move() -> None:
     """Record that the work in hand stored a move, for which no reserve is charged."""
     if payer := current.get():
         payer.has_moved = True
+
+
+def end_turn() -> None:
+    """Let the current payer's next request start, since this one is about to wait."""
+    if payer := current.get():
+        while payer.turn_endings:
+            payer.turn_endings.pop()()
 
 
 def exempt_request() -> None:

@@ -75,6 +75,7 @@ def _submit(
         raise refusals.rate_limited(refusals.RETRY_AFTER)
     with budgets.paid_by(budgets.current.get() or budgets.payer_for(player_id, address)):
         budgets.require_engine_time()
+        budgets.end_turn()
         return pool.submit(job, owner, background=background, needs_django=needs_django)
 
 

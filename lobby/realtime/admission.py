@@ -16,8 +16,10 @@ from lobby.core.ledger import Account
 
 #: Seconds in the queues, after which the answer is `rate_limited`.
 LONGEST_WAIT = 20
-#: The next in a queue starts when the work before it ends, or after this many seconds, since that work may
-#: only be waiting, as for an engine. The longer time applies once half of the account is spent.
+#: The next in a visitor's queue starts when the work before it ends or waits for an engine, and at the latest
+#: after this many seconds. So a visitor has one thread at a time to compete with other players' moves.
+VISITORS_TURN = 1
+#: The same for a network's queue and a reserve's. The longer time applies once half of the account is spent.
 SHORT_TURN, LONG_TURN = 0.02, 0.25
 
 
@@ -49,9 +51,13 @@ class Admission:
                     ends = {it: await turns.enter_async_context(self._turn(it, delays[it])) for it in delays}
             except TimeoutError:
                 raise refusals.rate_limited(payer.delay()) from None
+            loop = asyncio.get_running_loop()
             for account, end in ends.items():
                 seconds = LONG_TURN if ledger.delay(account, saved=0.5) else SHORT_TURN
-                turns.callback(asyncio.get_running_loop().call_later(seconds, end).cancel)
+                turns.callback(
+                    loop.call_later(VISITORS_TURN if account == payer.own else seconds, end).cancel
+                )
+            payer.turn_endings = [partial(loop.call_soon_threadsafe, end) for end in ends.values()]
             payer.is_on_reserve, payer.has_moved, before = bool(reserve and payer.delay()), False, payer.spent
             try:
                 yield

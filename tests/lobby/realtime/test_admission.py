@@ -118,3 +118,15 @@ def test_nothing_is_kept_for_a_visitor_who_has_left(server):
     server.now += 200
     budgets.ledger.forget_full_accounts()
     assert (len(budgets.ledger), len(server.admission._queues)) == (0, 0)
+
+
+def test_a_visitors_requests_run_one_at_a_time_unless_one_waits_for_an_engine(server):
+    async def wait_for_an_engine():
+        payer = Payer("ann", SCHOOL)
+        with budgets.paid_by(payer):
+            async with server.admission.admit(payer, urgent_purpose=None):
+                budgets.end_turn()
+                await asyncio.sleep(5)
+
+    server.run(wait_for_an_engine(), server.request("ann", 0.3), server.request("ann", 0.3))
+    assert server.waits["ann", None] == pytest.approx([0, 0.3], abs=0.001)
