@@ -36,11 +36,11 @@ class Crawl:
     `owns` tells whether a route is the part's own. With `language`, every visitor reads that one.
     """
 
-    def __init__(self, owns, *, language=None, sends_forms=True):
+    def __init__(self, owns, *, language=None, sends_forms=True, is_thorough=True):
         self.language, self.sends_forms = language, sends_forms
         self.routes = all_routes()
         self.own_routes = {route.name for route in self.routes if owns(route)}
-        self.visits, self.reached, self.tried = [], set(), Tried()
+        self.visits, self.reached, self.tried = [], set(), Tried(is_thorough)
         self._faults, self._scenes = defaultdict(list), 0
 
     @property

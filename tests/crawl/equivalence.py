@@ -4,15 +4,15 @@ A request is described by its *traits*, such as its route and its button, with i
 out. It is made only if it pairs a trait with a *circumstance* for the first time. For an address that names
 one of the scene's subjects, the pairs are these:
 
-| Trait                                   | Is tried                                                        |
-|-----------------------------------------|-----------------------------------------------------------------|
-| A subject's own page                    | In every scene, and by every visitor in every state             |
-| A link's route                          | In every state and with every preset                            |
-| A link's route, with the page it is on  | By every visitor and in every state                             |
-| A parameter of a link's query           | With every variant, such as each kind                           |
-| A form's route                          | By every visitor                                                |
-| A button                                | In every state and with every variant                           |
-| A route that is typed, linked or not    | By every visitor, in every state and with every variant         |
+| Trait                                  | Is tried                          | In a thorough crawl also   |
+| -------------------------------------- | --------------------------------- | -------------------------- |
+| A subject's own page                   | In every scene, and by everyone   | By everyone in every state |
+| A link's route                         | With every preset                 | In every state             |
+| A link's route, with the page it is on | By everyone                       | In every state             |
+| A parameter of a link's query          | Once                              | With every variant         |
+| A form's route                         | By everyone                       |                            |
+| A button                               | Once                              | In every state and variant |
+| A route that is typed, linked or not   | By everyone, and for every secret | In every state and variant |
 
 Any other route is tried by every sort of visitor, and each of its buttons and parameters once. So is whatever
 appears only after a form has been sent. A form is also sent once with each choice in its menus.
@@ -31,14 +31,15 @@ ONCE = [()]
 class Tried:
     """The pairs of a trait and a circumstance that a crawl has tried."""
 
-    def __init__(self):
-        self._pairs = set()
+    def __init__(self, is_thorough):
+        self.is_thorough, self._pairs = is_thorough, set()
         self.linked_routes = set()
 
-    def add(self, traits, circumstances=ONCE):
+    def add(self, traits, circumstances=ONCE, if_thorough=()):
         """Note the pairs, and return whether any is new."""
+        circumstances = [*circumstances, *ONCE, *(if_thorough if self.is_thorough else ())]
         before = len(self._pairs)
-        self._pairs.update(product(traits, [*circumstances, *ONCE]))
+        self._pairs.update(product(traits, circumstances))
         return len(self._pairs) > before
 
 
@@ -52,19 +53,20 @@ class Novelty:
 
     def of_entrance(self, url):
         if self.scene.is_named_in(url):
-            circumstances = [str(self.scene), (self.state, self.role)]
+            always, if_thorough = [str(self.scene)], [(self.state, self.role)]
         else:
-            circumstances = [self.state, self.role, self.preset, self.scene.variant]
-        return self.tried.add([("entrance", *self._traits(url))], [*circumstances, *self.secrets])
+            always, if_thorough = [self.state, self.scene.variant], [self.preset]
+        traits = [("entrance", *self._traits(url))]
+        return self.tried.add(traits, [*always, self.role, *self.secrets], if_thorough)
 
     def of_typed(self, url):
-        circumstances = [self.visitor.sort]
+        always, if_thorough = [self.visitor.sort], []
         if self.scene.is_named_in(url):
-            circumstances = [self.state, self.role, self.scene.variant, *self.secrets]
+            always, if_thorough = [self.role, *self.secrets], [self.state, self.scene.variant]
             # A route that pages link to meets each preset by that way, in a state in which it works.
             if route_of(url) not in self.tried.linked_routes:
-                circumstances.append(self.preset)
-        return self.tried.add([("typed", self._traits(url)[0])], circumstances)
+                if_thorough.append(self.preset)
+        return self.tried.add([("typed", self._traits(url)[0])], always, if_thorough)
 
     def of_link(self, page, link, *, is_varied):
         route, *parameters = self._traits(link.url)
@@ -73,10 +75,10 @@ class Novelty:
             circumstances = [self.visitor.sort, *self.secrets] if is_varied else ONCE
             return self.tried.add([route], circumstances) | self.tried.add(parameters)
         return (
-            self.tried.add([route], [self.state, self.preset])
+            self.tried.add([route], [self.preset], [self.state])
             # Each page that offers a link has its own idea of who may follow it, and when.
-            | self.tried.add([(self._traits(page.url)[0], route)], [self.state, self.role])
-            | self.tried.add(parameters, [self.scene.variant])
+            | self.tried.add([(self._traits(page.url)[0], route)], [self.role], [self.state])
+            | self.tried.add(parameters, if_thorough=[self.scene.variant])
         )
 
     def of_submission(self, submission, *, is_varied):
@@ -88,7 +90,7 @@ class Novelty:
         ]
         if is_varied and self.scene.is_named_in(submission.url):
             is_new = self.tried.add([form], [self.role]) | self.tried.add(
-                [button], [self.state, self.scene.variant]
+                [button], if_thorough=[self.state, self.scene.variant]
             )
         else:
             is_new = self.tried.add([form], [self.visitor.sort] if is_varied else ONCE) | self.tried.add(
