@@ -69,13 +69,13 @@ def cells(
 def legend(size: int, *, bottom_up: bool = False) -> SafeString:
     """Column letters and row numbers, for an SVG whose unit is one cell."""
     offset = size * 0.028
-    texts = []
+    letters_at = f"{size + offset if bottom_up else -offset:.2f}"
+    labels = []
     for n in range(size):
-        number = size - n if bottom_up else n + 1
-        texts.append(
-            f'<text x="{n}.5" y="{size + offset if bottom_up else -offset:.2f}">{Cell(n, 0).column}</text>'
-        )
-        texts.append(f'<text x="{-offset:.2f}" y="{n}.5">{number}</text>')
+        labels.append((f"{n}.5", letters_at, Cell(n, 0).column))
+        labels.append((f"{-offset:.2f}", f"{n}.5", str(size - n if bottom_up else n + 1)))
+    # In WebKit a text does not inherit its baseline from a group.
+    texts = [f'<text x="{x}" y="{y}" dominant-baseline="central">{label}</text>' for x, y, label in labels]
     return mark_safe(f'<g class="legend" font-size="{size * 0.027:.2f}">{"".join(texts)}</g>')
 
 

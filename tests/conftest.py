@@ -11,9 +11,9 @@ from lobby.play import downtime
 from tests.support.services import Postgres, Redis
 
 #: Their subject runs in other processes, which coverage does not follow.
-OUT_OF_PROCESS = {"browser", "cluster", "packaging", "upgrade"}
+OUT_OF_PROCESS = {"browser", "cluster", "cross_browser", "packaging", "upgrade"}
 #: Every test in these folders has the `system` marker.
-SYSTEM_FOLDERS = {"cluster", "packaging", "upgrade"}
+SYSTEM_FOLDERS = {"cluster", "cross_browser", "packaging", "upgrade"}
 #: Each worker has a server and a browser of its own, and more would only use more memory.
 MOST_WORKERS = 8
 
