@@ -74,9 +74,10 @@ def legend(size: int, *, bottom_up: bool = False) -> SafeString:
     for n in range(size):
         labels.append((f"{n}.5", letters_at, Cell(n, 0).column))
         labels.append((f"{-offset:.2f}", f"{n}.5", str(size - n if bottom_up else n + 1)))
-    # In WebKit a text does not inherit its baseline from a group.
-    texts = [f'<text x="{x}" y="{y}" dominant-baseline="central">{label}</text>' for x, y, label in labels]
-    return mark_safe(f'<g class="legend" font-size="{size * 0.027:.2f}">{"".join(texts)}</g>')
+    # WebKit ignores `dominant-baseline` at so small a font size, so each text is lowered by `dy`.
+    texts = [f'<text x="{x}" y="{y}" dy=".35em">{label}</text>' for x, y, label in labels]
+    group = f'class="legend" font-size="{size * 0.027:.2f}" dominant-baseline="alphabetic"'
+    return mark_safe(f"<g {group}>{''.join(texts)}</g>")
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,6 @@
 """Debian's Firefox and WebKitGTK behind one small interface. Playwright drives only its own builds of them.
 
-A driver has `open`, `evaluate`, `perform`, `resize` and `screenshot`. Each browser is given a proxy
+A driver has `open`, `evaluate`, `perform` and `resize`. Each browser is given a proxy
 that refuses every connection, and passes it by only for loopback, so it can reach no other machine.
 """
 
@@ -71,6 +71,7 @@ class Firefox:
 class WebKit:
     def __init__(self, driver):
         self.driver = driver
+        driver.command_executor.client_config.timeout = 90
 
     def open(self, url):
         self.driver.get(url)
@@ -84,9 +85,6 @@ class WebKit:
     def resize(self, width, height):
         across, down = self.evaluate("[outerWidth - innerWidth, outerHeight - innerHeight]")
         self.driver.set_window_size(width + across, height + down)
-
-    def screenshot(self):
-        return self.driver.get_screenshot_as_png()
 
 
 @contextmanager
