@@ -11,7 +11,7 @@ from . import listings
 from .actions import creating, dispatch
 from .models import DEFAULT_NO_SHOW, DEFAULT_PAUSE, Tournament
 from .overview import Overview, find
-from .serializers import TournamentJson, TournamentListJson, results_file, serialize, serialize_listing
+from .serializers import TournamentJson, TournamentListJson, json_response, results_file, serialize_listing
 
 router = Router()
 
@@ -63,7 +63,7 @@ class NewTournament(Strict):
 def create_tournament(request: Call, body: NewTournament) -> HttpResponse:
     """The caller is its organiser, and plays only if they join."""
     tournament = creating.create(body.build(), request.auth, services.address_of(request))
-    return JsonResponse(serialize(Overview(tournament), request.auth), status=201)
+    return json_response(Overview(tournament), request.auth, status=201)
 
 
 @router.get("tournaments", auth=None, response={200: TournamentListJson, **REFUSALS})
@@ -84,7 +84,7 @@ def list_tournaments(
 def get_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
     """With a token, `your_game` is the caller's game under way."""
     viewer = bearer(request) if request.headers.get("Authorization", "")[:6].lower() == "bearer" else None
-    return JsonResponse(serialize(Overview(find(tournament_id)), viewer))
+    return json_response(Overview(find(tournament_id)), viewer)
 
 
 @router.post("tournaments/{tournament_id}/actions", response={200: TournamentJson, **REFUSALS})
@@ -93,7 +93,7 @@ def act_in_tournament(
 ) -> HttpResponse:
     """`join`, `pause`, `withdraw` and `take_over` are for anyone, and the rest for the organiser."""
     tournament = dispatch.perform(tournament_id, request.auth, body, services.address_of(request))
-    return JsonResponse(serialize(Overview(tournament), request.auth))
+    return json_response(Overview(tournament), request.auth)
 
 
 @router.get(

@@ -66,7 +66,8 @@ def round_title(number: int, rounds: int) -> str:
 class Bracket:
     """The bracket of a knockout that has had its first round paired."""
 
-    def __init__(self, overview: Overview) -> None:
+    def __init__(self, overview: Overview, *, follows_round: bool = True) -> None:
+        """Without `follows_round`, the matches of the current round are drawn as they were paired."""
         self.overview, self.current = overview, overview.tournament.round
         self.standings = {it.entrant: it for it in overview.standings}
         rounds_won = {it.entrant: it.points for it in overview.standings}
@@ -75,7 +76,7 @@ class Bracket:
             (it.round, entry_id): it
             for it in overview.pairings
             for entry_id in (it.first_id, it.second_id)
-            if entry_id
+            if entry_id and (follows_round or it.round < self.current or not it.second_id)
         }
         self.parts = max(1, len(self.rounds[self.current - 1]) // MOST_MATCHES)
 

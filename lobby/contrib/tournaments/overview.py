@@ -1,5 +1,6 @@
 """Reading a whole tournament, with its standings."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,9 +8,9 @@ from functools import cached_property
 from lobby import services
 from lobby.models import Player, is_id
 
-from . import scoring
+from . import history
 from .models import Entry, Pairing, Ruling, State, Tournament
-from .scoring import Encounter, Points, Standing
+from .scoring import SCORES, Encounter, Points, Scores, Standing, plain
 from .states import Headcount
 
 
@@ -43,47 +44,60 @@ def without_banned_organisers(tournaments: Iterable[Tournament]) -> list[Tournam
 
 
 class Overview:
-    """A tournament's entries and pairings, read in two queries, and scored."""
+    """A tournament's entries and pairings, and the standings that follow from them."""
 
-    def __init__(self, tournament: Tournament) -> None:
+    def __init__(self, tournament: Tournament, *, is_changing: bool = False) -> None:
         self.tournament = tournament
         # Pairings first: an entry is never deleted once it has one, so each finds its entries.
-        self.pairings = list(tournament.pairings.order_by("pk"))
+        self.history = history.read(tournament, is_changing=is_changing)
+        self.pairings, self.encounters = self.history.pairings, self.history.encounters
         self.entries = {it.pk: it for it in tournament.entries.select_related("player").order_by("pk")}
-        self.encounters = [
-            Encounter(it.first_id, it.second_id, it.results if it.finished else (), it.round, it.is_forfeit)
-            for it in self.pairings
-        ]
-        paired = {entrant for it in self.encounters for entrant in (it.first, it.second)}
-        ranked = [pk for pk, entry in self.entries.items() if entry.state != State.REMOVED or pk in paired]
         #: The entries in a knockout's bracket, the top seed first.
         self.seeded = [
             pk for _seed, pk in sorted((it.seed, it.pk) for it in self.entries.values() if it.seed)
         ]
-        self.standings, points = scoring.score(
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        return self._scores.standings
+
+    @cached_property
+    def _scores(self) -> Scores:
+        return self.score(self.encounters)
+
+    @cached_property
+    def is_ranked(self) -> bool:
+        """Whether the standings count any round."""
+        return bool(self.tournament.round)
+
+    def score(self, encounters: list[Encounter]) -> Scores:
+        tournament = self.tournament
+        unranked = {pk for pk, entry in self.entries.items() if entry.state == State.REMOVED}
+        if unranked:
+            unranked -= {entrant for it in self.encounters for entrant in it[:2]}
+        return self.history.score(
             tournament.format,
-            self.seeded or ranked,
-            self.encounters,
+            self.seeded or [pk for pk in self.entries if pk not in unranked],
+            encounters,
             games=tournament.games or 1,
             has_fide_tiebreaks=tournament.has_fide_tiebreaks,
         )
-        self.rows = self._rows()
-        self._points = {it.pk: gained for it, gained in zip(self.pairings, points, strict=True)}
 
-    def _rows(self) -> list[Row]:
+    @cached_property
+    def rows(self) -> list[Row]:
         """Put removed players last, so that the others move up."""
         tournament = self.tournament
         # One that ended before causes were stored had ranked them with the others, and keeps its places.
         keeps_places = tournament.is_finished and not tournament.end_cause
         removed = {pk for pk, it in self.entries.items() if it.state == State.REMOVED and not keeps_places}
-        corrected = {pk for it in self.pairings if it.is_corrected for pk in (it.first_id, it.second_id)}
+        corrected = {pk for it in self.history.corrected for pk in (it.first_id, it.second_id)}
         rows, ranks = [], dict[tuple[bool, int], int]()
         for number, standing in enumerate(
             sorted(self.standings, key=lambda it: it.entrant in removed), start=1
         ):
             pk = standing.entrant
             rank = ranks.setdefault((pk in removed, standing.rank), number)
-            place = rank if tournament.round and pk not in removed else None
+            place = rank if self.is_ranked and pk not in removed else None
             rows.append(Row(self.entries[pk], standing._replace(rank=rank), place, pk in corrected))
         return rows
 
@@ -104,7 +118,13 @@ class Overview:
         return sorted(rulings, key=lambda it: it.organiser_entry_id is None)
 
     def points_of(self, pairing: Pairing) -> Points | None:
-        return self._points[pairing.pk] if pairing.finished else None
+        if not pairing.finished:
+            return None
+        if self.tournament.is_arena:
+            # A streak doubles the points, so they depend on the earlier games.
+            return self._scores.points[bisect_left(self.pairings, pairing.pk, key=lambda it: it.pk)]
+        first, second = (sum(SCORES[it][side] for it in pairing.results) for side in (0, 1))
+        return plain(first), plain(second if pairing.second_id else 0)
 
     def entries_of(self, pairing: Pairing) -> tuple[Entry, Entry | None]:
         return self.entries[pairing.first_id], self.entries[pairing.second_id] if pairing.second_id else None

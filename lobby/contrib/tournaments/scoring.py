@@ -107,7 +107,7 @@ def score(
                 streaks[entrant] = streaks[entrant] + 1 if value == 1 else 0
                 wins[entrant] += value == 1
             cards[entrant].append(Outing(number, opponent, gained[side] if results else None, is_forfeit))
-        points.append((_plain(gained[0]), _plain(gained[1])))
+        points.append((plain(gained[0]), plain(gained[1])))
 
     if format == Format.KNOCKOUT:
         return Scores(_knockout_standings(entrants, encounters, games), points)
@@ -124,10 +124,10 @@ def score(
 
     standings, ranks = [], dict[tuple[Any, ...], int]()
     for place, entrant in enumerate(sorted(entrants, key=merit, reverse=True), start=1):
-        shown = {name: _plain(it[0]) for name, it in zip(TIEBREAKS[format], merits[entrant], strict=True)}
+        shown = {name: plain(it[0]) for name, it in zip(TIEBREAKS[format], merits[entrant], strict=True)}
         is_on_streak = format == Format.ARENA and streaks[entrant] >= STREAK
         rank = ranks.setdefault(merit(entrant), place)
-        standings.append(Standing(entrant, rank, _plain(totals[entrant]), shown, is_on_streak))
+        standings.append(Standing(entrant, rank, plain(totals[entrant]), shown, is_on_streak))
     return Scores(standings, points)
 
 
@@ -189,6 +189,6 @@ def _round_robin_merits(cards: Cards, totals: dict[int, float], by_fide: bool) -
     }
 
 
-def _plain(number: float) -> float:
+def plain(number: float) -> float:
     """A whole number as an int, so that it is written 2 and not 2.0."""
     return int(number) if number == int(number) else number

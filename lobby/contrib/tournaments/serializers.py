@@ -2,11 +2,12 @@
 
 import csv
 import io
+import json
 import unicodedata
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from typing_extensions import TypedDict
@@ -122,7 +123,38 @@ def serialize_listing(tournament: Tournament) -> TournamentListingJson:
     }
 
 
-def serialize(overview: Overview, viewer: Player | None) -> TournamentJson:
+def json_response(overview: Overview, viewer: Player | None, status: int = 200) -> HttpResponse:
+    """Return the whole tournament as a `TournamentJson`."""
+    rest = _encoded(_without_pairings(overview, viewer)).removesuffix(b"]}")
+    content = b"".join([rest, *_encoded_pairings(overview), b"]}"])
+    return HttpResponse(content, content_type="application/json", status=status)
+
+
+def _encoded_pairings(overview: Overview) -> list[bytes]:
+    """Return the items of `pairings`, in pieces. Those that are settled are encoded only once."""
+    history, public_ids = overview.history, tuple(it.public_id for it in overview.entries.values())
+
+    def items(start: int, stop: int | None) -> bytes:
+        encoded = _encoded([_pairing(overview, it) for it in overview.pairings[start:stop]])[1:-1]
+        return b", " + encoded if start and encoded else encoded
+
+    count, settled = history.serialized.get(public_ids, (0, b""))
+    if count > history.settled:
+        # Another thread has read the tournament since this one did.
+        return [items(0, None)]
+    if count < history.settled:
+        settled += items(count, history.settled)
+        history.serialized.clear()
+        history.serialized[public_ids] = history.settled, settled
+    return [settled, items(history.settled, None)]
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode()
+
+
+def _without_pairings(overview: Overview, viewer: Player | None) -> TournamentJson:
+    """The empty list of pairings comes last, where `json_response` fills it in."""
     tournament, own = overview.tournament, overview.entry_of(viewer)
     return {
         **serialize_listing(tournament),
@@ -149,7 +181,7 @@ def serialize(overview: Overview, viewer: Player | None) -> TournamentJson:
             }
             for row in overview.rows
         ],
-        "pairings": [_pairing(overview, it) for it in overview.pairings],
+        "pairings": [],
     }
 
 
@@ -159,7 +191,7 @@ def results_file(overview: Overview, suffix: str) -> HttpResponse:
         # Without the byte order mark, Excel reads names in the system's legacy encoding.
         response = HttpResponse(_csv(overview).encode("utf-8-sig"), content_type="text/csv; charset=utf-8")
     else:
-        response = JsonResponse(serialize(overview, None), json_dumps_params={"ensure_ascii": False})
+        response = json_response(overview, None)
     stem = slugify(overview.tournament.name, allow_unicode=True) or "tournament"
     response["Content-Disposition"] = content_disposition_header(True, f"{stem}.{suffix}") or ""
     return response

@@ -15,7 +15,10 @@ from .overview import Overview, Row
 from .scoring import SCORES, Format, Points
 
 #: The most rows, and the most cells, on one page of the cross table.
-PAGE_ROWS, PAGE_CELLS = 64, 1600
+PAGE_ROWS, PAGE_CELLS = 50, 800
+
+#: It stands for an id in a URL, since reversing the URL for each cell would take most of the time.
+PLACEHOLDER = "9" * 15
 
 
 @dataclass(frozen=True)
@@ -78,12 +81,10 @@ def lines(overview: Overview, pairings: Sequence[Pairing]) -> list[Line]:
 
 def cross_table_page(overview: Overview, number: str | None) -> "Page[Row]":
     """Return a page of the cross table's rows. A wide table has fewer to a page, which bounds its cost."""
-    games = Counter(pk for it in overview.pairings for pk in (it.first_id, it.second_id) if pk)
-    width = (
-        len(overview.rows)
-        if overview.tournament.format == Format.ROUND_ROBIN
-        else max(games.values(), default=0)
-    )
+    width = len(overview.rows)
+    if overview.tournament.format != Format.ROUND_ROBIN:
+        games = Counter(pk for it in overview.encounters for pk in (it.first, it.second) if pk)
+        width = max(games.values(), default=0)
     return Paginator(overview.rows, max(1, min(PAGE_ROWS, PAGE_CELLS // max(1, width)))).get_page(number)
 
 
@@ -96,6 +97,7 @@ def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
     pairings = [it for it in overview.pairings if it.first_id in wanted or it.second_id in wanted]
     games = Game.objects.filter(pk__in=[game_id for it in pairings for game_id in it.game_ids])
     stored = set(games.values_list("pk", flat=True))
+    replay_url = reverse("lobby:replay", args=[tournament.kind, PLACEHOLDER])
     for pairing in pairings:
         both = overview.entries_of(pairing)
         for side, entry in enumerate(both):
@@ -105,7 +107,7 @@ def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
                 columns = {Format.ROUND_ROBIN.value: number, Format.ARENA.value: len(cells[entry.pk]) + 1}
                 column = columns.get(tournament.format, pairing.round)
                 cells[entry.pk][column] = Cell(
-                    pairing, opponent, number, _marks(tournament, pairing, side, stored)
+                    pairing, opponent, number, _marks(tournament, pairing, side, stored, replay_url)
                 )
     width = max((column or 0 for theirs in cells.values() for column in theirs), default=0)
     if tournament.format == Format.ROUND_ROBIN:
@@ -116,16 +118,14 @@ def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
     ]
 
 
-def _marks(tournament: Tournament, pairing: Pairing, side: int, stored: set[str]) -> list[Mark]:
+def _marks(
+    tournament: Tournament, pairing: Pairing, side: int, stored: set[str], replay_url: str
+) -> list[Mark]:
     marks = []
     for index, (result, game_id) in enumerate(zip_longest(pairing.results, pairing.game_ids)):
         url = ""
         if game_id in stored:
-            url = (
-                reverse("lobby:replay", args=[tournament.kind, game_id])
-                if result
-                else game_url(tournament, game_id)
-            )
+            url = replay_url.replace(PLACEHOLDER, game_id) if result else game_url(tournament, game_id)
         score = SCORES[result][side] if result else None
         marks.append(Mark(score, url, pairing.is_forfeited(index), pairing.is_uncounted(index)))
     if pairing.finished and pairing.second_id:

@@ -1,34 +1,27 @@
 """The live parts of the pages that show a tournament."""
 
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 from zlib import crc32
 
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import mark_safe
-from django.utils.translation import get_language
 
 from lobby import services
 from lobby.extensions import Topic
-from lobby.models import ChatMode, Player
+from lobby.models import Player
 from lobby.rules import Refusal
 
-from . import listings, state_wording, tables, wording
-from .brackets import Bracket
-from .models import Entry, Pairing, Ruling, State, Tournament
-from .overview import Overview, Row, find
-from .scoring import MOST_DECIDERS, Format
+from . import listings, state_wording, tables
+from .models import Entry, Pairing, Tournament
+from .overview import find
+from .page_data import PROJECTED_ROWS, OwnPageData, PageData
+from .scoring import MOST_DECIDERS
 from .states import Headcount
 
-#: Rows that are kept live on a tournament's page. The cross table has them all.
-ROWS_SHOWN = 50
-ARENA_RESULTS_SHOWN = 8
-RULINGS_SHOWN = 8
 PROJECTED_BOARDS = 6
-#: Standings in one column beside the boards, and in two without them. Names before the start.
-PROJECTED_ROWS = 12
+#: Names before the start.
 PROJECTED_NAMES = 60
 #: Boards beside a bracket, and seconds for which each part of a large bracket is shown.
 BOARDS_BESIDE_BRACKET = 2
@@ -41,142 +34,28 @@ def publish(tournament: Tournament) -> None:
     CrossTableTopic.publish(tournament.pk)
 
 
-class PageData(Overview):
-    """What all viewers' parts are rendered from. Those that viewers share are rendered once."""
-
-    def __init__(self, tournament: Tournament) -> None:
-        super().__init__(tournament)
-        self._rendered: dict[tuple[object, ...], str] = {}
-
-    def render(self, name: str, **context: Any) -> str:
-        return render_to_string(
-            f"tournaments/parts/{name}.html", {"data": self, **self._context(), **context}
-        )
-
-    def shared(self, name: str, **context: bool) -> str:
-        key = name, get_language(), *context.values()
-        if key not in self._rendered:
-            self._rendered[key] = self.render(name, **context)
-        return self._rendered[key]
-
-    def cross_table(self, number: str, *, is_organiser: bool) -> str:
-        key = "cross_table", get_language(), number, is_organiser
-        if key not in self._rendered:
-            page = tables.cross_table_page(self, number)
-            self._rendered[key] = self.render(
-                "cross_table",
-                page=page,
-                rows=tables.cross_table(self, list(page)),
-                is_matrix=self.tournament.format == Format.ROUND_ROBIN,
-                is_organiser=is_organiser,
-            )
-        return self._rendered[key]
-
-    def _context(self) -> dict[str, Any]:
-        tournament = self.tournament
-        return {
-            "tournament": tournament,
-            "progress": state_wording.progress(tournament, self.headcount),
-            "details": lambda: wording.details(tournament),
-            "tiebreaks": wording.tiebreak_titles(tournament),
-        }
-
-    @cached_property
-    def bracket(self) -> Bracket | None:
-        return Bracket(self) if self.seeded else None
-
-    def own_bracket(self, entry: Entry | None) -> str:
-        """Render the part of a knockout's bracket that the viewer is in, with their places marked."""
-        if self.bracket is None:
-            return ""
-        part = self.bracket.part_of(entry)
-        if (key := ("bracket", get_language(), part)) not in self._rendered:
-            self._rendered[key] = self.render("bracket", bracket=self.bracket.draw(part))
-        own = f'<p data-entry="{entry.pk if entry else ""}"'
-        return mark_safe(self._rendered[key].replace(own, f'{own} aria-current="true"'))
-
-    @cached_property
-    def row_by_entry(self) -> dict[int, Row]:
-        return {row.entry.pk: row for row in self.rows}
-
-    @cached_property
-    def latest_pairing(self) -> dict[int | None, Pairing]:
-        return {entry_id: it for it in self.pairings for entry_id in (it.first_id, it.second_id)}
-
-    @cached_property
-    def current_pairings(self) -> list[Pairing]:
-        """This round's or, in an arena, those under way and then the latest results."""
-        if not self.tournament.is_arena:
-            return [it for it in self.pairings if it.round == self.tournament.round]
-        finished = [it for it in reversed(self.pairings) if it.finished and it.results]
-        return [it for it in self.pairings if not it.finished] + finished[:ARENA_RESULTS_SHOWN]
-
-    @cached_property
-    def unfinished_count(self) -> int:
-        return sum(not it.finished for it in self.pairings)
-
-    @cached_property
-    def half_played(self) -> list[tables.Line]:
-        return tables.lines(self, [it for it in self.pairings if it.is_half_played])
-
-    @cached_property
-    def projected_rows(self) -> list[Row]:
-        """A removed player's name is kept off the projector."""
-        return [row for row in self.rows if row.entry.state != State.REMOVED]
-
-    def top_rulings(self) -> list[Ruling]:
-        return self.rulings[:RULINGS_SHOWN]
-
-    def projected_rulings(self) -> list[Ruling]:
-        """One of each action among those that were made while an organiser was playing."""
-        return list({it.action: it for it in self.rulings if it.organiser_entry}.values())
-
-    def top_rows(self) -> list[Row]:
-        return self.rows[:ROWS_SHOWN]
-
-    def top_lines(self) -> list[tables.Line]:
-        return tables.lines(self, self.current_pairings[:ROWS_SHOWN])
-
-    def podium(self) -> list[Row]:
-        """Everyone who shares one of the first three places, if they scored and were not removed."""
-        placed = [row for row in self.projected_rows if row.standing.rank <= 3 and row.standing.points]
-        return placed[:PROJECTED_ROWS]
-
-    def entrants(self) -> list[Entry]:
-        return sorted(self.entries.values(), key=lambda entry: str(entry).casefold())
-
-    def chat_modes(self) -> list[tuple[str, Any]]:
-        return ChatMode.choices
-
-    def can_add_computer(self) -> bool:
-        is_in = any(entry.level and entry.is_active for entry in self.entries.values())
-        return bool(self.tournament.game_kind.levels) and self.tournament.takes_newcomers and not is_in
-
-
 class TournamentTopic(Topic):
     name = "tournament"
     is_personal = True
 
-    def load(self, key: str) -> PageData:
-        return PageData(find(key))
+    def load(self, key: str) -> OwnPageData:
+        return OwnPageData(find(key))
 
-    def render(self, data: PageData, player: Player | None) -> dict[str, str]:
+    def render(self, data: OwnPageData, player: Player | None) -> dict[str, str]:
         entry, is_organiser = data.entry_of(player), data.is_organiser(player)
-        standings = data.shared("standings")
-        if entry:
-            # Marking the viewer's row here lets all viewers share one rendering of the table.
-            own_row = f'<tr id="entry-{entry.pk}"'
-            standings = mark_safe(standings.replace(own_row, f'{own_row} aria-current="true"'))
         return {
             "event-heading": data.shared("heading"),
+            "event-playing": data.shared("playing")
+            if data.is_behind and not data.tournament.is_arena
+            else "",
             "event-podium": data.shared("podium"),
             "event-you": data.render("you", player=player, is_organiser=is_organiser, **_own(data, entry)),
             "event-controls": data.shared("controls") if is_organiser else "",
             "event-rulings": data.shared("rulings"),
             "event-frame": _frame(data.tournament.name, bool(entry), is_organiser and data.tournament.key),
             "event-bracket": data.own_bracket(entry),
-            "event-standings": standings,
-            "event-pairings": data.shared("pairings", is_organiser=is_organiser),
+            "event-standings": data.own_standings(entry),
+            "event-pairings": data.own_pairings(entry, is_organiser=is_organiser),
         }
 
 
@@ -221,7 +100,7 @@ class CrossTableTopic(Topic):
 
 
 class LaterCrossTableTopic(CrossTableTopic):
-    """A later page of the cross table. Its key is "id-page", and nothing publishes so many keys."""
+    """A later page of the cross table, or any page of a large one. Its key is "id-page"."""
 
     name = "tournament_table_page"
     refresh_every = 15
@@ -299,7 +178,7 @@ def _own(data: PageData, entry: Entry | None) -> dict[str, Any]:
 def _boards(data: PageData, most: int) -> list[dict[str, Any]]:
     """Those of the players who are highest in the standings."""
     ranks = {row.entry.pk: row.standing.rank for row in data.rows}
-    playing = [it for it in data.pairings if it.game_id]
+    playing = [it for it in data.history.unfinished if it.game_id]
     playing.sort(key=lambda it: min(ranks[it.first_id], ranks[it.second_id or it.first_id]))
     boards = []
     for pairing in sorted(playing[:most], key=lambda it: it.pk):

@@ -22,6 +22,7 @@ from .actions.changes import require_unfinished
 from .actions.dispatch import TournamentAction
 from .forms import TournamentForm
 from .models import CODE_ALPHABET, MESSAGE_LENGTH, Entry, Pairing, Tournament
+from .neighbourhoods import SMALL_FIELD
 from .overview import Overview, find, organiser_ids
 from .scoring import Result
 from .serializers import results_file
@@ -265,7 +266,8 @@ class ProjectorView(TournamentPageView):
 class CrossTableView(PageView):
     def get(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
         tournament, page = find(tournament_id), request.GET.get("page", "")
-        if re.fullmatch(r"[2-9]|[1-9][0-9]{1,2}", page):
+        page = page if re.fullmatch("[1-9][0-9]{0,2}", page) else "1"
+        if page != "1" or tournament.entries.count() > SMALL_FIELD:
             live = LaterCrossTableTopic.for_page(f"{tournament.pk}-{page}", self.player)
         else:
             live = CrossTableTopic.for_page(tournament.pk, self.player)

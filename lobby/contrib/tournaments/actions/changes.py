@@ -132,7 +132,7 @@ def finish(tournament: Tournament, cause: EndCause) -> list[str]:
 
 
 def store_ranks(tournament: Tournament) -> None:
-    rows = Overview(tournament).rows if tournament.round else []
+    rows = Overview(tournament, is_changing=True).rows if tournament.round else []
     for row in rows:
         row.entry.rank, row.entry.points = row.standing.rank, row.standing.points
     Entry.objects.bulk_update([row.entry for row in rows], ["rank", "points"])

@@ -19,7 +19,7 @@ from .. import states
 from ..models import Entry, Pairing, State, Tournament
 from ..overview import Overview
 from ..scoring import Format, Result
-from ..topics import publish
+from ..topics import TournamentTopic, publish
 from . import changes, choosing, games
 from .changes import locked
 
@@ -74,6 +74,9 @@ def _advance(tournament_id: str, lease: datetime) -> None:
         _pair(tournament, began)
     _start_due_games(tournament_id)
     with locked(tournament_id) as tournament:
+        if tournament.is_arena and tournament.is_running:
+            # The standings of a large arena move on with the time, and not with each result.
+            TournamentTopic.publish(tournament.pk)
         # Otherwise something has happened meanwhile, and it is due again.
         if tournament.due == lease:
             tournament.due = _next_due(tournament, began)

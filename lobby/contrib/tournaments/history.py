@@ -1,0 +1,103 @@
+"""A tournament's pairings. A process keeps those of a long one, so that it reads and scores them only once.
+
+A finished pairing changes only by a correction, so what is kept is valid while those are the same.
+"""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Any
+
+from . import scoring
+from .models import Pairing, Tournament
+from .scoring import Encounter, Scores
+
+#: Fewer pairings than this are read in a few milliseconds, and are not kept.
+FEWEST_KEPT = 200
+#: In all the tournaments that a process keeps. It is enough for the largest round robin.
+MOST_KEPT = 40_000
+SCORES_KEPT = 3
+
+
+@dataclass(frozen=True)
+class History:
+    """Threads share its pairings, so they must not be changed."""
+
+    pairings: list[Pairing] = field(default_factory=list)
+    #: One for each pairing.
+    encounters: list[Encounter] = field(default_factory=list)
+    #: How many pairings come before the first that is unfinished.
+    settled: int = 0
+    corrected: list[Pairing] = field(default_factory=list)
+    #: The latest calls of `score`, each with its result.
+    scored: list[tuple[object, Scores]] = field(default_factory=list)
+    #: The JSON of the first so many pairings, by the entries' public ids.
+    serialized: dict[tuple[str, ...], tuple[int, bytes]] = field(default_factory=dict)
+
+    @property
+    def unfinished(self) -> list[Pairing]:
+        return [it for it in self.pairings[self.settled :] if not it.finished]
+
+    def score(self, format: str, entrants: list[int], encounters: list[Encounter], **rules: Any) -> Scores:
+        """Return `scoring.score`, which is worked out again only if its arguments have changed."""
+        arguments = format, entrants, encounters, rules
+        for earlier, scores in list(self.scored):
+            if earlier == arguments:
+                return scores
+        scores = scoring.score(format, entrants, encounters, **rules)
+        self.scored[:] = [(arguments, scores), *self.scored[: SCORES_KEPT - 1]]
+        return scores
+
+    def followed_by(self, pairings: Sequence[Pairing]) -> "History":
+        """Return the history with these pairings in place of all that were not settled."""
+        encounters = [
+            Encounter(it.first_id, it.second_id, it.results if it.finished else (), it.round, it.is_forfeit)
+            for it in pairings
+        ]
+        read_again = {it.pk for it in pairings}
+        return replace(
+            self,
+            pairings=[*self.pairings[: self.settled], *pairings],
+            encounters=[*self.encounters[: self.settled], *encounters],
+            settled=self.settled + len(list(takewhile(lambda it: it.finished, pairings))),
+            corrected=[
+                *(it for it in self.corrected if it.pk not in read_again),
+                *(it for it in pairings if it.is_corrected),
+            ],
+        )
+
+
+_kept: OrderedDict[str, History] = OrderedDict()
+_lock = threading.Lock()
+
+
+def read(tournament: Tournament, *, is_changing: bool = False) -> History:
+    """Read the pairings in order. Pass `is_changing` in a transaction that may yet be rolled back."""
+    with _lock:
+        known = _kept.get(tournament.pk)
+    if known is None or _corrections(known) != _stored_corrections(tournament):
+        known = History()
+    last_settled = known.pairings[known.settled - 1] if known.settled else None
+    pairings = tournament.pairings.order_by("pk")
+    if last_settled:
+        pairings = pairings.filter(round__gte=last_settled.round, pk__gt=last_settled.pk)
+    if is_changing:
+        known = replace(known, scored=list(known.scored), serialized={})
+    history = known.followed_by(list(pairings))
+    if len(history.pairings) >= FEWEST_KEPT and not is_changing:
+        with _lock:
+            _kept[tournament.pk] = history
+            _kept.move_to_end(tournament.pk)
+            while len(_kept) > 1 and sum(len(it.pairings) for it in _kept.values()) > MOST_KEPT:
+                _kept.popitem(last=False)
+    return history
+
+
+def _corrections(history: History) -> list[tuple[int, list[str]]]:
+    return [(it.pk, it.results) for it in history.corrected]
+
+
+def _stored_corrections(tournament: Tournament) -> list[tuple[int, list[str]]]:
+    return sorted(tournament.pairings.filter(original_results__isnull=False).values_list("pk", "results"))
