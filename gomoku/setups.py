@@ -24,8 +24,14 @@ class SetUpPosition(Position):
 
     def winning_stones(self, colour: int) -> frozenset[Cell]:
         mover, grid = self.with_next(colour), self.grid
+        # Most positions have no long row, which this finds out without looking at each stone.
+        row = bytes([colour]) * self.options.line
+        if not any(row in grid.points[start::step] for step in grid.steps for start in range(step)):
+            return frozenset()
         points = (point for point, stone in enumerate(grid.points) if stone == colour)
-        runs = {grid.run(point, step) for point in points for step in grid.steps}
+        runs = [
+            grid.run(it, step) for it in points for step in grid.steps if grid.points[it - step] != colour
+        ]
         return frozenset(grid.cell(point) for run in runs if mover._wins(run) for point in run)
 
 
@@ -51,11 +57,13 @@ def write(stones: Mapping[Cell, int], next_colour: int) -> str:
 
 def position_of(options: Options, stones: Mapping[Cell, int], next_colour: int) -> Position:
     """With a winning line among the stones, the game is over."""
-    grid = Grid.empty(options.size)
+    empty = Grid.empty(options.size)
+    points = bytearray(empty.points)
     for cell, colour in stones.items():
         if not cell.is_on(options.size):
             raise Refusal("off_board", gettext_noop("That cell is not on the board."))
-        grid = grid.with_stone(grid.point(cell), colour)
+        points[empty.point(cell)] = colour
+    grid = Grid(options.size, bytes(points))
     position = SetUpPosition(options.model_copy(update={"opening": "free"}), grid, 0, placed=len(stones))
     black, white = position.winning_stones(BLACK), position.winning_stones(WHITE)
     if black and white:

@@ -8,6 +8,8 @@ from lobby.rules import Judgement, Options, Position, Refusal, gettext_noop
 
 #: The limits of one tree of variations: its nodes, one comment, and all its comments together.
 MOST_NODES, LONGEST_COMMENT, MOST_COMMENT_TEXT = 2000, 4000, 100_000
+#: The characters of all its moves together, which only set-up positions come near.
+MOST_MOVE_TEXT = 100_000
 #: A node whose move starts with this word replaces the whole position. The rest is in the kind's notation.
 SETUP = "setup"
 #: The highest effort that an engine can be asked for, and how many lines the analysis board shows.

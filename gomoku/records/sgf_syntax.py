@@ -72,7 +72,7 @@ class Tree(NamedTuple):
     fault: Refusal | None = None
 
 
-def parse(text: str) -> list[Tree]:
+def parse(text: str, most_in_a_tree: int = MOST_TOKENS) -> list[Tree]:
     """The games of a file, up to and including the first whose syntax is faulty.
 
     Mail and forum text may surround them. Nothing recurses, so no depth of nesting can exhaust the stack.
@@ -85,7 +85,7 @@ def parse(text: str) -> list[Tree]:
     while len(trees) <= MOST_GAMES and (start := _NEXT_START.search(parser.text, parser.at)):
         tree = Tree(parser.advance(start.start()), Node())
         try:
-            parser.read_tree(tree.root)
+            parser.read_tree(tree.root, min(MOST_TOKENS, parser.tokens + most_in_a_tree))
         except Refusal as fault:
             return [*trees, tree._replace(fault=fault)]
         trees.append(tree)
@@ -106,7 +106,8 @@ class _Parser:
         self.at = to
         return self.line
 
-    def read_tree(self, node: Node) -> None:
+    def read_tree(self, node: Node, most_tokens: int) -> None:
+        """Read one game into `node`, and refuse it once the file has had more than `most_tokens`."""
         forks: list[Node] = []
         mark = ""
         while token := _TOKEN.match(self.text, self.at):
@@ -126,7 +127,7 @@ class _Parser:
             elif not mark:
                 node.properties.append(Property(line, _short_name(token["name"]), token["values"]))
             self.tokens += 1
-            if self.tokens > MOST_TOKENS:
+            if self.tokens > most_tokens:
                 raise bad_record(line, gettext_noop("Line %(line)s: this is longer than any game can be."))
         rest = self.text[self.at :].lstrip()
         line = self.advance(len(self.text) - len(rest))

@@ -1,8 +1,9 @@
 """SGF as a whole tree, for the analysis board: variations, comments and set-up stones."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lobby.analysis import MOST_NODES, SETUP, Node, TreeFile
+from lobby.analysis import MOST_MOVE_TEXT, MOST_NODES, SETUP, Node, TreeFile
 from lobby.notation import Cell
 from lobby.records import bad_record, note
 from lobby.rules import Refusal, gettext_noop
@@ -19,10 +20,12 @@ ACTION = "XM"
 _TEXTS = ("N", "C")
 _ADDED = {"AB": BLACK, "AW": WHITE, "AE": None}
 _TURNS = {"B": BLACK, "1": BLACK, "W": WHITE, "2": WHITE}
+#: The brackets, nodes and properties of a tree, and the stones that it sets up or clears.
+MOST_TOKENS, MOST_STONES = 15 * MOST_NODES, 25 * MOST_NODES
 
 
 def read(text: str, assumed: Options) -> TreeFile:
-    if not (trees := sgf_syntax.parse(text)):
+    if not (trees := sgf_syntax.parse(text, MOST_TOKENS)):
         raise bad_record(1, gettext_noop("Line %(line)s: this is not SGF, which begins with “(;”."))
     if trees[0].fault:
         raise trees[0].fault
@@ -48,6 +51,10 @@ class _Reader:
         comment = self.facts["GC"].text
         self.nodes = [Node(-1, "", "" if metadata.matches(comment) else comment)]
         self.positions = [self.options.start()]
+        self.next_movers = _next_movers(root)
+        #: Each node's comment so far, in pieces, since any number of the file's nodes may add to one.
+        self.comments: dict[int, list[str]] = defaultdict(list, {0: [self.nodes[0].comment]})
+        self.stone_count = self.move_text = 0
 
     def note(self, refusal: Refusal) -> None:
         self.notes.setdefault(refusal.message, refusal)
@@ -78,6 +85,10 @@ class _Reader:
         while waiting:
             node, parent, turns = waiting.pop()
             stones = sgf.main_line_stones(sgf_syntax.Node(node.properties))
+            self.stone_count += len(stones)
+            # `main_line_stones` stops at `MOST_ENTRIES`, so a node with so many may have lost some.
+            if stones and (self.stone_count > MOST_STONES or len(stones) == MOST_ENTRIES):
+                raise _too_many_setups(stones[0].line)
             at: int | None = self._set_up(parent, node, stones)
             for each in node.properties:
                 self._note_if_unread(each)
@@ -90,11 +101,11 @@ class _Reader:
                     for action in self.actions.get(turns or -1, ()):
                         at = at and self._play(at, action, stone.line)
             if at is not None:
-                texts = [it.values[0].strip() for it in node.properties if it.name in _TEXTS]
-                comment = "\n".join(filter(None, [self.nodes[at].comment, *texts]))
-                self.nodes[at] = self.nodes[at]._replace(comment=comment)
+                self.comments[at] += [it.values[0].strip() for it in node.properties if it.name in _TEXTS]
                 children = [(it, at, None if n else turns) for n, it in enumerate(node.children)]
                 waiting += reversed(children)
+        for index, texts in self.comments.items():
+            self.nodes[index] = self.nodes[index]._replace(comment="\n".join(filter(None, texts)))
 
     def _note_if_unread(self, each: Property) -> None:
         if each.name in _TEXTS and not sgf.swallows_another(each):
@@ -120,9 +131,8 @@ class _Reader:
             if (colour := _ADDED[stone.name]) is not None:
                 board[cell] = colour
         # Without `PL`, the next move shows whose turn it is, and failing that the count of the stones does.
-        following = (it.name for each in node.main_line() for it in each.properties if it.name in ("B", "W"))
         by_count = "W" if 2 * sum(board.values()) < len(board) else "B"
-        mover = turn.text.upper() if turn else next(following, by_count)
+        mover = turn.text.upper() if turn else self.next_movers[node] or by_count
         return self._add_setup(at, board, _TURNS[mover], (turn or added[0]).line)
 
     def _take_turn(self, at: int, stone: sgf.Stone) -> int | None:
@@ -161,6 +171,9 @@ class _Reader:
         if len(self.nodes) > MOST_NODES:
             message = gettext_noop("Line %(line)s: the file has more than %(most)s moves. Split it up.")
             raise bad_record(line, message, most=MOST_NODES)
+        self.move_text += len(node.move)
+        if self.move_text > MOST_MOVE_TEXT:
+            raise _too_many_setups(line)
         self.nodes.append(node)
         self.positions.append(position)
         return len(self.nodes) - 1
@@ -171,6 +184,21 @@ class _Reader:
             message = gettext_noop("Line %(line)s: the point “%(text)s” is not on the board.")
             raise unreadable(stone.line, message, stone.point)
         return cell
+
+
+def _next_movers(root: sgf_syntax.Node) -> dict[sgf_syntax.Node, str]:
+    """Return, for each node, the colour of the first move in the line that it begins, or an empty string."""
+    nodes, movers = [root], dict[sgf_syntax.Node, str]()
+    for node in nodes:
+        nodes += node.children
+    for node in reversed(nodes):
+        following = movers[node.children[0]] if node.children else ""
+        movers[node] = next((it.name for it in node.properties if it.name in ("B", "W")), following)
+    return movers
+
+
+def _too_many_setups(line: int) -> Refusal:
+    return bad_record(line, gettext_noop("Line %(line)s: the file sets up too many stones. Split it up."))
 
 
 def write(tree: TreeFile, positions: Sequence[Position]) -> bytes:

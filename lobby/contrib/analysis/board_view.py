@@ -19,7 +19,7 @@ from lobby.games import Kind, kinds
 from lobby.rules import Refusal
 from lobby.views import PageView
 
-from . import encoding, engine, files, playing, rendering, saving
+from . import encoding, engine, files, playing, rendering, replaying, saving
 from .models import NAME_LENGTH, Analysis
 from .topics import AccessTopic
 from .tree import Tree
@@ -109,7 +109,8 @@ class BoardView(PageView):
             options = encoding.options_in(kind, request.GET)
             if not options.is_dealt() and "moves" not in request.GET:
                 return redirect(self.address_of(Tree(kind, options.dealt(SystemRandom()))))
-            self.tree = encoding.from_address(kind, options, request.GET)
+            tree = encoding.from_address(kind, options, request.GET)
+            self.tree = replaying.checked(tree, self.player.pk if self.player else None, self.address)
         return self.show()
 
     def post(self, request: HttpRequest, kind_name: str = "", pk: str = "") -> HttpResponse:
@@ -139,7 +140,7 @@ class BoardView(PageView):
 
     def read_form(self, kind: Kind) -> None:
         posted = self.request.POST
-        self.tree = encoding.from_form(kind, posted.get("tree", ""))
+        self.tree = encoding.from_form(kind, posted.get("tree", ""), saving.most_move_text(self.analysis))
         self.name, self.version = posted.get("name", ""), encoding.number_in(posted.get("version"), 0)
         self.uses_engine = posted.get("engine") == "1"
         self.is_editing = posted.get("edit") == "1" and bool(kind.analysis.tools)
@@ -166,7 +167,7 @@ class BoardView(PageView):
             AccessTopic.publish(self.analysis.pk)
         elif command == "download":
             name = services.clean_text(self.name, NAME_LENGTH)
-            return files.download(self.tree, name)
+            return files.download(self.tree, name, self.player, self.address)
         elif command == "read":
             upload, pasted = self.request.FILES.get("file"), self.request.POST.get("text", "")
             self.tree, found = files.read(self.tree, upload, pasted, self.player, self.address)
@@ -191,9 +192,7 @@ class BoardView(PageView):
         if "at" in posted:
             return tree.at(encoding.number_in(posted["at"], tree.current))
         if "line" in posted:
-            for move in posted["line"].splitlines()[:LONGEST_LINE]:
-                tree = tree.played(move)
-            return tree
+            return tree.played(*posted["line"].splitlines()[:LONGEST_LINE])
         if command in hooks.commands:
             return tree.set_up(hooks.edit(tree.position, command, ""))
         if not (move := posted.get("typed") or posted.get("move", "")):

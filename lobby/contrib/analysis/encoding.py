@@ -1,7 +1,7 @@
 """A tree as a page's address, and as the JSON that its form carries. Neither is to be trusted."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import unquote, urlencode
 
@@ -9,11 +9,11 @@ from django.http import QueryDict
 from django.urls import reverse
 from pydantic import TypeAdapter, ValidationError
 
-from lobby.analysis import Node
+from lobby.analysis import MOST_MOVE_TEXT, Node
 from lobby.games import Kind
 from lobby.rules import Options, Refusal, gettext_noop
 
-from .tree import START, Tree, clean_comment
+from .tree import START, Tree, clean_comment, move_text, require_within_limits
 
 #: An address with all the variations is used only while it is this short.
 LONGEST_ADDRESS = 2000
@@ -24,12 +24,17 @@ _FORM = TypeAdapter(tuple[dict[str, Any], list[tuple[int, str, str]], int])
 
 def address(tree: Tree) -> str:
     """The board's address for this position, with the variations if they fit. It holds no comments."""
-    whole = _address(tree)
-    return whole if len(whole) <= LONGEST_ADDRESS else _address(tree.line())
+    return _whole_address(tree) or _address(tree.line())
 
 
 def fits_address(tree: Tree) -> bool:
-    return not any(node.comment for node in tree.nodes) and len(_address(tree)) <= LONGEST_ADDRESS
+    return not any(node.comment for node in tree.nodes) and _whole_address(tree) is not None
+
+
+def _whole_address(tree: Tree) -> str | None:
+    if len(tree.nodes) + move_text(tree.nodes) > LONGEST_ADDRESS:
+        return None
+    return whole if len(whole := _address(tree)) <= LONGEST_ADDRESS else None
 
 
 def _address(tree: Tree) -> str:
@@ -57,14 +62,14 @@ def options_in(kind: Kind, query: QueryDict) -> Options:
 
 
 def from_address(kind: Kind, options: Options, query: QueryDict) -> Tree:
+    """Return the tree of an address. Its moves are yet to be checked against the rules."""
     nodes = [START]
     _extend(nodes, 0, query.get("moves", "").split(","))
     main_line = len(nodes) - 1
     for branch in query.getlist("branch"):
         parent, *moves = branch.split(",")
         _extend(nodes, number_in(parent, len(nodes)), moves)
-    tree = _checked(kind, options, nodes, number_in(query.get("at"), main_line))
-    return tree.replayed()[0]
+    return _checked(Tree(kind, options, nodes), number_in(query.get("at"), main_line))
 
 
 def _extend(nodes: list[Node], parent: int, moves: Iterable[str]) -> None:
@@ -78,30 +83,38 @@ def to_form(tree: Tree) -> str:
     return json.dumps(state, separators=(",", ":"), ensure_ascii=False)
 
 
-def from_form(kind: Kind, text: str) -> Tree:
+def from_form(kind: Kind, text: str, most_move_text: int = MOST_MOVE_TEXT) -> Tree:
     """Only the way to the current node is checked against the rules, when its position is asked for."""
     try:
         given, nodes, current = _FORM.validate_json(text)
     except ValidationError:
         raise _damaged() from None
-    return from_nodes(kind, kind.options.read(given), nodes, current)
+    return from_nodes(kind, kind.options.read(given), nodes, current, most_move_text)
 
 
-def from_nodes(kind: Kind, options: Options, nodes: Iterable[tuple[int, str, str]], current: int) -> Tree:
+def from_nodes(
+    kind: Kind,
+    options: Options,
+    nodes: Sequence[tuple[int, str, str]],
+    current: int,
+    most_move_text: int = MOST_MOVE_TEXT,
+) -> Tree:
+    require_within_limits(nodes, most_move_text)
     cleaned = [Node(parent, move, comment and clean_comment(comment)) for parent, move, comment in nodes]
-    return _checked(kind, options, cleaned, current)
+    return _checked(Tree(kind, options, cleaned, most_move_text=most_move_text), current)
 
 
 def number_in(text: str | None, default: int) -> int:
     return int(text) if text and text.isascii() and text.isdigit() and len(text) < 9 else default
 
 
-def _checked(kind: Kind, options: Options, nodes: list[Node], current: int) -> Tree:
+def _checked(tree: Tree, current: int) -> Tree:
+    nodes = tree.nodes
     has_start = bool(nodes) and nodes[0][:2] == START[:2]
     is_tree = has_start and all(0 <= node.parent < index for index, node in enumerate(nodes[1:], 1))
-    if not (is_tree and options.is_dealt()):
+    if not (is_tree and tree.options.is_dealt()):
         raise _damaged()
-    return Tree(kind, options, nodes).at(current).in_order()
+    return tree.at(current).in_order()
 
 
 def _damaged() -> Refusal:

@@ -14,7 +14,7 @@ from lobby.models import Player
 from lobby.records import decode
 from lobby.rules import Options, Refusal, gettext_noop
 
-from . import encoding
+from . import encoding, replaying
 from .tree import Tree
 
 LARGEST = 1024 * 1024
@@ -41,13 +41,17 @@ def _read(tree_format: TreeFormat, raw: bytes, options: Options) -> TreeFile:
     return tree_format.read(decode(raw), options)
 
 
-def download(tree: Tree, name: str) -> HttpResponse:
+def download(tree: Tree, name: str, player: Player | None, address: str | None) -> HttpResponse:
     tree_format = _format_of(tree.kind)
-    tree, positions = tree.replayed()
-    content = tree_format.write(TreeFile(tree.options, tree.nodes, name), positions)
+    content = replaying.run(partial(_write, name), tree, player.pk if player else None, address)
     filename = f"{slugify(name, allow_unicode=True) or tree.kind.name}.{tree_format.name}"
     headers = {"Content-Disposition": content_disposition_header(True, filename)}
     return HttpResponse(content, content_type=tree_format.media_type, headers=headers)
+
+
+def _write(name: str, tree: Tree) -> bytes:
+    tree, positions = tree.replayed()
+    return _format_of(tree.kind).write(TreeFile(tree.options, tree.nodes, name), positions)
 
 
 def _format_of(kind: Kind) -> TreeFormat:

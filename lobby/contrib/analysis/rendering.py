@@ -1,6 +1,7 @@
 """The parts of the board's page. The script patches in the same parts that a whole page is made of."""
 
 from collections.abc import Iterator, Sequence
+from html import escape
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -55,17 +56,15 @@ def move_list(tree: Tree) -> SafeString:
     numbers = [0] * len(tree.nodes)
     for index, node in enumerate(tree.nodes[1:], 1):
         numbers[index] = 0 if node.is_setup else numbers[node.parent] + 1
-    setup, commented = gettext("Set-up"), gettext("has a comment")
+    setup = escape(gettext("Set-up"))
+    commented = f'<i role="img" aria-label="{escape(gettext("has a comment"))}"></i>'
 
     def button(at: int) -> str:
-        node = tree.nodes[at]
-        return format_html(
-            '<button form="move" name="at" value="{}"{}>{}{}</button>',
-            at,
-            mark_safe(' aria-current="step"' if at == tree.current else ""),
-            setup if node.is_setup else format_html("<small>{}.</small> {}", numbers[at], node.move),
-            format_html('<i role="img" aria-label="{}"></i>', commented) if node.comment else "",
-        )
+        # `format_html` would take several times as long over the largest tree.
+        node, current = tree.nodes[at], ' aria-current="step"' if at == tree.current else ""
+        label = f"<small>{numbers[at]}.</small> {escape(node.move)}" if numbers[at] else setup
+        label += commented if node.comment else ""
+        return f'<button form="move" name="at" value="{at}"{current}>{label}</button>'
 
     return mark_safe(" ".join(button(it) if isinstance(it, int) else it for it in _reading_order(tree)))
 

@@ -5,14 +5,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from lobby import services
+from lobby.analysis import MOST_MOVE_TEXT
 from lobby.games import kinds
 from lobby.models import Player, is_id
 from lobby.rules import Refusal, gettext_noop
 
-from . import encoding
+from . import encoding, replaying
 from .engine import open_kinds
 from .models import NAME_LENGTH, Analysis
-from .tree import Tree
+from .tree import Tree, move_text, require_within_limits
 
 #: For one player. Signing in may merge more than this, and none is then lost.
 MOST_SAVED = 200
@@ -39,7 +40,13 @@ def is_owner(analysis: Analysis | None, player: Player | None) -> bool:
 
 def tree_of(analysis: Analysis) -> Tree:
     kind = kinds[analysis.kind]
-    return encoding.from_nodes(kind, kind.options.read(analysis.options), analysis.nodes, analysis.current)
+    options = kind.options.read(analysis.options)
+    return encoding.from_nodes(kind, options, analysis.nodes, analysis.current, most_move_text(analysis))
+
+
+def most_move_text(analysis: Analysis | None) -> int:
+    """Return the limit on a tree's moves. An analysis that is already past it may keep its size."""
+    return max(MOST_MOVE_TEXT, move_text(analysis.nodes) if analysis else 0)
 
 
 def clean_name(typed: str) -> str:
@@ -50,7 +57,8 @@ def clean_name(typed: str) -> str:
 
 def create(player: Player, address: str | None, name: str, tree: Tree) -> Analysis:
     SAVES.hit(player.pk, address)
-    fields = _fields(name, tree)
+    require_within_limits(tree.nodes)
+    fields = _fields(name, replaying.checked(tree, player.pk, address))
     with transaction.atomic():
         # The lock makes the count exact, and holds off an erasure or a merge of the player.
         if not Player.objects.select_for_update().filter(pk=player.pk, is_deleted=False):
@@ -70,7 +78,8 @@ def update(analysis: Analysis, address: str | None, name: str, tree: Tree, versi
     SAVES.hit(analysis.player_id, address)
     if analysis.is_shared:
         services.require_can_write(analysis.player, address)
-    fields, row = _fields(name, tree), Analysis.objects.filter(pk=analysis.pk)
+    fields = _fields(name, replaying.checked(tree, analysis.player_id, address))
+    row = Analysis.objects.filter(pk=analysis.pk)
     if row.filter(version=version).update(version=version + 1, **fields):
         analysis.version = version + 1
     elif same := row.filter(name=name, nodes=fields["nodes"]).first():
@@ -101,7 +110,7 @@ def _fields(name: str, tree: Tree) -> dict[str, object]:
     return {
         "name": name,
         "options": tree.options.model_dump(mode="json"),
-        "nodes": [list(node) for node in tree.replayed()[0].nodes],
+        "nodes": [list(node) for node in tree.nodes],
         "current": tree.current,
         "updated": timezone.now(),
     }

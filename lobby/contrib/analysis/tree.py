@@ -1,12 +1,12 @@
 """A tree of variations, with the node that is shown. It is immutable: an edit makes a new one."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from lobby import services
-from lobby.analysis import LONGEST_COMMENT, MOST_COMMENT_TEXT, MOST_NODES, Node
+from lobby.analysis import LONGEST_COMMENT, MOST_COMMENT_TEXT, MOST_MOVE_TEXT, MOST_NODES, Node
 from lobby.games import Kind
 from lobby.rules import LONGEST_MOVE, Options, Position, Refusal, gettext_noop
 
@@ -25,12 +25,34 @@ def play(position: Position, text: str, *, is_stored: bool = False) -> tuple[str
 
 def clean_comment(typed: str) -> str:
     """As other text is cleaned, except that its lines are kept."""
-    lines = (services.clean_text(line.replace("\t", " "), len(line)) for line in typed.splitlines())
-    comment = "\n".join(lines).strip()
+    comment = typed
+    # Cleaning never halves a comment that a person typed, and it takes a while for each line.
+    if len(typed) <= 2 * LONGEST_COMMENT:
+        lines = (
+            line and services.clean_text(line.replace("\t", " "), len(line)) for line in typed.splitlines()
+        )
+        comment = "\n".join(lines).strip()
     if len(comment) > LONGEST_COMMENT:
         message = gettext_noop("A comment is too long. Its length is %(length)s, and the limit is %(limit)s.")
         raise Refusal("too_long", message, length=len(comment), limit=LONGEST_COMMENT)
     return comment
+
+
+def move_text(nodes: Iterable[Sequence[Any]]) -> int:
+    """Return the number of characters in the moves of these nodes."""
+    return sum(len(node[1]) for node in nodes)
+
+
+def require_within_limits(nodes: Sequence[Sequence[Any]], most_move_text: int = MOST_MOVE_TEXT) -> None:
+    if len(nodes) - 1 > MOST_NODES:
+        message = gettext_noop("An analysis holds at most %(most)s moves. Delete a variation first.")
+        raise Refusal("too_large", message, most=MOST_NODES)
+    if sum(len(node[2]) for node in nodes) > MOST_COMMENT_TEXT:
+        message = gettext_noop("An analysis holds at most %(most)s characters of comments.")
+        raise Refusal("too_large", message, most=MOST_COMMENT_TEXT)
+    if move_text(nodes) > most_move_text:
+        message = gettext_noop("This analysis has too many set-up positions. Delete some of them first.")
+        raise Refusal("too_large", message)
 
 
 @dataclass(frozen=True)
@@ -41,14 +63,11 @@ class Tree:
     options: Options
     nodes: Sequence[Node] = (START,)
     current: int = 0
+    #: It is higher for an analysis that was saved before there was this limit.
+    most_move_text: int = field(default=MOST_MOVE_TEXT, compare=False)
 
     def __post_init__(self) -> None:
-        if len(self.nodes) - 1 > MOST_NODES:
-            message = gettext_noop("An analysis holds at most %(most)s moves. Delete a variation first.")
-            raise Refusal("too_large", message, most=MOST_NODES)
-        if sum(len(node.comment) for node in self.nodes) > MOST_COMMENT_TEXT:
-            message = gettext_noop("An analysis holds at most %(most)s characters of comments.")
-            raise Refusal("too_large", message, most=MOST_COMMENT_TEXT)
+        require_within_limits(self.nodes, self.most_move_text)
 
     @property
     def node(self) -> Node:
@@ -93,7 +112,8 @@ class Tree:
         return play(position, node.move, is_stored=True)
 
     def at(self, index: int) -> Self:
-        return replace(self, current=max(0, min(index, len(self.nodes) - 1)))
+        index = max(0, min(index, len(self.nodes) - 1))
+        return self if index == self.current else replace(self, current=index)
 
     def back(self) -> Self:
         return self.at(self.node.parent)
@@ -111,16 +131,20 @@ class Tree:
                 return self.at(siblings[(siblings.index(at) + by) % len(siblings)])
         return self
 
-    def played(self, text: str) -> Self:
-        """After a move from here. One that the tree has is followed, and any other starts a variation."""
-        return self._with_child(play(self.position, text)[0])
+    def played(self, *texts: str) -> Self:
+        """Play moves from here. Those that the tree has are followed, and the others start a variation."""
+        position, moves = self.position, []
+        for text in texts:
+            move, position = play(position, text)
+            moves.append(move)
+        return self._with_line(moves)
 
     def set_up(self, text: str) -> Self:
         """Successive edits change one set-up node, for as long as no move follows it."""
         self.kind.analysis.set_up(self.options, text)
         if self.node.is_setup and not self.children[self.current]:
             return self._with_node(self.node._replace(move=text))
-        return self._with_child(text)
+        return self._with_line([text])
 
     def commented(self, typed: str) -> Self:
         return self._with_node(self.node._replace(comment=clean_comment(typed)))
@@ -138,7 +162,9 @@ class Tree:
         """Only the way to the current node, from the last set-up, and without comments."""
         moves: list[str] = []
         for node in (self.nodes[at] for at in self.path):
-            moves = [node.move] if node.is_setup else [*moves, node.move]
+            if node.is_setup:
+                moves.clear()
+            moves.append(node.move)
         return replace(self, nodes=[START, *(Node(*it) for it in enumerate(moves))], current=len(moves))
 
     def in_order(self) -> Self:
@@ -147,17 +173,23 @@ class Tree:
     def _with_node(self, node: Node) -> Self:
         return replace(self, nodes=[*self.nodes[: self.current], node, *self.nodes[self.current + 1 :]])
 
-    def _with_child(self, move: str) -> Self:
-        for child in self.children[self.current]:
-            if self.nodes[child].move == move:
-                return self.at(child)
-        return replace(
-            self, nodes=[*self.nodes, Node(self.current, move)], current=len(self.nodes)
-        ).in_order()
+    def _with_line(self, moves: Sequence[str]) -> Self:
+        nodes, at = list(self.nodes), self.current
+        for move in moves:
+            children = self.children[at] if at < len(self.nodes) else ()
+            if (child := next((it for it in children if nodes[it].move == move), None)) is None:
+                child = len(nodes)
+                nodes.append(Node(at, move))
+            at = child
+        return replace(self, nodes=nodes, current=at).in_order()
 
     def _ordered(self, children: list[list[int]]) -> Self:
-        numbers = {old: new for new, old in enumerate(_depth_first(children))}
-        nodes = [self.nodes[at]._replace(parent=numbers.get(self.nodes[at].parent, -1)) for at in numbers]
+        order = list(_depth_first(children))
+        if order == list(range(len(self.nodes))):
+            return self
+        numbers = {old: new for new, old in enumerate(order)}
+        kept = (self.nodes[at] for at in order)
+        nodes = [Node(numbers.get(parent, -1), move, comment) for parent, move, comment in kept]
         return replace(self, nodes=nodes, current=numbers[self.current])
 
 
