@@ -31,8 +31,6 @@ GAME_COUNT, EVERY, SECONDS = 30, 0.5, 30
 CONNECTIONS = 8
 COSTLIEST = 5
 PUPILS, REVIEWED_MOVES = 40, 40
-#: The pause of a review's page between two requests, as in replay.js.
-POLL_EVERY = 0.7
 NO_ANSWER = 0
 #: A request returns its HTTP status.
 Request = Callable[[], Awaitable[int]]
@@ -113,7 +111,9 @@ async def greedy() -> None:
             "The costliest, with no session": [partial(stranger.repeat, it) for it in costliest],
             "All requests, as a player": mixed,
         }
-        await _compare(each, {name: [cycle(it)] * CONNECTIONS for name, it in floods.items()}, pause=0)
+        await _compare(
+            each, {name: [cycle(it)] * CONNECTIONS for name, it in floods.items()}, pause=lambda waited: 0
+        )
 
 
 async def classroom() -> None:
@@ -137,10 +137,13 @@ async def classroom() -> None:
 
             pairs = await gather_limited(partial(play, seed) for seed in range(PUPILS // 2))
             pupils = [cycle([it]) for pair in pairs for it in pair]
-            await _compare(each, {"A class of 40": pupils}, pause=POLL_EVERY)
+            # They pause as replay.js does.
+            await _compare(each, {"A class of 40": pupils}, pause=lambda waited: min(5, 0.7 + 4 * waited))
 
 
-async def _compare(each: Site, floods: dict[str, list[Iterator[Request]]], pause: float) -> None:
+async def _compare(
+    each: Site, floods: dict[str, list[Iterator[Request]]], pause: Callable[[float], float]
+) -> None:
     """Measure the games alone, and then beside each flood, which has one request in flight per iterator."""
 
     async def flood(requests: Iterator[Request], statuses: Counter[int], waits: list[float]) -> None:
@@ -150,7 +153,7 @@ async def _compare(each: Site, floods: dict[str, list[Iterator[Request]]], pause
                 status = await request()
             statuses[status] += 1
             waits.append(time.monotonic() - started)
-            await asyncio.sleep(pause)
+            await asyncio.sleep(pause(waits[-1]))
 
     play = partial(paced, every=EVERY, moves=int(SECONDS / EVERY), rng=Random(1))
     print("\n| Beside | p99, ms | Against quiet | More of a core | Engines | Median answer, s | Statuses |")

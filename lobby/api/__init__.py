@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from django.utils.translation import get_language
 from ninja import NinjaAPI
 
 from lobby.extensions.registry import extensions
@@ -13,7 +14,23 @@ from .responses import REFUSALS, Call
 
 __all__ = ["REFUSALS", "Call", "bearer"]
 
-api = NinjaAPI(title="Parlour", version="1", urls_namespace="lobby:api", auth=bearer, docs_url=None)
+
+class Api(NinjaAPI):
+    """Ninja would build the OpenAPI schema again for each request, which takes a fifth of a second."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._schemas: dict[tuple[str, str | None], Any] = {}
+
+    def get_openapi_schema(self, *, path_prefix: str | None = None, path_params: Any = None) -> Any:
+        prefix = self.get_root_path(path_params or {}) if path_prefix is None else path_prefix
+        key = prefix, get_language()
+        if key not in self._schemas:
+            self._schemas[key] = super().get_openapi_schema(path_prefix=prefix)
+        return self._schemas[key]
+
+
+api = Api(title="Parlour", version="1", urls_namespace="lobby:api", auth=bearer, docs_url=None)
 for module in (players, games, records):
     api.add_router("", module.router)
 

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import AsyncExitStack, ExitStack
+from functools import partial
 from typing import Any, ClassVar
 from urllib.parse import parse_qs
 
@@ -132,7 +133,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
             async with AsyncExitStack() as admitted:
                 try:
                     await admitted.enter_async_context(
-                        self.runtime.charging.admission.admit(payer, self._urgent_purpose)
+                        self.runtime.charging.admission.admit(payer, partial(self._urgent_purpose, text))
                     )
                 except Refusal:
                     await self.close(CLOSE_FLOODING)
@@ -152,7 +153,10 @@ class BaseConsumer(AsyncWebsocketConsumer):
                 self.runtime.topics.ask_for(self._subscriptions)
             await self.send_json(self.frames.pong())
 
-    async def _urgent_purpose(self) -> str | None:
+    async def _urgent_purpose(self, text: str | None) -> str | None:
+        # A page whose ping is not answered would drop its socket, and so miss the start of a game.
+        if text == PING:
+            return "pings"
         return "frames" if self.is_playing else None
 
     async def websocket_disconnect(self, message: Any) -> None:

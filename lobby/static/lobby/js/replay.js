@@ -6,6 +6,9 @@ import { byId, onKeydown, root } from "./page.js";
 import { patchParts } from "./patch.js";
 
 const ASK_AGAIN_AFTER = 700;
+/** A slow answer means a busy site or an overdrawn network, so the pause grows by this many times its wait. */
+const BACK_OFF = 4;
+const LONGEST_PAUSE = 5000;
 const slider = byId("slider");
 const drawn = new Map();
 /** Undefined until the viewer has stepped: the review then chooses where to look. */
@@ -30,6 +33,7 @@ async function show() {
   clearTimeout(timer);
   const asked = wanted;
   const query = asked === undefined ? "" : `?move=${asked}`;
+  const askedAt = performance.now();
   let failed = false;
   try {
     const ask = async () => (await fetch(location.pathname + query, { headers: { Accept: "application/json" } })).json();
@@ -44,7 +48,8 @@ async function show() {
   showOffline(failed);
   isAsking = false;
   if (asked !== wanted) return show();
-  if (failed || isUnsettled()) timer = setTimeout(show, ASK_AGAIN_AFTER);
+  const pause = Math.min(LONGEST_PAUSE, ASK_AGAIN_AFTER + BACK_OFF * (performance.now() - askedAt));
+  if (failed || isUnsettled()) timer = setTimeout(show, pause);
   // Safari throws once this has been called a hundred times in a few seconds.
   try {
     history.replaceState(null, "", location.pathname + query);
