@@ -1,7 +1,7 @@
 import argparse
 import asyncio
 
-from . import capacity, costs, crowds, history, neighbours, tournaments, whole_games
+from . import capacity, costs, crowds, growth, history, neighbours, open_pages, tournaments, whole_games
 
 PARTS = {
     part.__name__: part
@@ -11,7 +11,8 @@ PARTS = {
         *(costs.moves, costs.kinds, costs.idle, costs.late),
         *(crowds.engines, crowds.deadlines, crowds.memory),
         *(neighbours.greedy, neighbours.classroom),
-        tournaments.swiss,
+        *(tournaments.swiss, open_pages.open_pages),
+        growth.growth,
         *(history.stored, history.sweep),
     )
 }
