@@ -18,7 +18,7 @@ from lobby.core import arrivals, budgets, headers, refusals
 from lobby.rules import Refusal
 
 if TYPE_CHECKING:
-    from lobby.runtime import Runtime
+    from lobby.runtime.process import Runtime
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]
@@ -115,7 +115,7 @@ class Parlour:
             await self._application(scope, receive, send)
 
     def _get_runtime(self) -> "Runtime":
-        from lobby.runtime import Runtime
+        from lobby.runtime.process import Runtime
 
         if self._runtime is None or self._runtime.loop is not asyncio.get_running_loop():
             self._runtime = Runtime(scheduler=self._scheduler)

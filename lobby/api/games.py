@@ -13,7 +13,7 @@ from lobby.games import kinds
 from lobby.models import Status
 from lobby.play import listings, snapshots, turns
 from lobby.play.serializers import State
-from lobby.realtime import long_polls
+from lobby.runtime import long_polls
 
 from . import schemas
 from .middleware import bearer

@@ -17,9 +17,9 @@ from lobby.core.tasks import log_errors
 from lobby.extensions.topics import PLAYER_TOPIC, read_token
 from lobby.models import Measure, Player, Switches
 from lobby.moderation.sanctions import Sanctions
-from lobby.realtime.topics import RELOAD, Subscription
 from lobby.rules import Refusal
-from lobby.runtime import Runtime
+from lobby.runtime.process import Runtime
+from lobby.runtime.topics import RELOAD, Subscription
 
 from .frames import HIDDEN, PING, SYNC, VISIBLE, ApiFrameBuilder, Frame, FrameBuilder, PageFrameBuilder
 from .middleware import Caller
@@ -82,7 +82,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     async def dispatch(self, message: Any) -> None:
         """Skips the `close_old_connections` that Channels runs on its one shared thread before each handler.
 
-        That hop costs more than a move does. `realtime.threads` closes its own stale connections.
+        That hop costs more than a move does. `core.threads` closes its own stale connections.
         """
         await getattr(self, get_handler_name(message))(message)
 

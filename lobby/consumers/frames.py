@@ -12,10 +12,10 @@ from lobby.models import Switches
 from lobby.moderation.sanctions import Sanctions
 from lobby.play.serializers import serialize_game
 from lobby.play.snapshots import Snapshot
-from lobby.realtime.rooms import FrameCache
 from lobby.rendering import banner, game_page, updates
 from lobby.rendering.game_page import GamePage
 from lobby.rules import Refusal
+from lobby.runtime.rooms import FrameCache
 
 Frame = dict[str, Any]
 #: A page sends PING as a keepalive, and SYNC to ask for a full update.

@@ -6,15 +6,14 @@ from lobby import actions
 from lobby.actions import receipts
 from lobby.actions.dispatch import Action, MoveAction, read_action
 from lobby.actions.move_batches import MoveRequest
-from lobby.core import arrivals, events, json_input, metrics, refusals
+from lobby.core import arrivals, events, json_input, metrics, refusals, threads
 from lobby.core.events import Event
 from lobby.core.text import is_text
 from lobby.models import Player
 from lobby.play.snapshots import Snapshot
 from lobby.players import identity
-from lobby.realtime import threads
-from lobby.realtime.rooms import FrameCache
 from lobby.rules import Refusal, gettext_noop
+from lobby.runtime.rooms import FrameCache
 
 from .base import BaseConsumer
 

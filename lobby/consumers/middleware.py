@@ -13,12 +13,11 @@ from django.http.request import split_domain_port, validate_host
 from django.utils.translation import get_language_from_request
 
 from lobby import conf
-from lobby.core import refusals
+from lobby.core import refusals, threads
 from lobby.core.headers import address_in, as_dict
 from lobby.models import Player, Switches
 from lobby.moderation.sanctions import Sanctions
 from lobby.players import identity
-from lobby.realtime import threads
 from lobby.rules import Refusal, gettext_noop
 
 

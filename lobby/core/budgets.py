@@ -1,6 +1,6 @@
 """Measures the CPU time of requests, frames and engine jobs, and charges it to a visitor and their network.
 
-docs/limits.md describes the budgets. `realtime/admission.py` makes an overdrawn visitor wait.
+docs/limits.md describes the budgets. `runtime/admission.py` makes an overdrawn visitor wait.
 """
 
 import asyncio

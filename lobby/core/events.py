@@ -1,6 +1,6 @@
 """Events that notify every server process of a change.
 
-An event says only what to look at, and may be lost: its receiver reads the database, and `lobby.realtime`
+An event says only what to look at, and may be lost: its receiver reads the database, and `lobby.runtime`
 also polls every few seconds.
 """
 

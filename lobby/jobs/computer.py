@@ -13,7 +13,7 @@ from lobby import actions, conf
 from lobby.actions import hints
 from lobby.actions.evaluations import store_evaluation
 from lobby.analysis import Evaluation
-from lobby.core import budgets
+from lobby.core import budgets, threads
 from lobby.core.tasks import BackgroundTasks, log_errors, run_periodically
 from lobby.engines import worker
 from lobby.engines.pool import close_shared_pool, shared_pool
@@ -22,7 +22,6 @@ from lobby.games import Level, kinds
 from lobby.models import Game
 from lobby.play import evaluations, snapshots
 from lobby.play.snapshots import Snapshot
-from lobby.realtime import threads
 from lobby.rules import Refusal
 
 from .reviewing import ReviewRunner

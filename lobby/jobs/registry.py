@@ -4,12 +4,12 @@ import asyncio
 from functools import partial
 
 from lobby.actions import erasures, event_games
+from lobby.core import threads
 from lobby.core.clocks import HOUR
 from lobby.core.tasks import run_periodically
 from lobby.extensions import DeadlineJob, Job, registry
 from lobby.mail import addresses, sending
 from lobby.models import Game
-from lobby.realtime import threads
 
 from . import reminders, retention
 

@@ -7,13 +7,12 @@ from contextlib import suppress
 
 from lobby.actions import reviews
 from lobby.analysis import Evaluation
-from lobby.core import budgets
+from lobby.core import budgets, threads
 from lobby.core.tasks import BackgroundTasks, log_errors
 from lobby.engines.pool import shared_pool
 from lobby.engines.process import EngineError
 from lobby.play import snapshots
 from lobby.play.snapshots import Snapshot
-from lobby.realtime import threads
 from lobby.rules import Judgement, Refusal
 
 logger = logging.getLogger(__name__)

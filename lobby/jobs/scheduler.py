@@ -7,9 +7,9 @@ import time
 
 from django.utils import timezone
 
+from lobby.core import threads
 from lobby.core.tasks import BackgroundTasks, run_periodically
 from lobby.play import downtime
-from lobby.realtime import threads
 
 from . import deadlines, registry
 from .computer import EngineRunner

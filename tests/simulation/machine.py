@@ -18,7 +18,7 @@ from lobby.core import rate_limits
 from lobby.games import kinds
 from lobby.models import Block, Game, Player, Sanction
 from lobby.play import snapshots
-from lobby.runtime import REPAIR_EVERY
+from lobby.runtime.process import REPAIR_EVERY
 
 from . import checks
 from .devices import Device

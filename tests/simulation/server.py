@@ -14,13 +14,12 @@ from concurrent.futures import Executor, Future
 
 from django.core.asgi import get_asgi_application
 
-from lobby import runtime
 from lobby.asgi import Parlour
-from lobby.core import arrivals
+from lobby.core import arrivals, threads
 from lobby.jobs.computer import EngineRunner
 from lobby.models import Heartbeat
-from lobby.realtime import lists, threads
-from lobby.realtime.heartbeat import HeartbeatThread
+from lobby.runtime import lists, process
+from lobby.runtime.heartbeat import HeartbeatThread
 from tests.support.sockets import PAGE_HEADERS
 
 
@@ -98,7 +97,7 @@ class Server:
         for name, value in vars(threads).items():
             if isinstance(value, Executor):
                 monkeypatch.setattr(threads, name, self.work)
-        monkeypatch.setattr(runtime, "HeartbeatThread", SteppedHeartbeat)
+        monkeypatch.setattr(process, "HeartbeatThread", SteppedHeartbeat)
         monkeypatch.setattr(EngineRunner, "start", lambda _self: None)
         # A jump of the clock would look like a stall, and the lists' interval depends on real CPU time.
         monkeypatch.setattr(arrivals, "STALL", math.inf)

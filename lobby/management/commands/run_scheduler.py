@@ -6,7 +6,7 @@ from django.core.management import BaseCommand
 from django.db import connection
 
 from lobby.management.database import require_database
-from lobby.runtime import Runtime
+from lobby.runtime.process import Runtime
 
 
 class Command(BaseCommand):

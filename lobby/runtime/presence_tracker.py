@@ -3,10 +3,10 @@
 import asyncio
 from collections import Counter
 
+from lobby.core import threads
 from lobby.core.tasks import log_errors
 from lobby.play import presence, processes
 
-from . import threads
 from .heartbeat import HeartbeatThread
 from .rooms import Rooms
 from .topics import TopicBroadcaster

@@ -6,14 +6,12 @@ from collections.abc import Collection
 from typing import Protocol
 
 from lobby import conf
-from lobby.core import metrics, refusals
+from lobby.core import metrics, refusals, threads
 from lobby.core.addresses import network_of
 from lobby.core.tasks import log_errors
 from lobby.models import Player, Sanction, Switches
 from lobby.moderation.sanctions import Sanctions
 from lobby.players import identity
-
-from . import threads
 
 #: For visitors who have only browsed, and so have no limit of their own.
 MAX_SOCKETS_PER_NETWORK = 1000

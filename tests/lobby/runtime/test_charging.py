@@ -14,8 +14,8 @@ from lobby.core import budgets, ledger
 from lobby.core.budgets import Payer
 from lobby.core.ledger import Account, Ledger
 from lobby.engines import client as engines
-from lobby.realtime import admission
 from lobby.rules import Refusal
+from lobby.runtime import admission
 from tests.support.sockets import TIMEOUT, async_test, next_frame, running_site
 
 SCHOOL = "192.0.2.1"

@@ -12,7 +12,7 @@ from typing import ParamSpec, TypeVar
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection, reset_queries
 
-from lobby.core import budgets
+from . import budgets
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,11 +8,10 @@ from dataclasses import replace
 
 from channels.layers import get_channel_layer
 
-from lobby.core import events
+from lobby.core import events, threads
 from lobby.core.events import Event
 from lobby.play import processes
 
-from . import threads
 from .heartbeat import HeartbeatThread
 
 logger = logging.getLogger(__name__)

@@ -49,7 +49,7 @@ async def test_a_challenge_comes_and_goes_on_an_open_page(cat, ann):
 
 @async_test
 async def test_starts_and_turns_reach_another_page_by_events_and_store_no_row(cat, ann):
-    with patch("lobby.runtime.REPAIR_EVERY", 1000):
+    with patch("lobby.runtime.process.REPAIR_EVERY", 1000):
         async with running_site() as site:
             page = await open_page(site, cat)
             game = await sync_to_async(ann.create)(first="creator")

@@ -9,16 +9,17 @@ from lobby.core.arrivals import Arrivals
 from lobby.core.events import Event
 from lobby.core.tasks import BackgroundTasks, run_periodically
 from lobby.jobs.scheduler import Scheduler
-from lobby.realtime.charging import Charging
-from lobby.realtime.connections import ConnectionRegistry
-from lobby.realtime.heartbeat import HeartbeatThread
-from lobby.realtime.lists import ListBroadcaster
-from lobby.realtime.long_polls import LongPolls
-from lobby.realtime.move_batcher import MoveBatcher
-from lobby.realtime.presence_tracker import PresenceTracker
-from lobby.realtime.pubsub import RESUBSCRIBE_EVERY, PubSub
-from lobby.realtime.rooms import Rooms
-from lobby.realtime.topics import TICK, TopicBroadcaster
+
+from .charging import Charging
+from .connections import ConnectionRegistry
+from .heartbeat import HeartbeatThread
+from .lists import ListBroadcaster
+from .long_polls import LongPolls
+from .move_batcher import MoveBatcher
+from .presence_tracker import PresenceTracker
+from .pubsub import RESUBSCRIBE_EVERY, PubSub
+from .rooms import Rooms
+from .topics import TICK, TopicBroadcaster
 
 #: Seconds between polls, which is the longest that a change stays unsent when its event is lost.
 REPAIR_EVERY = 2

@@ -4,11 +4,10 @@ import asyncio
 import time
 from typing import Protocol
 
+from lobby.core import threads
 from lobby.core.tasks import log_errors
 from lobby.models import Player
 from lobby.rendering.lists import Lists
-
-from . import threads
 
 #: On a busy site the lists change all the time, and nobody can read them faster than this.
 MIN_INTERVAL = 0.25

@@ -6,13 +6,12 @@ from itertools import islice
 from typing import Any, Protocol
 
 from lobby import signals
+from lobby.core import threads
 from lobby.core.events import ANY
 from lobby.core.tasks import BackgroundTasks, log_errors
 from lobby.play import snapshots
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal
-
-from . import threads
 
 GAMES_PER_QUERY = 500
 #: The frames built for one snapshot, so that viewers who need the same one share it.

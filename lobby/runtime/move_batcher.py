@@ -5,14 +5,13 @@ import logging
 from collections.abc import Sequence
 
 from lobby.actions.move_batches import MoveRequest, play_batch
-from lobby.core import budgets, events
+from lobby.core import budgets, events, threads
 from lobby.core.budgets import Payer
 from lobby.core.events import Event
 from lobby.core.refusals import OUTAGES
 from lobby.core.tasks import BackgroundTasks
 from lobby.play.snapshots import Snapshot
 
-from . import threads
 from .pubsub import PubSub
 from .rooms import Rooms
 

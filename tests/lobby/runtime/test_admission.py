@@ -9,8 +9,8 @@ import pytest
 
 from lobby.core import budgets, ledger
 from lobby.core.budgets import Payer
-from lobby.realtime.admission import LONGEST_WAIT, Admission
 from lobby.rules import Refusal
+from lobby.runtime.admission import LONGEST_WAIT, Admission
 
 SCHOOL = "192.0.2.1"
 

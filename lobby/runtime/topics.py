@@ -17,7 +17,7 @@ from typing import Any, Protocol
 
 from django.utils import timezone, translation
 
-from lobby.core import budgets
+from lobby.core import budgets, threads
 from lobby.core.refusals import OUTAGES
 from lobby.extensions import Topic, registry
 from lobby.extensions.topics import PLAYER_TOPIC, digest, sign
@@ -25,8 +25,6 @@ from lobby.models import Player, TopicChange
 from lobby.play import turns
 from lobby.rendering.player_topic import PlayerTopic
 from lobby.rules import Refusal
-
-from . import threads
 
 logger = logging.getLogger(__name__)
 

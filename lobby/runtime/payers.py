@@ -7,15 +7,13 @@ from typing import Any
 from django.conf import settings
 from django.http.cookie import parse_cookie
 
-from lobby.core import budgets, headers
+from lobby.core import budgets, headers, threads
 from lobby.core.budgets import Payer
 from lobby.core.refusals import OUTAGES
 from lobby.core.text import sha256_hex
 from lobby.models import ID_LENGTH, Game
 from lobby.players import identity
 from lobby.rules import Refusal
-
-from . import threads
 
 REMEMBERED_CREDENTIALS = 20_000
 #: A game's page, its socket, and its state and actions in the API.
