@@ -12,8 +12,8 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from lobby import signals
-from lobby.core import events
-from lobby.core.events import Event
+from lobby.core import broadcasts
+from lobby.core.broadcasts import Broadcast
 from lobby.models import (
     AbortCause,
     Block,
@@ -127,7 +127,7 @@ def _merge(guest: Player, account: Player) -> None:
     Report.objects.filter(reporter=guest).update(reporter=account)
     if Sanction.objects.filter(player=guest).update(player=account):
         # A socket reads its sanctions when it connects.
-        events.publish(Event(disconnected=[account.pk]))
+        broadcasts.publish(Broadcast(disconnected=[account.pk]))
     guest.forbidden_names.update(player=account)
     guest.stored_notices.exclude(about=None).exclude(about=account).update(player=account)
     StoredNotice.objects.filter(about=guest).exclude(player=account).update(about=account)
@@ -138,7 +138,7 @@ def _merge(guest: Player, account: Player) -> None:
     results.erase_ratings(Seat.objects.filter(player=guest))
     erase_event_names(guest)
     erasures.withdraw_rematch_offers(Game.objects.played_by(guest))
-    events.publish(Event(dict.fromkeys(unfinished, events.ANY), lists=True))
+    broadcasts.publish(Broadcast(dict.fromkeys(unfinished, broadcasts.ANY), lists=True))
 
 
 def _merge_standing(guest_standing: Standing, account: Player, seats: QuerySet[Seat]) -> None:
@@ -191,4 +191,4 @@ def _mark_deleted(player: Player, name: str) -> None:
     player.stored_notices.all().delete()
     challenges.cancel_received(player)
     Block.objects.filter(Q(player=player) | Q(blocked=player)).delete()
-    events.publish(Event(disconnected=[player.pk]))
+    broadcasts.publish(Broadcast(disconnected=[player.pk]))

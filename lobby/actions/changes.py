@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from lobby import signals
-from lobby.core import events, refusals
-from lobby.core.events import Event
+from lobby.core import broadcasts, refusals
+from lobby.core.broadcasts import Broadcast
 from lobby.core.prepared import update_rows
 from lobby.models import AbortCause, Game, Offer, OfferResult, Status
 from lobby.play import downtime, processes, snapshots, timing
@@ -101,11 +101,13 @@ def save(snapshot: Snapshot, *, lists: bool = False) -> None:
     game.version += 1
     update_rows([game], game.take_changes())
     _save_seats(snapshot)
-    events.publish(Event({game.id: game.version}, lists=lists, computer=game.computer_due is not None))
+    broadcasts.publish(
+        Broadcast({game.id: game.version}, lists=lists, computer=game.computer_due is not None)
+    )
 
 
 def delete(snapshot: Snapshot) -> None:
-    events.publish_games(snapshot.game.id, lists=True)
+    broadcasts.publish_games(snapshot.game.id, lists=True)
     snapshot.game.delete()
 
 

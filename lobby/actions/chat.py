@@ -5,7 +5,7 @@ from django.db.models import F
 from django.utils import translation
 
 from lobby import conf
-from lobby.core import events, rate_limits, text
+from lobby.core import broadcasts, rate_limits, text
 from lobby.core.phrases import PHRASES
 from lobby.core.refusals import not_allowed
 from lobby.models import ChatMode, Game, Measure, Message, Player, Status
@@ -123,9 +123,9 @@ def hide_message(message: Message) -> None:
     cleared = {"invitation": ""} if message.is_invitation else {}
     Game.objects.filter(pk=message.game_id).update(version=F("version") + 1, **cleared)
     Message.objects.filter(pk=message.pk).update(hidden=True)
-    events.publish_games(message.game_id, lists=message.is_invitation)
+    broadcasts.publish_games(message.game_id, lists=message.is_invitation)
 
 
 def hide_invitation(game_id: str) -> None:
     Game.objects.filter(pk=game_id).update(version=F("version") + 1, invitation="")
-    events.publish_games(game_id, lists=True)
+    broadcasts.publish_games(game_id, lists=True)

@@ -8,9 +8,9 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from lobby import conf, signals
-from lobby.core import events, load, rate_limits, refusals, text
+from lobby.core import broadcasts, load, rate_limits, refusals, text
 from lobby.core.addresses import network_of
-from lobby.core.events import Event
+from lobby.core.broadcasts import Broadcast
 from lobby.core.prepared import prepared
 from lobby.core.text import sha256_hex
 from lobby.extensions import notify
@@ -223,7 +223,7 @@ def _take_seat(snapshot: Snapshot, seat: Seat, now: datetime) -> None:
     snapshot.seats[seat.number] = seat
     if seat.player:
         snapshot.presence[seat.number] = Presence(connected=False)
-        events.publish(Event(seated={seat.player.pk: snapshot.game.id}))
+        broadcasts.publish(Broadcast(seated={seat.player.pk: snapshot.game.id}))
 
 
 def _activate(snapshot: Snapshot, now: datetime) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.models import AbortCause, Game, Player, Status
 from lobby.play import timing
 from lobby.play.permissions import require_active, require_no_event, seat_of
@@ -69,5 +69,5 @@ def delete_games(game_ids: Collection[str]) -> int:
     games = Game.objects.filter(pk__in=game_ids).order_by("pk")
     locked_ids = list(games.select_for_update().values_list("pk", flat=True))
     Game.objects.filter(pk__in=locked_ids).only("pk").delete()
-    events.publish_games(*locked_ids, lists=True)
+    broadcasts.publish_games(*locked_ids, lists=True)
     return len(locked_ids)

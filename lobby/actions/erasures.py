@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.models import Erasure, Game, Message, Player, Seat, Status
 
 from . import results
@@ -67,7 +67,7 @@ def erase_batch(player_id: str) -> None:
 def withdraw_rematch_offers(games: QuerySet[Game]) -> None:
     """Withdraw the offers in those of the games that are over, since no rematch can be played."""
     offers = games.filter(finished__isnull=False).exclude(offer="")
-    events.publish_games(*offers.values_list("pk", flat=True))
+    broadcasts.publish_games(*offers.values_list("pk", flat=True))
     offers.update(offer="", offer_id=None, offer_seat=None, version=F("version") + 1)
 
 

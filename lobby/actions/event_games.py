@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from lobby.core import events, refusals
+from lobby.core import broadcasts, refusals
 from lobby.core.clocks import TimeControl
 from lobby.games import kinds
 from lobby.models import ChatMode, Game, Opponent, Player, Sanction, Seat
@@ -158,7 +158,7 @@ def _touch(game_ids: Collection[str], **fields: object) -> None:
     games = Game.objects.filter(pk__in=game_ids)
     locked_ids = list(games.order_by("pk").select_for_update().values_list("pk", flat=True))
     games.update(version=F("version") + 1, **fields)
-    events.publish_games(*locked_ids, lists=True)
+    broadcasts.publish_games(*locked_ids, lists=True)
 
 
 def _end(game_id: str, outcome: Outcome, note: str, rated: bool = True) -> Outcome | None:

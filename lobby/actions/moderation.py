@@ -9,9 +9,9 @@ from django.db.models import F
 from django.utils import timezone
 
 from lobby import signals
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.core.addresses import network_of
-from lobby.core.events import Event
+from lobby.core.broadcasts import Broadcast
 from lobby.core.refusals import not_allowed
 from lobby.models import (
     UNFINISHED,
@@ -252,4 +252,4 @@ def publish_moderation(**switches: object) -> None:
     """Have every process check its sockets against the switches, the sanctions and their users."""
     Switches.objects.get_or_create(pk=1)
     Switches.objects.update(version=F("version") + 1, **switches)
-    events.publish(Event(lists=True, moderation=True))
+    broadcasts.publish(Broadcast(lists=True, moderation=True))

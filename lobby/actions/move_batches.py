@@ -14,8 +14,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from lobby import signals
-from lobby.core import arrivals, events, metrics
-from lobby.core.events import Event
+from lobby.core import arrivals, broadcasts, metrics
+from lobby.core.broadcasts import Broadcast
 from lobby.core.prepared import insert_rows, prepared, update_rows
 from lobby.models import Game, Move, Player
 from lobby.play import downtime
@@ -89,4 +89,4 @@ def _store(made: list[tuple[Snapshot, Move]]) -> None:
     for snapshot, row in made:
         signals.move_made.send(Game, game=snapshot.game, players=snapshot.players, seat=row.seat)
     has_computer = any(game.computer_due for game in games)
-    events.publish(Event({game.id: game.version for game in games}, computer=has_computer))
+    broadcasts.publish(Broadcast({game.id: game.version for game in games}, computer=has_computer))

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from lobby import conf
-from lobby.core import events, rate_limits, refusals, text
+from lobby.core import broadcasts, rate_limits, refusals, text
 from lobby.core.prepared import prepared
 from lobby.core.text import sha256_hex
 from lobby.extensions import notify
@@ -116,7 +116,7 @@ def issue_token(player: Player) -> str:
     rate_limits.NAMES.hit(player.pk)
     token = secrets.token_urlsafe(32)
     Player.objects.filter(pk=player.pk, is_deleted=False).update(token_hash=sha256_hex(token))
-    events.publish(events.Event(disconnected=[player.pk]))
+    broadcasts.publish(broadcasts.Broadcast(disconnected=[player.pk]))
     return token
 
 
@@ -144,7 +144,7 @@ def update_player(player: Player, **fields: object) -> None:
     Game.objects.filter(pk__in=game_ids).update(version=F("version") + 1)
     Player.objects.filter(pk=player.pk, is_deleted=False).update(**fields)
     vars(player).update(fields)
-    events.publish_games(*game_ids, lists=True)
+    broadcasts.publish_games(*game_ids, lists=True)
     if "name" in fields:
         told = StoredNotice.objects.filter(about=player).values("player")
         online = Attendance.objects.filter(Q(player=player) | Q(player__in=told))

@@ -4,8 +4,8 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from lobby.core import events, rate_limits, refusals, text
-from lobby.core.events import Event
+from lobby.core import broadcasts, rate_limits, refusals, text
+from lobby.core.broadcasts import Broadcast
 from lobby.core.refusals import not_allowed
 from lobby.models import Block, Game, Message, Move, Offer, Player, Report, Seat, Status
 from lobby.models.moderation import REASON_LENGTH
@@ -97,7 +97,7 @@ def _refresh(games: QuerySet[Game]) -> None:
     """Have the games and the lobby's lists sent again to the pages that show them."""
     game_ids = list(games.order_by("pk").select_for_update(of=["self"]).values_list("pk", flat=True))
     games.update(version=F("version") + 1)
-    events.publish(Event(dict.fromkeys(game_ids, events.ANY), lists=True))
+    broadcasts.publish(Broadcast(dict.fromkeys(game_ids, broadcasts.ANY), lists=True))
 
 
 @transaction.atomic

@@ -9,8 +9,8 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from lobby.analysis import Evaluation
-from lobby.core import events, refusals
-from lobby.core.events import Event
+from lobby.core import broadcasts, refusals
+from lobby.core.broadcasts import Broadcast
 from lobby.models import Player, Review
 from lobby.play import evaluations
 from lobby.play.engine_access import require_engine_allowed
@@ -81,7 +81,7 @@ def ask_for_review(snapshot: Snapshot, player: Player) -> Progress:
             Review.objects.filter(pk=review.pk, due=None).update(**fresh)
     except IntegrityError:
         raise refusals.game_gone() from None
-    events.publish(Event(computer=True))
+    broadcasts.publish(Broadcast(computer=True))
     return Progress([], len(snapshot.moves))
 
 
@@ -94,7 +94,7 @@ def _made_again(snapshot: Snapshot, progress: Progress, player: Player) -> Progr
         return None
     complete = Review.objects.filter(game=snapshot.game, due=None)
     complete.update(requester=player, judgements=[], due=timezone.now(), revised=True)
-    events.publish(Event(computer=True))
+    broadcasts.publish(Broadcast(computer=True))
     return Progress([], len(moves), revised=True)
 
 

@@ -8,9 +8,9 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.core.addresses import address_of
-from lobby.core.events import Event
+from lobby.core.broadcasts import Broadcast
 from lobby.models import ID_ALPHABET, ID_LENGTH, Player, new_id
 from lobby.players.identity import PLAYER_KEY, VISIT_KEY, guest_in, user_of
 from lobby.players.members import member_name
@@ -56,7 +56,7 @@ def forget_guest(request: HttpRequest) -> None:
     The guest's games and results stay, but no browser can act as that guest any more.
     """
     if guest_id := request.session.pop(PLAYER_KEY, None):
-        events.publish(Event(disconnected=[guest_id]))
+        broadcasts.publish(Broadcast(disconnected=[guest_id]))
 
 
 def reconcile(request: HttpRequest) -> None:
@@ -96,4 +96,4 @@ def on_sign_out(request: HttpRequest | None, user: Any, **signal: Any) -> None:
 def disconnect(user: Any) -> None:
     """Close the user's sockets on every device. Those whose session is still good connect again."""
     if player := Player.objects.filter(user=user).first():
-        events.publish(Event(disconnected=[player.pk]))
+        broadcasts.publish(Broadcast(disconnected=[player.pk]))

@@ -19,7 +19,7 @@ from lobby.models import Measure, Player, Switches
 from lobby.moderation.sanctions import Sanctions
 from lobby.rules import Refusal
 from lobby.runtime.process import Runtime
-from lobby.runtime.topics import RELOAD, Subscription
+from lobby.runtime.topics import RELOAD, Listener
 
 from .frames import HIDDEN, PING, SYNC, VISIBLE, ApiFrameBuilder, Frame, FrameBuilder, PageFrameBuilder
 from .middleware import Caller
@@ -39,8 +39,8 @@ class BaseConsumer(AsyncWebsocketConsumer):
     with or without `super()`. Neither is called for a caller that `authorize` refuses.
     """
 
-    # No channel for each socket: the process subscribes once (`PubSub`) and fans events out itself, because
-    # the in-memory layer scans every channel on each message. Set this to "default" to use groups.
+    # A socket has no channel of its own, because the in-memory layer scans every channel on each message. The
+    # process subscribes once, in `PubSub`. A subclass that needs groups sets this to "default".
     channel_layer_alias: ClassVar[Any] = None
 
     runtime: Runtime
@@ -53,7 +53,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     is_open = False
     _is_authorized = False
     _is_hidden = False
-    _subscriptions: tuple[Subscription, ...] = ()
+    _listeners: tuple[Listener, ...] = ()
 
     @property
     def game_id(self) -> str:
@@ -150,7 +150,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
             if text == SYNC:
                 self.frames.reset()
                 self.resync()
-                self.runtime.topics.ask_for(self._subscriptions)
+                self.runtime.topics.ask_for(self._listeners)
             await self.send_json(self.frames.pong())
 
     async def _urgent_purpose(self, text: str | None) -> str | None:
@@ -230,10 +230,10 @@ class BaseConsumer(AsyncWebsocketConsumer):
 
     def _subscribe_to_topics(self) -> None:
         for topic_id, digest in self._topics():
-            subscription = Subscription(topic_id, self, self.caller.language, digest, self.game_id)
-            self._subscriptions += (subscription,)
-            self.runtime.topics.add(subscription)
-            self.cleanup.callback(self.runtime.topics.discard, subscription)
+            listener = Listener(topic_id, self, self.caller.language, digest, self.game_id)
+            self._listeners += (listener,)
+            self.runtime.topics.add(listener)
+            self.cleanup.callback(self.runtime.topics.discard, listener)
 
     async def _save_presence(self) -> None:
         with log_errors("Recording presence"):

@@ -6,8 +6,8 @@ from lobby import actions
 from lobby.actions import receipts
 from lobby.actions.dispatch import Action, MoveAction, read_action
 from lobby.actions.move_batches import MoveRequest
-from lobby.core import arrivals, events, json_input, metrics, refusals, threads
-from lobby.core.events import Event
+from lobby.core import arrivals, broadcasts, json_input, metrics, refusals, threads
+from lobby.core.broadcasts import Broadcast
 from lobby.core.text import is_text
 from lobby.models import Player
 from lobby.play.snapshots import Snapshot
@@ -54,7 +54,7 @@ class GameConsumer(BaseConsumer):
             await self.send_snapshot(snapshot, {})
         if self.seat is not None:
             # This process's viewers saw the player arrive with the read in `authorize`.
-            self.runtime.pubsub.publish_to_others(Event({self.game_id: events.ANY}))
+            self.runtime.pubsub.publish_to_others(Broadcast({self.game_id: broadcasts.ANY}))
 
     def resync(self) -> None:
         self.runtime.rooms.refresh(self.game_id)
@@ -62,7 +62,7 @@ class GameConsumer(BaseConsumer):
     async def after_departure(self) -> None:
         await super().after_departure()
         if self.seat is not None:
-            self.runtime.pubsub.publish(Event({self.game_id: events.ANY}))
+            self.runtime.pubsub.publish(Broadcast({self.game_id: broadcasts.ANY}))
 
     async def send_snapshot(self, snapshot: Snapshot, cache: FrameCache) -> None:
         if not self.is_open or snapshot.game.version < self.version:
@@ -127,10 +127,10 @@ class GameConsumer(BaseConsumer):
         return await self.runtime.moves.play(MoveRequest(cached, player, action.move, action.turn, arrived))
 
     async def _perform_alone(self, player: Player, action: Action, arrived: float) -> bool:
-        event = Event()
+        broadcast = Broadcast()
 
         def perform() -> Snapshot | None:
-            with events.collecting(event), arrivals.handling(arrived):
+            with broadcasts.collecting(broadcast), arrivals.handling(arrived):
                 return actions.perform(self.game_id, player, action, address=self.address)
 
         try:
@@ -138,8 +138,8 @@ class GameConsumer(BaseConsumer):
                 await self.runtime.rooms.publish(snapshot)
         finally:
             # Also after a refusal, which may have applied a deadline first.
-            self.runtime.pubsub.publish(event)
-        return bool(event.games)
+            self.runtime.pubsub.publish(broadcast)
+        return bool(broadcast.games)
 
 
 def _read_ref(sent: Any) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from zlib import crc32
 from django.core import signing
 from django.utils import timezone
 
-from lobby.core import events
-from lobby.core.events import Event
+from lobby.core import broadcasts
+from lobby.core.broadcasts import Broadcast
 from lobby.models import Player, TopicChange
 
 #: The name of the topic that every player has. Its key is the player's id.
@@ -82,7 +82,7 @@ def digest(parts: dict[str, str]) -> str:
 
 
 def _publish(topic_ids: Iterable[str]) -> None:
-    # The event is for speed. The row is committed with the change, so polling repairs a lost event.
+    # The broadcast is for speed. The row is committed with the change, so polling repairs a lost broadcast.
     if changed := list(topic_ids):
         change = TopicChange.objects.create(at=timezone.now(), topics=changed)
-        events.publish(Event(topics={str(change.pk): changed}))
+        broadcasts.publish(Broadcast(topics={str(change.pk): changed}))

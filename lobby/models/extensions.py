@@ -17,7 +17,7 @@ class JobRun(models.Model):
 
 
 class TopicChange(models.Model):
-    """A record that topics changed. Processes poll the recent ones, in case an event was lost."""
+    """A record that topics changed. Processes poll the recent ones, in case a broadcast was lost."""
 
     at = models.DateTimeField(db_index=True)
     #: Each is "name:key".

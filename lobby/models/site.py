@@ -42,7 +42,7 @@ class Attendance(models.Model):
 
 
 class Subscription(models.Model):
-    """A process has a socket open on a game, so other processes must send it that game's events."""
+    """A process has a socket open on a game, so other processes must send it that game's broadcasts."""
 
     process = models.ForeignKey(Process, models.CASCADE)
     #: No foreign key, since the process must also learn that the game was deleted.

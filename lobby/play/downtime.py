@@ -14,7 +14,7 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from lobby import signals
-from lobby.core import arrivals, events
+from lobby.core import arrivals, broadcasts
 from lobby.models import Game, GameQuerySet, Heartbeat, Player, Review
 
 BEAT_EVERY = 0.25
@@ -120,4 +120,4 @@ def _postpone(games: GameQuerySet, by: Any, **fields: datetime) -> None:
     game_ids = list(games.order_by("pk").select_for_update().values_list("pk", flat=True))
     moments = {name: F(name) + by for name in ("since", "deadline", "ends_by")}
     games.update(version=F("version") + 1, **moments, **fields)
-    events.publish_games(*game_ids)
+    broadcasts.publish_games(*game_ids)

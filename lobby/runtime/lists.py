@@ -22,12 +22,12 @@ class Subscriber(Protocol):
     async def send_lists(self, lists: Lists) -> None: ...
 
 
-class ListBroadcaster:
+class ListSender:
     def __init__(self) -> None:
         self.subscribers: set[Subscriber] = set()
         self.changed = asyncio.Event()
 
-    async def broadcast(self) -> None:
+    async def send_changes(self) -> None:
         if not (subscribers := list(self.subscribers)):
             return
         started = time.process_time()

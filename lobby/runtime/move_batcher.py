@@ -5,9 +5,9 @@ import logging
 from collections.abc import Sequence
 
 from lobby.actions.move_batches import MoveRequest, play_batch
-from lobby.core import budgets, events, threads
+from lobby.core import broadcasts, budgets, threads
+from lobby.core.broadcasts import Broadcast
 from lobby.core.budgets import Payer
-from lobby.core.events import Event
 from lobby.core.refusals import OUTAGES
 from lobby.core.tasks import BackgroundTasks
 from lobby.play.snapshots import Snapshot
@@ -62,10 +62,10 @@ class MoveBatcher:
     async def _store(
         self, requests: list[MoveRequest], payers: Sequence[Payer | None]
     ) -> list[Snapshot | None]:
-        event = Event()
+        broadcast = Broadcast()
 
         def store() -> list[Snapshot | None]:
-            with budgets.measuring(*payers), events.collecting(event):
+            with budgets.measuring(*payers), broadcasts.collecting(broadcast):
                 return play_batch(requests)
 
         try:
@@ -80,5 +80,5 @@ class MoveBatcher:
             if snapshot:
                 sending = self._rooms.publish(snapshot)
                 await (budgets.measured(sending, payer) if payer else sending)
-        self._pubsub.publish(event)
+        self._pubsub.publish(broadcast)
         return results

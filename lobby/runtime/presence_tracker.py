@@ -9,11 +9,11 @@ from lobby.play import presence, processes
 
 from .heartbeat import HeartbeatThread
 from .rooms import Rooms
-from .topics import TopicBroadcaster
+from .topics import TopicSender
 
 
 class PresenceTracker:
-    def __init__(self, heartbeat: HeartbeatThread, rooms: Rooms, topics: TopicBroadcaster) -> None:
+    def __init__(self, heartbeat: HeartbeatThread, rooms: Rooms, topics: TopicSender) -> None:
         self._heartbeat, self._rooms, self._topics = heartbeat, rooms, topics
         self._sockets: Counter[str] = Counter()
         self._stored_players: set[str] = set()
@@ -49,7 +49,7 @@ class PresenceTracker:
                     presence.record_sockets, process_id, players - stored, stored - players
                 )
                 self._stored_players = players
-            # A process that is alone has nobody to send it events.
+            # A process that is alone has nobody to send it broadcasts.
             games = self._rooms.game_ids() | self._topics.game_ids() if self._heartbeat.has_peers else set()
             stored = self._stored_games
             if games != stored:

@@ -4,24 +4,24 @@ import asyncio
 from contextlib import suppress
 from contextvars import Context
 
-from lobby.core import arrivals, budgets, events
+from lobby.core import arrivals, broadcasts, budgets
 from lobby.core.arrivals import Arrivals
-from lobby.core.events import Event
+from lobby.core.broadcasts import Broadcast
 from lobby.core.tasks import BackgroundTasks, run_periodically
 from lobby.jobs.scheduler import Scheduler
 
 from .charging import Charging
 from .connections import ConnectionRegistry
 from .heartbeat import HeartbeatThread
-from .lists import ListBroadcaster
+from .lists import ListSender
 from .long_polls import LongPolls
 from .move_batcher import MoveBatcher
 from .presence_tracker import PresenceTracker
 from .pubsub import RESUBSCRIBE_EVERY, PubSub
 from .rooms import Rooms
-from .topics import TICK, TopicBroadcaster
+from .topics import TICK, TopicSender
 
-#: Seconds between polls, which is the longest that a change stays unsent when its event is lost.
+#: Seconds between polls, which is the longest that a change stays unsent when its broadcast is lost.
 REPAIR_EVERY = 2
 SAVE_PRESENCE_EVERY = 1
 SHARE_BUDGETS_EVERY = 0.5
@@ -38,15 +38,15 @@ class Runtime:
         self.heartbeat = HeartbeatThread(self.arrivals, is_scheduler=scheduler)
         self.pubsub = PubSub(self._receive, self.heartbeat)
         self.rooms = Rooms(self.tasks)
-        self.lists = ListBroadcaster()
-        self.topics = TopicBroadcaster()
+        self.lists = ListSender()
+        self.topics = TopicSender()
         self.presence = PresenceTracker(self.heartbeat, self.rooms, self.topics)
         self.moves = MoveBatcher(self.tasks, self.rooms, self.pubsub)
         self.long_polls = LongPolls(self.rooms, self.presence)
         self.connections = ConnectionRegistry()
         self.charging = Charging()
         self.scheduler: Scheduler | None = None
-        events.dispatcher = self._dispatch
+        broadcasts.dispatcher = self._dispatch
         # A context of its own, so that nothing is inherited from a request that happened to come first.
         Context().run(self._start, scheduler)
 
@@ -55,7 +55,7 @@ class Runtime:
         await self.heartbeat.ready.wait()
 
     async def stop(self) -> None:
-        events.dispatcher = arrivals.running = None
+        broadcasts.dispatcher = arrivals.running = None
         await self.tasks.cancel()
         await self.pubsub.close()
         if self.scheduler:
@@ -65,11 +65,11 @@ class Runtime:
     def _start(self, scheduler: bool) -> None:
         self.heartbeat.start()
         self.tasks.start(self.arrivals.watch())
-        self.tasks.start(run_periodically("Listening for events", self.pubsub.listen, REPAIR_EVERY))
+        self.tasks.start(run_periodically("Listening for broadcasts", self.pubsub.listen, REPAIR_EVERY))
         self.tasks.start(
             run_periodically("Renewing subscriptions", self.pubsub.renew_subscriptions, RESUBSCRIBE_EVERY)
         )
-        self.tasks.start(run_periodically("Sending events", self.pubsub.send_queued, REPAIR_EVERY))
+        self.tasks.start(run_periodically("Sending broadcasts", self.pubsub.send_queued, REPAIR_EVERY))
         self.tasks.start(run_periodically("Polling games", self.rooms.repair, REPAIR_EVERY))
         self.tasks.start(
             run_periodically(
@@ -80,35 +80,37 @@ class Runtime:
             )
         )
         self.tasks.start(
-            run_periodically("Updating the lobby", self.lists.broadcast, REPAIR_EVERY, self.lists.changed)
+            run_periodically("Updating the lobby", self.lists.send_changes, REPAIR_EVERY, self.lists.changed)
         )
         self.tasks.start(run_periodically("Recording presence", self.presence.save, SAVE_PRESENCE_EVERY))
-        self.tasks.start(run_periodically("Sending topics", self.topics.broadcast, TICK, self.topics.changed))
+        self.tasks.start(
+            run_periodically("Sending topics", self.topics.send_changes, TICK, self.topics.changed)
+        )
         self.tasks.start(run_periodically("Polling topics", self.topics.repair, REPAIR_EVERY))
         self.tasks.start(run_periodically("Sharing budgets", budgets.synchronize, SHARE_BUDGETS_EVERY))
         if scheduler:
             self.scheduler = Scheduler()
             self.scheduler.start()
 
-    def _dispatch(self, event: Event) -> None:
+    def _dispatch(self, broadcast: Broadcast) -> None:
         # A test may have closed the loop already.
         with suppress(RuntimeError):
-            self.loop.call_soon_threadsafe(self.pubsub.publish, event, context=Context())
+            self.loop.call_soon_threadsafe(self.pubsub.publish, broadcast, context=Context())
 
-    def _receive(self, event: Event) -> None:
-        for game_id, version in event.games.items():
+    def _receive(self, broadcast: Broadcast) -> None:
+        for game_id, version in broadcast.games.items():
             self.rooms.refresh(game_id, version)
             self.topics.game_changed(game_id)
-        for player_id, game_id in event.seated.items():
+        for player_id, game_id in broadcast.seated.items():
             self.topics.player_seated(player_id, game_id)
-        self.topics.receive(event.topics)
-        for game_id in event.viewers_of:
+        self.topics.receive(broadcast.topics)
+        for game_id in broadcast.viewers_of:
             self.rooms.report_viewers(game_id)
-        if event.lists:
+        if broadcast.lists:
             self.lists.changed.set()
-        if event.moderation:
+        if broadcast.moderation:
             self.connections.changed.set()
-        if event.disconnected:
-            self.tasks.start(self.connections.disconnect_players(event.disconnected))
-        if event.computer and self.scheduler:
+        if broadcast.disconnected:
+            self.tasks.start(self.connections.disconnect_players(broadcast.disconnected))
+        if broadcast.computer and self.scheduler:
             self.scheduler.engine_runner.expect_work()

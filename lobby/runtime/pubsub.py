@@ -1,4 +1,4 @@
-"""This process's one subscription to the channel layer, and the events that it sends there."""
+"""This process's one subscription to the channel layer, and the broadcasts that it sends there."""
 
 import asyncio
 import logging
@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from channels.layers import get_channel_layer
 
-from lobby.core import events, threads
-from lobby.core.events import Event
+from lobby.core import broadcasts, threads
+from lobby.core.broadcasts import Broadcast
 from lobby.play import processes
 
 from .heartbeat import HeartbeatThread
@@ -19,43 +19,45 @@ logger = logging.getLogger(__name__)
 #: Group membership expires, and Redis forgets it in a restart.
 RESUBSCRIBE_EVERY = 5
 UNSUBSCRIBE_TIMEOUT = 0.5
-#: Events within this many seconds are merged into one message.
+#: Broadcasts within this many seconds are merged into one message.
 BATCH_INTERVAL = 0.02
 
 
 class PubSub:
-    def __init__(self, receive: Callable[[Event], None], heartbeat: HeartbeatThread) -> None:
+    def __init__(self, receive: Callable[[Broadcast], None], heartbeat: HeartbeatThread) -> None:
         self._receive, self._layer = receive, get_channel_layer()
         self._heartbeat, self._id = heartbeat, heartbeat.process_id
-        self._outgoing = Event()
+        self._outgoing = Broadcast()
         self._has_outgoing = asyncio.Event()
 
-    def publish(self, event: Event) -> None:
-        """Handle the event here at once, even while the layer is down, and queue it for other processes."""
-        self._receive(event)
-        self.publish_to_others(event)
+    def publish(self, broadcast: Broadcast) -> None:
+        """Handle a broadcast in this process at once, and queue it for the other processes."""
+        self._receive(broadcast)
+        self.publish_to_others(broadcast)
 
-    def publish_to_others(self, event: Event) -> None:
-        self._outgoing.merge(event)
+    def publish_to_others(self, broadcast: Broadcast) -> None:
+        self._outgoing.merge(broadcast)
         self._has_outgoing.set()
 
     async def send_queued(self) -> None:
         while await self._has_outgoing.wait():
             self._has_outgoing.clear()
-            event, self._outgoing = self._outgoing, Event()
-            # A game's events go only to the processes that have a socket on it.
-            for_all = replace(event, games={}, computer=event.computer and not self._heartbeat.is_scheduler)
-            if for_all != Event():
-                await events.send(for_all, self._id)
-            if event.games and self._heartbeat.has_peers:
-                await self._send_to_subscribers(event.games)
+            broadcast, self._outgoing = self._outgoing, Broadcast()
+            # A game's broadcasts go only to the processes that have a socket on it.
+            for_all = replace(
+                broadcast, games={}, computer=broadcast.computer and not self._heartbeat.is_scheduler
+            )
+            if for_all != Broadcast():
+                await broadcasts.send(for_all, self._id)
+            if broadcast.games and self._heartbeat.has_peers:
+                await self._send_to_subscribers(broadcast.games)
             await asyncio.sleep(BATCH_INTERVAL)
 
     async def _send_to_subscribers(self, versions: dict[str, int]) -> None:
         found = await threads.run(processes.subscribers, list(versions), but=self._id)
         for process_id, game_ids in found.items():
-            event = Event({game_id: versions[game_id] for game_id in game_ids})
-            await events.send(event, self._id, _group_of(process_id))
+            broadcast = Broadcast({game_id: versions[game_id] for game_id in game_ids})
+            await broadcasts.send(broadcast, self._id, _group_of(process_id))
 
     async def listen(self) -> None:
         with _warning_if_unreachable():
@@ -63,7 +65,7 @@ class PubSub:
             while self._layer:
                 message = await self._layer.receive(self._heartbeat.channel)
                 if message["sender"] != self._id:
-                    self._receive(Event(**message["event"]))
+                    self._receive(Broadcast(**message["broadcast"]))
 
     async def renew_subscriptions(self) -> None:
         """Stay in this process's groups, and take the processes that were found dead out of theirs."""
@@ -84,12 +86,12 @@ class PubSub:
         if self._layer:
             # The same one after an outage, during which the old one could not have left its groups.
             self._heartbeat.channel = self._heartbeat.channel or await self._layer.new_channel()
-            for name in events.GROUP, _group_of(self._id):
+            for name in broadcasts.GROUP, _group_of(self._id):
                 await self._layer.group_add(name, self._heartbeat.channel)
 
     async def _unsubscribe(self, process_id: str, channel: str) -> None:
         if self._layer and channel:
-            for name in events.GROUP, _group_of(process_id):
+            for name in broadcasts.GROUP, _group_of(process_id):
                 await self._layer.group_discard(name, channel)
 
 
@@ -102,4 +104,4 @@ def _warning_if_unreachable() -> Iterator[None]:
 
 
 def _group_of(process_id: str) -> str:
-    return f"{events.GROUP}.{process_id}"
+    return f"{broadcasts.GROUP}.{process_id}"

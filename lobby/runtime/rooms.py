@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from lobby import signals
 from lobby.core import threads
-from lobby.core.events import ANY
+from lobby.core.broadcasts import ANY
 from lobby.core.tasks import BackgroundTasks, log_errors
 from lobby.play import snapshots
 from lobby.play.snapshots import Snapshot
@@ -85,7 +85,7 @@ class Rooms:
             self._tasks.start(self._send_viewed(game_id, player_ids))
 
     async def repair(self) -> None:
-        """Poll for changes that no event announced: a lost event, a command, or presence that expired."""
+        """Poll for changes whose broadcast was lost or never sent, such as a presence that expired."""
         game_ids = iter(list(self._rooms))
         while batch := list(islice(game_ids, GAMES_PER_QUERY)):
             fingerprints = await threads.run(snapshots.fingerprints, batch)

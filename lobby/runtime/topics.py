@@ -1,7 +1,7 @@
 """Renders the topics that this process's sockets subscribe to, and sends them what changed.
 
 A player's topic also shows their other games. A move publishes nothing for it: the process that holds the
-page subscribes to those games' ordinary events, so only a player with another page open pays.
+page subscribes to those games' ordinary broadcasts, so only a player with another page open pays.
 """
 
 import asyncio
@@ -39,17 +39,17 @@ GAMES_PER_QUERY = 500
 RELOAD = {"type": "reload"}
 
 
-class Subscriber(Protocol):
+class Page(Protocol):
     player: Player | None
 
     async def send_json(self, frame: dict[str, Any] | None) -> None: ...
 
 
 @dataclass(eq=False)
-class Subscription:
+class Listener:
     #: The topic's "name:key".
     topic_id: str
-    subscriber: Subscriber
+    page: Page
     language: str
     #: Of what the page shows.
     digest: str
@@ -68,46 +68,46 @@ class Subscription:
         if new_digest != self.digest:
             self.digest = new_digest
             token = f"{sign(self.topic_id)}~{new_digest}"
-            await self.subscriber.send_json({"type": "topic", "token": token, "parts": changed})
+            await self.page.send_json({"type": "topic", "token": token, "parts": changed})
 
 
-class TopicBroadcaster:
+class TopicSender:
     def __init__(self) -> None:
         self.changed = asyncio.Event()
-        self._subscriptions: dict[str, set[Subscription]] = {}
-        self._by_game: dict[str, set[Subscription]] = {}
-        self._stale: set[Subscription] = set()
+        self._listeners: dict[str, set[Listener]] = {}
+        self._by_game: dict[str, set[Listener]] = {}
+        self._stale: set[Listener] = set()
         #: For topics with `refresh_every`: when each is next due, on the monotonic clock.
         self._timers: dict[str, float] = {}
         self._seen_changes: set[str] = set()
         self._polled_at = timezone.now()
 
-    def add(self, subscription: Subscription) -> None:
-        topic = _topic_of(subscription.topic_id)
-        if topic or _is_player_topic(subscription.topic_id):
-            self._subscriptions.setdefault(subscription.topic_id, set()).add(subscription)
+    def add(self, listener: Listener) -> None:
+        topic = _topic_of(listener.topic_id)
+        if topic or _is_player_topic(listener.topic_id):
+            self._listeners.setdefault(listener.topic_id, set()).add(listener)
             if topic and topic.refresh_every:
-                self._timers.setdefault(subscription.topic_id, time.monotonic() + topic.refresh_every)
-            self.ask_for([subscription])
+                self._timers.setdefault(listener.topic_id, time.monotonic() + topic.refresh_every)
+            self.ask_for([listener])
 
-    def discard(self, subscription: Subscription) -> None:
-        self._stale.discard(subscription)
-        self._follow_games(subscription, {})
-        others = self._subscriptions.get(subscription.topic_id, set())
-        others.discard(subscription)
+    def discard(self, listener: Listener) -> None:
+        self._stale.discard(listener)
+        self._follow_games(listener, {})
+        others = self._listeners.get(listener.topic_id, set())
+        others.discard(listener)
         if not others:
-            self._subscriptions.pop(subscription.topic_id, None)
-            self._timers.pop(subscription.topic_id, None)
+            self._listeners.pop(listener.topic_id, None)
+            self._timers.pop(listener.topic_id, None)
 
-    def ask_for(self, subscriptions: Collection[Subscription]) -> None:
-        """Refresh subscriptions at their page's request, and at its visitor's cost."""
-        for subscription in subscriptions:
-            subscription.payer = budgets.current.get()
-        self.refresh(subscriptions)
+    def ask_for(self, listeners: Collection[Listener]) -> None:
+        """Refresh listeners at their page's request, and at its visitor's cost."""
+        for listener in listeners:
+            listener.payer = budgets.current.get()
+        self.refresh(listeners)
 
-    def refresh(self, subscriptions: Collection[Subscription]) -> None:
-        if subscriptions:
-            self._stale.update(subscriptions)
+    def refresh(self, listeners: Collection[Listener]) -> None:
+        if listeners:
+            self._stale.update(listeners)
             self.changed.set()
 
     def receive(self, changes: dict[str, list[str]]) -> None:
@@ -115,7 +115,7 @@ class TopicBroadcaster:
         for change_id in changes.keys() - self._seen_changes:
             self._seen_changes.add(change_id)
             for topic_id in changes[change_id]:
-                self.refresh(self._subscriptions.get(topic_id, ()))
+                self.refresh(self._listeners.get(topic_id, ()))
 
     def game_ids(self) -> set[str]:
         return set(self._by_game)
@@ -124,11 +124,11 @@ class TopicBroadcaster:
         self.refresh(self._by_game.get(game_id, ()))
 
     def player_seated(self, player_id: str, game_id: str) -> None:
-        pages = self._subscriptions.get(f"{PLAYER_TOPIC}:{player_id}", ())
+        pages = self._listeners.get(f"{PLAYER_TOPIC}:{player_id}", ())
         self.refresh([it for it in pages if it.here != game_id])
 
     async def repair(self) -> None:
-        """Poll for changes whose event was lost. The queries do not grow with the number of sockets."""
+        """Poll for changes whose broadcast was lost. The queries do not grow with the number of sockets."""
         await self._poll_topic_changes()
         await self._poll_games()
 
@@ -142,7 +142,7 @@ class TopicBroadcaster:
 
     async def _poll_topic_changes(self) -> None:
         now, changes = timezone.now(), {}
-        if self._subscriptions:
+        if self._listeners:
             recent = TopicChange.objects.filter(at__gte=min(now, self._polled_at) - COMMIT_MARGIN)
             changes = {
                 str(pk): names for pk, names in await threads.run(list, recent.values_list("pk", "topics"))
@@ -150,40 +150,40 @@ class TopicBroadcaster:
             self.receive(changes)
         self._polled_at, self._seen_changes = now, set(changes)
 
-    async def broadcast(self) -> None:
+    async def send_changes(self) -> None:
         started = time.monotonic()
         for topic_id, due in self._timers.items():
             if due <= started and (topic := _topic_of(topic_id)):
                 self._timers[topic_id] = started + (topic.refresh_every or 0)
-                self._stale.update(self._subscriptions[topic_id])
+                self._stale.update(self._listeners[topic_id])
         if not self._stale:
             return
         stale, self._stale = self._stale, set()
         try:
             rendered = await threads.run(_render_all, stale)
         except OUTAGES:
-            self._stale |= {it for it in stale if it in self._subscriptions.get(it.topic_id, ())}
+            self._stale |= {it for it in stale if it in self._listeners.get(it.topic_id, ())}
             raise
-        for subscription, result in rendered.items():
-            if subscription not in self._subscriptions.get(subscription.topic_id, ()):
+        for listener, result in rendered.items():
+            if listener not in self._listeners.get(listener.topic_id, ()):
                 continue
             if result is None:
-                self.discard(subscription)
-                await subscription.subscriber.send_json(RELOAD)
+                self.discard(listener)
+                await listener.page.send_json(RELOAD)
             else:
                 parts, new_digest, games = result
-                self._follow_games(subscription, games)
-                await subscription.send(parts, new_digest)
+                self._follow_games(listener, games)
+                await listener.send(parts, new_digest)
         await asyncio.sleep(max(MIN_INTERVAL, min(time.monotonic() - started, 1)))
 
-    def _follow_games(self, subscription: Subscription, games: dict[str, int]) -> None:
-        for game_id in subscription.games.keys() - games.keys():
-            self._by_game[game_id].discard(subscription)
+    def _follow_games(self, listener: Listener, games: dict[str, int]) -> None:
+        for game_id in listener.games.keys() - games.keys():
+            self._by_game[game_id].discard(listener)
             if not self._by_game[game_id]:
                 del self._by_game[game_id]
         for game_id in games:
-            self._by_game.setdefault(game_id, set()).add(subscription)
-        subscription.games = games
+            self._by_game.setdefault(game_id, set()).add(listener)
+        listener.games = games
 
 
 #: The parts, their digest, and the versions of the games that they depend on. None if it was refused.
@@ -198,11 +198,11 @@ def _topic_of(topic_id: str) -> Topic | None:
     return registry.topics.get(topic_id.partition(":")[0])
 
 
-def _render_all(subscriptions: set[Subscription]) -> dict[Subscription, Rendered]:
+def _render_all(listeners: set[Listener]) -> dict[Listener, Rendered]:
     by_topic_id = defaultdict(list)
-    for subscription in subscriptions:
-        by_topic_id[subscription.topic_id].append(subscription)
-    rendered: dict[Subscription, Rendered] = {}
+    for listener in listeners:
+        by_topic_id[listener.topic_id].append(listener)
+    rendered: dict[Listener, Rendered] = {}
     for topic_id, viewers in by_topic_id.items():
         render = _render_player_topic if _is_player_topic(topic_id) else _render
         payers = [viewer.payer for viewer in viewers]
@@ -220,35 +220,35 @@ def _render_all(subscriptions: set[Subscription]) -> dict[Subscription, Rendered
     return rendered
 
 
-def _render(topic_id: str, subscriptions: list[Subscription]) -> dict[Subscription, Rendered]:
+def _render(topic_id: str, listeners: list[Listener]) -> dict[Listener, Rendered]:
     """Loads once, and renders once for each language, or each language and player."""
     topic = _topic_of(topic_id)
     assert topic
     data = topic.load(topic_id.partition(":")[2])
     versions: dict[tuple[str, Player | None], Rendered] = {}
-    rendered: dict[Subscription, Rendered] = dict.fromkeys(subscriptions)
-    for subscription in subscriptions:
-        version = subscription.language, subscription.subscriber.player if topic.is_personal else None
+    rendered: dict[Listener, Rendered] = dict.fromkeys(listeners)
+    for listener in listeners:
+        version = listener.language, listener.page.player if topic.is_personal else None
         with suppress(Refusal):
             if version not in versions:
-                with translation.override(subscription.language):
+                with translation.override(listener.language):
                     parts = topic.render(data, version[1])
                 versions[version] = parts, digest(parts), {}
-            rendered[subscription] = versions[version]
+            rendered[listener] = versions[version]
     return rendered
 
 
-def _render_player_topic(topic_id: str, subscriptions: list[Subscription]) -> dict[Subscription, Rendered]:
-    rendered: dict[Subscription, Rendered] = {}
+def _render_player_topic(topic_id: str, listeners: list[Listener]) -> dict[Listener, Rendered]:
+    rendered: dict[Listener, Rendered] = {}
     current: Player | None = None
-    for subscription in subscriptions:
+    for listener in listeners:
         # A page that outlives a sign-out still holds the former player's token.
-        player = subscription.subscriber.player
+        player = listener.page.player
         if player and topic_id == f"{PLAYER_TOPIC}:{player.pk}":
             # The socket's copy of the player has the name that they had when it connected.
             current = current or Player.objects.filter(pk=player.pk).first() or player
-            topic = PlayerTopic(current, subscription.here)
-            with translation.override(subscription.language):
+            topic = PlayerTopic(current, listener.here)
+            with translation.override(listener.language):
                 parts = topic.render()
-            rendered[subscription] = parts, digest(parts), topic.versions
+            rendered[listener] = parts, digest(parts), topic.versions
     return rendered

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from lobby import conf
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.models import Block, Measure, Player, Standing
 from lobby.moderation.sanctions import Sanctions
 from lobby.play.presence import has_socket
@@ -28,7 +28,7 @@ def ratings_of(kind: str, player_ids: Collection[str]) -> dict[str, int]:
 
 def ask_who_is_viewing(game_ids: Collection[str]) -> None:
     """Each process on which a player is looking at one of these games then sends `game_viewed`."""
-    events.publish(events.Event(viewers_of=list(game_ids)))
+    broadcasts.publish(broadcasts.Broadcast(viewers_of=list(game_ids)))
 
 
 def connected_players(player_ids: Collection[str]) -> set[str]:

@@ -9,7 +9,7 @@ from django.test import override_settings
 from django.test.signals import template_rendered
 
 from lobby import actions
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.engines import client
 from lobby.jobs.registry import all_jobs
 from lobby.play import snapshots
@@ -89,7 +89,7 @@ def crawl(part, clock, **options):
 def _crawlable_site():
     with override_settings(**SETTINGS), pytest.MonkeyPatch.context() as patch:
         patch.setattr(client, "shared_pool", InlinePool)
-        patch.setattr(events, "dispatcher", lambda event: None)
+        patch.setattr(broadcasts, "dispatcher", lambda broadcast: None)
         # The test client would keep a copy of every template's context.
         patch.setattr(template_rendered, "send", lambda **arguments: [])
         # Ids and deals are drawn from a seed, so that every run makes the same requests.

@@ -10,14 +10,14 @@ from lobby.models import Player, is_id
 
 from . import history
 from .models import Entry, Pairing, Ruling, State, Tournament
-from .scoring import SCORES, Encounter, Points, Scores, Standing, plain
+from .scoring import SCORES, Encounter, Placing, Points, Scores, plain
 from .states import Headcount
 
 
 @dataclass(frozen=True)
 class Row:
     entry: Entry
-    standing: Standing
+    standing: Placing
     #: The rank that pages show. It is None before the first round, and for a player who was removed.
     place: int | None
     #: Whether the organiser has corrected one of the entry's results.
@@ -58,7 +58,7 @@ class Overview:
         ]
 
     @cached_property
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[Placing]:
         return self._scores.standings
 
     @cached_property

@@ -15,7 +15,7 @@ from .brackets import Bracket
 from .cross_cells import CellRenderer
 from .models import Entry, Pairing, Ruling, State, Tournament
 from .overview import Overview, Row
-from .scoring import Encounter, Format, Standing
+from .scoring import Encounter, Format, Placing
 
 ARENA_RESULTS_SHOWN = 8
 RULINGS_SHOWN = 8
@@ -158,7 +158,7 @@ class OwnPageData(PageData):
         return neighbourhoods.counted(self) if self.is_behind else self.encounters
 
     @cached_property
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[Placing]:
         return self.score(self._counted).standings
 
     @cached_property

@@ -61,7 +61,7 @@ class Encounter(NamedTuple):
     is_forfeit: bool = False
 
 
-class Standing(NamedTuple):
+class Placing(NamedTuple):
     entrant: int
     #: Shared by those whom no tie-break separates.
     rank: int
@@ -74,7 +74,7 @@ class Standing(NamedTuple):
 
 
 class Scores(NamedTuple):
-    standings: list[Standing]
+    standings: list[Placing]
     #: What each encounter gave its two players.
     points: list[Points]
 
@@ -127,7 +127,7 @@ def score(
         shown = {name: plain(it[0]) for name, it in zip(TIEBREAKS[format], merits[entrant], strict=True)}
         is_on_streak = format == Format.ARENA and streaks[entrant] >= STREAK
         rank = ranks.setdefault(merit(entrant), place)
-        standings.append(Standing(entrant, rank, plain(totals[entrant]), shown, is_on_streak))
+        standings.append(Placing(entrant, rank, plain(totals[entrant]), shown, is_on_streak))
     return Scores(standings, points)
 
 
@@ -147,7 +147,7 @@ def losing_sides(results: Sequence[str], games: int, *, is_first_higher: bool) -
     return [int(is_first_higher)] if len(results) >= games + MOST_DECIDERS else []
 
 
-def _knockout_standings(seeded: Sequence[int], encounters: Sequence[Encounter], games: int) -> list[Standing]:
+def _knockout_standings(seeded: Sequence[int], encounters: Sequence[Encounter], games: int) -> list[Placing]:
     """A round that is won, or a bye, gives one point. Those who went out in the same round share a place."""
     seeds = {entrant: seed for seed, entrant in enumerate(seeded)}
     won: Counter[int] = Counter()
@@ -162,7 +162,7 @@ def _knockout_standings(seeded: Sequence[int], encounters: Sequence[Encounter], 
     merits = {entrant: (won[entrant], entrant not in out) for entrant in seeded}
     ranks: dict[tuple[int, bool], int] = {}
     return [
-        Standing(it, ranks.setdefault(merits[it], place), won[it], {}, is_on_streak=False, is_out=it in out)
+        Placing(it, ranks.setdefault(merits[it], place), won[it], {}, is_on_streak=False, is_out=it in out)
         for place, it in enumerate(sorted(seeded, key=merits.__getitem__, reverse=True), start=1)
     ]
 

@@ -14,7 +14,7 @@ from django.test import Client
 
 from lobby import services
 from lobby.actions.accounts import erase_player
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.extensions import registry
 from lobby.jobs.registry import all_jobs
 from lobby.models import Decision, Game, Player, Report
@@ -196,7 +196,7 @@ async def test_a_lost_event_is_repaired_from_the_database(monkeypatch):
     async with running_site() as site:
         socket = await site.page(socket_url(page, lang="ja"))
         await next_frame(socket, "topic")
-        monkeypatch.setattr(events, "dispatcher", lambda event: None)
+        monkeypatch.setattr(broadcasts, "dispatcher", lambda broadcast: None)
         await sync_to_async(join)("Hello")
         assert "<li>" in (await next_frame(socket, "topic"))["parts"]["standings"]
 
@@ -230,7 +230,7 @@ async def test_the_players_topic_arrives_on_whatever_socket_the_page_has(ann, bo
             in (await next_frame(socket, has_part("player_notices")))["parts"]["player_notices"]
         )
         await socket.disconnect(timeout=TIMEOUT)
-        assert not site.runtime.topics._subscriptions
+        assert not site.runtime.topics._listeners
 
 
 @async_test

@@ -9,7 +9,7 @@ from django.contrib.auth import get_user_model
 from django.test import Client
 
 from lobby.actions.moderation import publish_moderation
-from lobby.core import events
+from lobby.core import broadcasts
 from tests.lobby.players.test_accounts import PASSWORD, sign_in, sign_up
 from tests.support.sockets import TIMEOUT, async_test, next_frame, running_site
 
@@ -65,7 +65,7 @@ async def test_every_open_page_is_signed_out_when_staff_change_the_user(client, 
     async with running_site() as site:
         socket = await site.page(path, client)
         await next_frame(socket, "parts")
-        with patch.object(events, "_dispatch") if is_event_lost else nullcontext():
+        with patch.object(broadcasts, "_dispatch") if is_event_lost else nullcontext():
             await sync_to_async(end)(await get_user_model().objects.aget())
         await site.runtime.connections.apply_moderation()
         while (await socket.receive_output(TIMEOUT))["type"] != "websocket.close":

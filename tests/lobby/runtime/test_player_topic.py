@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from asgiref.sync import sync_to_async
 
-from lobby.core import events
+from lobby.core import broadcasts
 from lobby.models import TopicChange
 from lobby.play import turns
 from tests.support.browsers import Browser, path_of
@@ -71,7 +71,7 @@ async def test_a_turn_whose_event_was_lost_is_found_by_polling(cat, ann):
         page = await open_page(site, cat)
         await sync_to_async(ann.do)(game, "move", move="h8")
         await shows(page, "player_badges", 'data-count="1"')
-        with patch.object(events, "dispatcher", lambda event: None):
+        with patch.object(broadcasts, "dispatcher", lambda event: None):
             await sync_to_async(cat.move)(game, "h9")
         await shows(page, "player_badges", "")
 
@@ -87,7 +87,7 @@ async def test_moves_in_the_game_on_the_page_never_read_the_players_other_games(
             for mover, cell in zip([page, bot] * 2, ["a1", "a2", "a3", "a4"], strict=True):
                 await mover.send_json_to({"action": "move", "move": cell})
                 assert (await next_frame(page, "move"))["move"] == cell
-                await site.runtime.topics.broadcast()
+                await site.runtime.topics.send_changes()
         # The reading for the socket's opening may have come this late.
         assert read.call_count <= 1
         assert site.runtime.topics.game_ids() == set()

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ..scoring import Encounter, Result, Standing
+from ..scoring import Encounter, Placing, Result
 from .seats import FIRST, SECOND, Seats
 
 #: The first moves first. The second is None for a bye.
@@ -25,7 +25,7 @@ class Entrant:
     last_paired: int = -1
 
 
-def histories(standings: Sequence[Standing], encounters: Sequence[Encounter], games: int) -> list[Entrant]:
+def histories(standings: Sequence[Placing], encounters: Sequence[Encounter], games: int) -> list[Entrant]:
     """Return every entrant, the leader first. With two `games` in a pairing, seats balance by themselves."""
     entrants = {it.entrant: Entrant(it.entrant, it.points, place) for place, it in enumerate(standings)}
     for index, it in enumerate(encounters):

@@ -1,6 +1,6 @@
-"""Events that notify every server process of a change.
+"""Broadcasts that notify every server process of a change.
 
-An event says only what to look at, and may be lost: its receiver reads the database, and `lobby.runtime`
+A broadcast says only what to look at, and may be lost: its receiver reads the database, and `lobby.runtime`
 also polls every few seconds.
 """
 
@@ -25,7 +25,7 @@ ANY = 0
 
 
 @dataclass
-class Event:
+class Broadcast:
     #: The version that each changed game now has.
     games: dict[str, int] = field(default_factory=dict)
     #: The lobby's lists changed.
@@ -43,7 +43,7 @@ class Event:
     #: Games for which each process is to say who is looking. See `signals.game_viewed`.
     viewers_of: list[str] = field(default_factory=list)
 
-    def merge(self, later: "Event") -> None:
+    def merge(self, later: "Broadcast") -> None:
         for game_id, version in later.games.items():
             versions = version, self.games.get(game_id, version)
             self.games[game_id] = ANY if ANY in versions else max(versions)
@@ -56,45 +56,47 @@ class Event:
         self.viewers_of += later.viewers_of
 
 
-#: While a server runs in this process: the function that passes an event to its event loop, from any thread.
-dispatcher: Callable[[Event], object] | None = None
+#: The function that passes a broadcast from any thread to the event loop, while this process is a server.
+dispatcher: Callable[[Broadcast], object] | None = None
 _collecting = threading.local()
 
 
-def publish(event: Event) -> None:
-    """Send an event once the transaction commits."""
-    transaction.on_commit(partial(_dispatch, event))
+def publish(broadcast: Broadcast) -> None:
+    """Send a broadcast once the transaction commits."""
+    transaction.on_commit(partial(_dispatch, broadcast))
 
 
 def publish_games(*game_ids: str, lists: bool = False) -> None:
     if game_ids:
-        publish(Event(dict.fromkeys(game_ids, ANY), lists=lists))
+        publish(Broadcast(dict.fromkeys(game_ids, ANY), lists=lists))
 
 
 @contextmanager
-def collecting(collected: Event) -> Iterator[None]:
-    """Merge this thread's events into `collected`, for a caller that then publishes them on the loop."""
-    _collecting.event = collected
+def collecting(collected: Broadcast) -> Iterator[None]:
+    """Merge this thread's broadcasts into `collected`, for a caller that then publishes them on the loop."""
+    _collecting.broadcast = collected
     try:
         yield
     finally:
-        del _collecting.event
+        del _collecting.broadcast
 
 
-async def send(event: Event, sender: str = "", group: str = GROUP) -> None:
+async def send(broadcast: Broadcast, sender: str = "", group: str = GROUP) -> None:
     try:
         if layer := get_channel_layer():
             async with asyncio.timeout(SEND_TIMEOUT):
-                await layer.group_send(group, {"type": "event", "sender": sender, "event": vars(event)})
+                await layer.group_send(
+                    group, {"type": "broadcast", "sender": sender, "broadcast": vars(broadcast)}
+                )
     except Exception as error:
         # The change is committed, so its caller must see success whatever the layer does.
-        logger.warning("An event was lost, so pages will update late: %r", error)
+        logger.warning("A broadcast was lost, so pages will update late: %r", error)
 
 
-def _dispatch(event: Event) -> None:
-    if collected := getattr(_collecting, "event", None):
-        collected.merge(event)
+def _dispatch(broadcast: Broadcast) -> None:
+    if collected := getattr(_collecting, "broadcast", None):
+        collected.merge(broadcast)
     elif dispatcher:
-        dispatcher(event)
+        dispatcher(broadcast)
     else:
-        async_to_sync(send)(event)
+        async_to_sync(send)(broadcast)
