@@ -1,20 +1,19 @@
 """Whether a review faults any move that the site advised, in Gomoku games played on that advice.
 
-    python benchmarks/gomoku_advice.py --openings openings.txt --games 100 --log advice.jsonl
+    python benchmarks/gomoku_advice.py --games 100 --log advice.jsonl
 
-The openings are played under four rules in turn. In one game of three both players take every hint. In the
-others one colour does, against `best`. Evaluations are kept by position, as the site keeps them.
-docs/gomoku-engine.md has the results.
+Each game starts from three to five random stones near the centre, under four rules in turn. In one game of
+three both players take every hint. In the others one colour does, against `best`. Evaluations are kept by
+position, as the site keeps them. docs/gomoku-engine.md has the results.
 """
 
 import argparse
 from collections import Counter, defaultdict
 from functools import partial
-from itertools import islice
 from pathlib import Path
+from random import Random
 
-from gomoku_defences import RULES, best
-from gomoku_match import openings_in
+from gomoku_defences import FIRST_FRESH_SEED, RULES, best
 from result_log import ResultLog
 
 from gomoku.computer import compiler
@@ -22,12 +21,19 @@ from gomoku.judge import judge_with
 from gomoku.lines import evaluate, evaluation_key
 from gomoku.rules import Options, position_after
 from lobby.analysis import Evaluation
+from lobby.notation import Cell
 from lobby.play.reviews import reconcile
 from lobby.rules import Judgement, Played
 
 LONGEST_GAME = 70
 #: The seats that take hints, game by game.
 ADVISED = [(0,), (1,), (0, 1)]
+
+
+def random_opening(seed: int) -> list[str]:
+    """Return three to five random moves in the central seven by seven cells of a 15 by 15 board."""
+    rng = Random(seed)
+    return rng.sample([str(Cell(x, y)) for x in range(4, 11) for y in range(4, 11)], rng.randint(3, 5))
 
 
 def play_and_review(options: Options, opening: list[str], seats: tuple[int, ...], nodes: int) -> Counter[str]:
@@ -59,17 +65,15 @@ def play_and_review(options: Options, opening: list[str], seats: tuple[int, ...]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--openings", type=Path, nargs="+", required=True)
     parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=FIRST_FRESH_SEED)
     parser.add_argument("--nodes", type=int, default=100_000, help="For each move by `best`.")
     parser.add_argument("--log", type=Path, help="A file of results, from which a stopped run goes on.")
     given = parser.parse_args()
     compiler.prepare()
     log, totals = ResultLog(given.log), Counter[str]()
-    # Each opening is played under every rule before the next one is.
-    openings = ((it, rule) for it in openings_in(given.openings) for rule in RULES)
-    for number, (cells, rule) in enumerate(islice(openings, given.games)):
-        opening, seats = [str(cell) for cell in cells], ADVISED[number % len(ADVISED)]
+    for seed in range(given.first_seed, given.first_seed + given.games):
+        opening, rule, seats = random_opening(seed), RULES[seed % len(RULES)], ADVISED[seed % len(ADVISED)]
         game = partial(play_and_review, Options(rule=rule), opening, seats, given.nodes)
         totals.update(log.get(f"{rule} {seats} {given.nodes} {' '.join(opening)}", game))
         print(", ".join(f"{name}: {count}" for name, count in totals.items()), flush=True)

@@ -31,7 +31,7 @@ RULES: list[Rule] = ["freestyle", "exact", "caro", "renju"]
 LEVELS = [computer.easy, partial(computer.medium, seconds=math.inf), partial(computer.hard, seconds=math.inf)]
 LONGEST_GAME = 60
 #: The engine's settings were chosen on games with lower seeds.
-FIRST_FRESH_SEED = 10_000
+FIRST_FRESH_SEED = 20_000
 #: The nodes of a review's usual search.
 REVIEW_NODES = 30_000
 
