@@ -1,4 +1,4 @@
-"""The board: what its template draws, and what a move changes in it."""
+"""Builds the context of the Battleship board's template, and the changes that a move makes to it."""
 
 from typing import Any
 
@@ -54,7 +54,7 @@ def _show_shots(changes: boards.Changes, old: Sea, new: Sea) -> None:
 
 
 def _mark_shots(changes: boards.Changes, old: Sea, new: Sea) -> None:
-    """For shots that sink nothing: only they and those of the turn before change."""
+    """Mark the cells of new shots that sank nothing, and unmark the previous turn's as the latest."""
     owner = new.owner
     wrecked = {name for ship in drawing.wrecks(new.board.view, owner) for name in drawing.cells_of(ship)}
     marks = {

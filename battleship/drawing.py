@@ -27,7 +27,7 @@ class ShipClass(NamedTuple):
 
 @cache
 def hull(length: int) -> dict[str, str]:
-    """The paths of a ship that lies across, from the origin, in cells."""
+    """Return the SVG paths of a horizontal ship that starts at the origin. The unit is one cell."""
     outline = f"M.3 .2H{length - 0.55:.2f}q.32 .04 .47 .3q-.15 .26-.47 .3H.3q-.18 0-.18-.3t.18-.3z"
     cabins = "".join(f"M{n}.32 .39h.28v.22h-.28z" for n in range(length))
     return {"outline": outline, "cabins": cabins}
@@ -47,7 +47,7 @@ def known_ships(view: View, owner: int) -> Fleet:
 
 
 def cell_marks(board: Board, owner: int) -> dict[str, str]:
-    """What is known of the cells of a sea, by their names."""
+    """Return the mark of each cell of `owner`'s sea that the viewer knows about, by the cell's name."""
     view, sunk = board.view, wrecks(board.view, owner)
     known = dict.fromkeys(_cells(known_ships(view, owner)), "ship")
     if not board.options.touching:

@@ -1,4 +1,4 @@
-"""The review of a move, by what its player could know when making it. It runs in a worker."""
+"""Judges a Battleship move by what its player could know when making it. It runs in an engine worker."""
 
 import math
 from collections import Counter
@@ -12,13 +12,17 @@ from .computer.target_grid import TargetGrid
 from .rules import Options, Position, Side, View
 from .ships import open_cells
 
-#: The least share of the best chance that earns each verdict. The first allows for the noise of sampling.
+#: The share of the best chance of a hit that earns `best` and `good`. `BEST` allows for sampling noise.
 BEST, GOOD = 0.95, 0.6
 CERTAIN = 0.9999
 
 
 def judge(options: Options, moves: list[Played], index: int) -> Judgement:
-    """A shot's notes count hits: those made, and those to be expected of it and of the best aim."""
+    """Judge `moves[index]`.
+
+    A shot's notes have each cell's chance in percent (`heat`), the hits that it made (`hits`), and the hits
+    to be expected of it (`aimed`) and of the best shot (`most`).
+    """
     before, (seat, move) = replay(options, moves[:index]), moves[index]
     assert isinstance(before, Position)
     if before.in_setup():
@@ -60,14 +64,14 @@ def hint(options: Options, view: View, seat: int, rng: Random) -> str:
 
 
 def _survey(grid: TargetGrid, count: int) -> tuple[dict[Cell, float], list[Cell]]:
-    """Return the chance of a hit on each cell, and the best shots. One grid always gives the same."""
+    """Return the chance of a hit on each cell, and the best shots. Equal grids give equal results."""
     from .computer import aiming
 
     return aiming.survey(grid, count, Random(len(grid.open)))
 
 
 def certain_winner(position: Position) -> int | None:
-    """The seat that wins even if every shot left to the other is a hit."""
+    """Return the seat that wins even if every shot left to the other is a hit, or None."""
     if outcome := position.outcome():
         return outcome.winner
     options, sides = position.options, position.sides
@@ -81,14 +85,14 @@ def certain_winner(position: Position) -> int | None:
 
 
 def standing(position: Position) -> float:
-    """From 1, won for seat 0, to -1. Only a certain result reaches either."""
+    """Return seat 0's standing, from 1 (won) to -1 (lost). Only a certain result reaches either end."""
     if (winner := certain_winner(position)) is not None:
         return -1.0 if winner else 1.0
     return 0.0 if position.outcome() else 0.95 * _lead(position)
 
 
 def _lead(position: Position) -> float:
-    """Seat 0's lead in the race, against the luck that is still to come."""
+    """Return seat 0's lead, from -1 to 1. The same lead counts for less while many shots remain."""
     options, (first, second) = position.options, position.sides
     if options.shots:
         left = 2 * options.shots - len(first.shots) - len(second.shots)
@@ -101,7 +105,10 @@ def _lead(position: Position) -> float:
 
 
 def _shots_to_sink(options: Options, side: Side) -> float:
-    """A rough guess. With launches alone it is exact: the last of n hides behind n/(n+1) of the water."""
+    """Estimate how many more shots will sink a side's fleet.
+
+    The estimate is exact for n ships of one cell, the last of which is found after n/(n+1) of the water.
+    """
     unhit = sum(options.fleet) - side.hits
     water = len(open_cells(options.size, side.shots, side.sunk, touching=options.touching)) - unhit
     hidden = Counter(ship.length for ship in side.fleet if ship.cells.isdisjoint(side.shots))

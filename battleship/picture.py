@@ -1,4 +1,4 @@
-"""Both seas as a file to save, and as a sketch."""
+"""Draws both seas of a Battleship game, as an SVG file to save and as a sketch."""
 
 from django.template.loader import render_to_string
 
@@ -45,7 +45,7 @@ def draw(board: Board) -> str:
 
 
 def sketch(board: Board) -> Sketch:
-    """Only shots are drawn, and never a ship that is afloat."""
+    """Return a sketch of the shots and the sunken ships. It never shows a ship that is afloat."""
     size = board.options.size
     shapes: list[sketches.Shape] = []
     for owner in (0, 1):

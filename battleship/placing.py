@@ -1,4 +1,4 @@
-"""Finding room for a fleet: whether there is any, and a placement at random."""
+"""Finds out whether a fleet fits on a grid, and places a fleet at random."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -8,22 +8,22 @@ from lobby.notation import Cell
 
 from .ships import Fleet, Ship, in_order, places
 
-#: Each bounds the work spent on one fleet.
+#: These three limits bound the work that is spent on placing one fleet.
 UNIFORM_TRIES = 400
 GREEDY_TRIES = 40
 SEARCH_STEPS = 25000
-#: A fleet that covers no more of the grid than this always fits, and `pack` finds how almost at once.
+#: A fleet that covers at most this share of the grid always fits, and `pack` places it almost at once.
 CROWDED_ABOVE = 0.55
 
 
 def is_crowded(size: int, lengths: Sequence[int], touching: bool) -> bool:
-    """Whether placing the fleet may take a long search, which belongs in an engine worker."""
+    """Return whether placing the fleet may take a long search, which belongs in an engine worker."""
     gap = 0 if touching else 1
     return sum((length + gap) * (1 + gap) for length in lengths) > CROWDED_ABOVE * (size + gap) ** 2
 
 
 def at_random(size: int, lengths: Sequence[int], touching: bool, rng: Random) -> Fleet:
-    """A placement of a fleet that fits. Every one is equally likely, unless the sea is crowded."""
+    """Place a fleet that is known to fit. Every placement is equally likely, unless the grid is crowded."""
     longest_first = tuple(sorted(lengths, reverse=True))
     for attempt in range(UNIFORM_TRIES + GREEDY_TRIES):
         if fleet := _scatter(size, longest_first, touching, rng, greedy=attempt >= UNIFORM_TRIES):
@@ -35,13 +35,16 @@ def at_random(size: int, lengths: Sequence[int], touching: bool, rng: Random) ->
 
 
 def random_fleet(size: int, lengths: Sequence[int], touching: bool) -> Fleet:
-    """`at_random` as a job for a worker, to which a `SystemRandom` cannot be sent."""
+    """Place a fleet with the system's randomness.
+
+    This is for workers, which cannot be sent a `SystemRandom`.
+    """
     return at_random(size, lengths, touching, SystemRandom())
 
 
 @lru_cache(maxsize=1024)
 def pack(size: int, longest_first: tuple[int, ...], touching: bool) -> Fleet | None:
-    """A tight placement, or None if there is none.
+    """Return a tight placement of the fleet, or None if the search finds none.
 
     Ships that may not touch are packed as blocks with a strip of water along two sides, into a square one
     cell larger. The square fills from the top, so what is used of it is one depth for each column.
@@ -78,7 +81,7 @@ def pack(size: int, longest_first: tuple[int, ...], touching: bool) -> Fleet | N
 
 
 def _lowest_stretch(depths: tuple[int, ...]) -> tuple[int, int]:
-    """The first column and the width of the shallowest flat segment."""
+    """Return the first column and the width of the first run of columns that have the least depth."""
     start = end = depths.index(min(depths))
     while end < len(depths) and depths[end] == depths[start]:
         end += 1
@@ -97,7 +100,11 @@ def _choices(lengths: tuple[int, ...]) -> Iterator[tuple[int, bool]]:
 
 
 def _scatter(size: int, lengths: Sequence[int], touching: bool, rng: Random, *, greedy: bool) -> Fleet | None:
-    """One try. Starting over at the first clash favours no placement; `greedy` steps around it instead."""
+    """Try once to place the ships at random, and return None if that fails.
+
+    Giving up at the first clash favours no placement. With `greedy`, each ship is drawn from the free places
+    instead, which fails less often.
+    """
     ships: list[Ship] = []
     taken: set[Cell] = set()
     for length in lengths:
@@ -112,7 +119,7 @@ def _scatter(size: int, lengths: Sequence[int], touching: bool, rng: Random, *, 
 
 
 def _shuffled(fleet: Fleet, size: int, touching: bool, rng: Random) -> Fleet:
-    """A tight placement turned or mirrored, with each ship then moved to any place that is free."""
+    """Return a tight placement rotated or mirrored at random, with ships then moved to random free places."""
     flip_x, flip_y, transpose = (rng.random() < 0.5 for _axis in range(3))
 
     def turned(cell: Cell) -> Cell:

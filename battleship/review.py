@@ -25,9 +25,9 @@ class Totals(NamedTuple):
     name: str
     shots: int
     hits: int
-    #: The sum of the shots' chances.
+    #: The hits that were to be expected, which is the sum of the shots' chances.
     expected: float
-    #: That sum, as a percentage of what the best shots would have had.
+    #: `expected`, as a percentage of what the best shots would have had.
     accuracy: int | None
 
     @property
@@ -60,7 +60,7 @@ def context(board: Board) -> dict[str, Any]:
 
 
 def summary(board: Board) -> str | None:
-    """Who aimed better and who was luckier. None after a blunder, which the lobby's sentence explains."""
+    """Say who aimed better and who was luckier, or return None after a blunder, which the lobby explains."""
     if board.review[-1].verdict == "blunder":
         return None
     first, second = (_totals(board, seat) for seat in (0, 1))

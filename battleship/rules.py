@@ -1,4 +1,7 @@
-"""The rules of Battleship. Each seat's first move is its whole fleet, and every later one is fire."""
+"""The rules of Battleship.
+
+Each seat's first move is its whole fleet, and each later one a shot or a salvo.
+"""
 
 import hashlib
 from collections.abc import Mapping
@@ -16,7 +19,7 @@ from .placing import is_crowded, pack
 from .ships import Fleet, Ship, open_cells, read_fleet, read_ships, ship_by_cell, spell
 
 Result = Literal["water", "hit", "sunk"]
-#: A validation context.
+#: The validation context in which `Options` skips a long search for whether the fleet fits.
 _WITHOUT_SEARCH = object()
 
 
@@ -66,7 +69,11 @@ class Shot:
 
 @dataclass(frozen=True)
 class View:
-    """Each list is by seat: the shots that it fired, and its own ships that have sunk."""
+    """What one viewer may know of a game.
+
+    Each list is indexed by seat. `shots` has the shots that the seat fired, and `sunk` has the seat's own
+    ships that have sunk.
+    """
 
     placed: list[bool]
     fleets: list[str | None]
@@ -130,16 +137,16 @@ class Position(rules.Position):
     shooter: int = 0
     #: Whether the shooter's turn has begun, and goes on because of a hit.
     has_hit: bool = False
-    #: Seat 1's ships afloat when the round began. Those sunk since then still fire in its salvo.
+    #: The size of seat 1's salvo: its ships afloat when the round began, though some may have sunk since.
     second_salvo: int = 0
 
     def read(self, text: str) -> str:
-        # Shots are spelled like a fleet of launches, so one reading serves for both.
+        # A list of shots is spelled like a fleet of one-cell ships, so one parser reads both.
         ships = read_ships(plain(text))
         if ships is None:
             raise self._unreadable()
         # A salvo keeps its order, which decides the shot that is answered "sunk". With a fleet of
-        # launches it decides nothing, and the same words may be that fleet.
+        # one-cell ships the order decides nothing, and the same text may be that fleet.
         if all(ship.length == 1 for ship in ships) and max(self.options.fleet) > 1:
             return " ".join(map(str, ships))
         return spell(ships)
@@ -153,7 +160,7 @@ class Position(rules.Position):
         return (self.shooter,)
 
     def shots_due(self) -> int:
-        """How many cells the shooter's move must name."""
+        """Return how many cells the shooter's move must name."""
         if self.options.volley != "salvo":
             return 1
         target = self.sides[1 - self.shooter]
@@ -193,7 +200,7 @@ class Position(rules.Position):
         return self.sides[1 - seat].is_lost
 
     def salted(self, seat: int, salt: str) -> Self:
-        """This position with the salt of a seat's commitment, which is drawn when its fleet is stored."""
+        """Return this position with the salt of a seat's commitment, drawn when its fleet was stored."""
         return self._with(seat, replace(self.sides[seat], salt=salt))
 
     def view(self, viewer: int | None, *, over: bool) -> View:
@@ -211,7 +218,7 @@ class Position(rules.Position):
         )
 
     def _aimed_at(self, move: str) -> list[Cell]:
-        """The cells of a legal move.
+        """Return the cells that a move fires at, or raise a `Refusal` if the move is illegal.
 
         A salvo is judged whole, on what was known before it. To refuse a shot for lying beside a ship that
         the same salvo sinks would give that ship away for nothing.
@@ -252,7 +259,7 @@ class Position(rules.Position):
         return replace(self, sides=(self.sides[0], side) if seat else (side, self.sides[1]))
 
 
-# Every viewer's view holds these again at every move.
+# These are cached because every viewer's view spells the same ships again at every move.
 _spelled = lru_cache(maxsize=4096)(spell)
 _name = cache(Ship.__str__)
 

@@ -1,4 +1,4 @@
-"""One seat's sea as one viewer sees it, piece by piece. `sea.html` puts the pieces together."""
+"""One seat's sea as one viewer sees it. `Sea` renders the parts, and `sea.html` puts them together."""
 
 from functools import cache
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class Sea:
         self.latest_turn = self.shots[len(self.shots) - board.view.latest[1 - owner] :]
 
     def marks(self) -> dict[str, str]:
-        """By cell name, for the cells of which something is known."""
+        """Return the marks of the cells that the viewer knows, with `last` added for the latest turn."""
         marks = drawing.cell_marks(self.board, self.owner)
         for shot in self.latest_turn:
             marks[shot.at] += " last"
@@ -82,7 +82,7 @@ class Sea:
         return _("Hits: %(hits)s. Shots left: %(left)s.") % counts
 
     def damage(self) -> str:
-        """The state of each ship, for a screen reader."""
+        """Return the state of each ship, for a screen reader."""
         struck, states = {shot.at for shot in self.shots}, []
         for ship in drawing.known_ships(self.board.view, self.owner):
             state = f"{wording.ship_name(ship.length)} {ship}"

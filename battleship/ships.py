@@ -11,7 +11,7 @@ _DASH = re.compile(r"\s*-\s*")
 
 
 class Ship(NamedTuple):
-    """From its top or left end to the other. One that a player typed may be crooked or off the grid."""
+    """A ship, from its top or left end (`bow`) to the other. A typed one may be diagonal or off the grid."""
 
     bow: Cell
     stern: Cell
@@ -47,11 +47,11 @@ class Ship(NamedTuple):
 
     @property
     def with_margin(self) -> frozenset[Cell]:
-        """Its cells and all that touch them, whether on the grid or not."""
+        """The ship's cells and all cells that touch them, including those off the grid."""
         return _block(self.bow.moved(-1, -1), self.stern.moved(1, 1))
 
     def room(self, *, touching: bool) -> frozenset[Cell]:
-        """Where no other ship may be."""
+        """Return the cells on which no other ship may lie."""
         return self.cells if touching else self.with_margin
 
     def __str__(self) -> str:
@@ -63,7 +63,7 @@ Fleet = tuple[Ship, ...]
 
 @lru_cache(maxsize=2048)
 def read_ships(text: str) -> tuple[Ship, ...] | None:
-    """The ships that plain text names, as it orders them, or None if some word is not a ship."""
+    """Return the ships that normalised text names, in its order, or None if some word is not a ship."""
     found = [Ship.read(word) for word in _DASH.sub("-", text).replace(",", " ").split()]
     ships = tuple(ship for ship in found if ship is not None)
     return ships if ships and len(ships) == len(found) else None
@@ -89,7 +89,7 @@ def ship_by_cell(fleet: Fleet) -> Mapping[Cell, Ship]:
 
 
 def open_cells(size: int, shot: Container[Cell], sunk: Fleet, *, touching: bool) -> list[Cell]:
-    """The cells that may still be fired at."""
+    """Return the cells that may still be fired at."""
     settled = {cell for ship in sunk for cell in ship.room(touching=touching)}
     return [cell for cell in _grid(size) if cell not in shot and cell not in settled]
 
@@ -101,7 +101,7 @@ def _grid(size: int) -> list[Cell]:
 
 @cache
 def places(size: int, length: int) -> tuple[Ship, ...]:
-    """Everywhere that a ship of this length can lie on an empty grid."""
+    """Return every way in which a ship of this length can lie on an empty grid."""
     ships = {Ship.at(bow, length, across=across) for bow in Cell.grid(size) for across in (True, False)}
     return tuple(sorted(ship for ship in ships if ship.is_on(size)))
 

@@ -57,7 +57,7 @@ def hit_count(shots: Sequence[Shot]) -> str:
 
 
 def volley(board: Board, seat: int, shots: list[Shot]) -> str:
-    """One move in full, for a screen reader."""
+    """Describe every shot of one move and its answer, for a screen reader."""
     facts = {"name": board.names[seat], "shots": " ".join(f"{shot.at}: {answer(shot)}" for shot in shots)}
     return (_("You fired at %(shots)s") if seat == board.you else _("%(name)s fired at %(shots)s")) % facts
 

@@ -1,4 +1,4 @@
-"""How many shots each Battleship level needs to sink a fleet, and how long it takes over one.
+"""Measures how many shots each Battleship level needs to sink a fleet, and its time for one shot.
 
     python benchmarks/battleship_shots.py [--games 2000] [--presets five apart] [--fleets edges] ...
 
@@ -39,7 +39,7 @@ def blind(options: Options, view: View, seat: int, rng: Random) -> str:
 
 
 def uniform(options: Options, rng: Random) -> Fleet:
-    """Drawn here, by plain rejection, so that the computer's own placing has a baseline."""
+    """Draw a fleet by plain rejection sampling, as a baseline for the computer's own placing."""
     while True:
         ships = [rng.choice(places(options.size, length)) for length in options.fleet]
         if _is_legal(ships, touching=options.touching):
@@ -47,7 +47,7 @@ def uniform(options: Options, rng: Random) -> Fleet:
 
 
 def edges(options: Options, rng: Random) -> Fleet:
-    """Each ship reaches the edge of the grid four times in five."""
+    """Draw a fleet in which each ship reaches the edge of the grid four times in five."""
     rim = {0, options.size - 1}
 
     def draw(length: int) -> Ship:
@@ -62,7 +62,7 @@ def edges(options: Options, rng: Random) -> Fleet:
 
 
 def spaced(options: Options, rng: Random) -> Fleet:
-    """No two ships touch, whether or not they may."""
+    """Draw a fleet in which no two ships touch, even if the options allow it."""
     return at_random(options.size, options.fleet, False, rng)
 
 
@@ -77,7 +77,7 @@ FLEETS: dict[str, Placer] = {placer.__name__: placer for placer in (uniform, edg
 
 
 def sink(options: Options, fleet: Fleet, shoot: Shooter, rng: Random, times: list[float]) -> Counter[str]:
-    """Shots and moves until the fleet has sunk. Nobody fires back, so a salvo never shrinks."""
+    """Count the shots and moves that sink a fleet. Nobody fires back, so a salvo never shrinks."""
     target, spent = Side(fleet), Counter[str]()
     while not target.is_lost:
         view = Position(options, (Side(fleet), target)).view(0, over=False)

@@ -1,4 +1,4 @@
-"""Whether a review faults any move that the site advised, in Gomoku games played on that advice.
+"""Measures whether a review faults any move that the site advised, in Gomoku games played on that advice.
 
     python benchmarks/gomoku_advice.py --games 100 --log advice.jsonl
 
@@ -37,7 +37,10 @@ def random_opening(seed: int) -> list[str]:
 
 
 def play_and_review(options: Options, opening: list[str], seats: tuple[int, ...], nodes: int) -> Counter[str]:
-    """Return the counts of one game. The moves of the opening itself are not judged."""
+    """Play and review a game in which `seats` take every hint, and count its moves and faults.
+
+    The moves of the opening are not judged.
+    """
     kept: defaultdict[str, Evaluation] = defaultdict(Evaluation)
     position = position_after(options, opening)
     while not position.outcome() and position.placed < LONGEST_GAME:

@@ -1,4 +1,4 @@
-"""How often the review of a lost Gomoku game names the move that lost it, and whether its defence holds.
+"""Measures how often a lost Gomoku game's review names the losing move, and whether its defence holds.
 
     python benchmarks/gomoku_defences.py --games 200 --log defences.jsonl
 

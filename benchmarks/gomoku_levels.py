@@ -1,4 +1,4 @@
-"""Each Gomoku level against the one below, as `gomoku_match.py` would play them but in one process.
+"""Plays each Gomoku level against the one below it, as `gomoku_match.py` would, but in one process.
 
     python benchmarks/gomoku_levels.py --openings openings.txt
 

@@ -27,9 +27,9 @@ from lobby.notation import Cell
 from lobby.rules import Refusal
 
 SIZE = 15
-#: As `INFO rule` numbers them.
+#: The number that the protocol's `INFO rule` has for each rule.
 RULES = {"freestyle": 0, "exact": 1, "renju": 4, "caro": 8, "caro_exact": 9}
-#: Seconds to start in, which may include compiling, and beyond its time before an engine is given up on.
+#: The seconds that an engine has to start and compile, and by which a move may be late before it forfeits.
 START_TIMEOUT, MOVE_GRACE = 120, 30
 #: Seconds that an engine is left alone after it answers. Rapfi drops a command that follows at once.
 COMMAND_GAP = 0.03
@@ -41,7 +41,7 @@ class ForfeitError(Exception):
 
 
 class Brain:
-    """An engine's process, for one game: so nothing that it learns helps it in the next."""
+    """An engine's process. It plays one game only, so that nothing it learns helps it in the next."""
 
     def __init__(self, command: str, options: Options, milliseconds: int, times: list[float]) -> None:
         self.options = options
@@ -114,7 +114,7 @@ class Brain:
 
 
 def openings_in(files: Sequence[Path], size: int = SIZE) -> Iterator[list[Cell]]:
-    """All of them, and then all again in each of the board's symmetries, without end."""
+    """Yield the files' openings, then all of them again in each of the board's symmetries, without end."""
     lines = [line for file in files for line in file.read_text().splitlines() if line.strip()]
     if not lines:
         raise SystemExit("The openings files are empty.")
@@ -127,7 +127,7 @@ def openings_in(files: Sequence[Path], size: int = SIZE) -> Iterator[list[Cell]]
 
 
 def play(black: Brain, white: Brain, opening: list[Cell]) -> tuple[int | None, str]:
-    """The colour that won, if any, and the game's moves or the reason for a forfeit."""
+    """Play a game. Return the colour that won, if any, and the moves or the reason for a forfeit."""
     cells, brains = list(opening), (black, white)
     position = position_after(black.options, map(str, cells))
     colour = 0
@@ -144,7 +144,7 @@ def play(black: Brain, white: Brain, opening: list[Cell]) -> tuple[int | None, s
 
 
 def interval(score: float, games: int) -> tuple[float, float]:
-    """Wilson's, at 95%, with a draw as half a win. Unlike the normal one it holds near 0 and 100%."""
+    """Return a score's 95% Wilson interval, which holds near 0 and 100% where the normal one does not."""
     spread = 1.96**2 / games
     half = math.sqrt(spread * score * (1 - score) + spread**2 / 4)
     return (score + spread / 2 - half) / (1 + spread), (score + spread / 2 + half) / (1 + spread)

@@ -1,4 +1,4 @@
-"""How many nodes a second the Gomoku engine searches, compiled and not.
+"""Measures how many nodes a second the Gomoku engine searches, compiled and uncompiled.
 
     python benchmarks/gomoku_speed.py
 
@@ -24,7 +24,7 @@ Stones = list[tuple[Cell, int]]
 
 
 def positions(engine: Engine, rng: Random) -> Iterator[Stones]:
-    """Undecided ones from the middle of games at `hard`."""
+    """Yield undecided positions from the middle of games that the level `hard` plays against itself."""
     while True:
         engine.set_up([])
         for number in range(rng.randint(8, 30)):
@@ -36,7 +36,7 @@ def positions(engine: Engine, rng: Random) -> Iterator[Stones]:
 
 
 def speed(engine: Engine, boards: list[Stones], nodes: int) -> float:
-    """By the processor's time, so that other work on the machine counts for little."""
+    """Return the nodes searched in a second of CPU time, so that other work on the machine matters little."""
     searched, started = 0, time.process_time()
     for stones in boards:
         engine.set_up(stones)

@@ -43,7 +43,7 @@ class System(NamedTuple):
 class Figures(NamedTuple):
     #: The median number of games after which a rating was first settled.
     games_to_settle: float
-    #: At that moment, in points: the root mean square error, and the standard deviation that is stored.
+    #: When a rating first settles, in points: its root mean square error, and its stored standard deviation.
     error: float
     deviation: float
     #: The share of ratings at the end whose error is within two stored deviations.
@@ -64,7 +64,10 @@ BASELINE = System(_default_gamma, lambda player: player.games >= 10)
 
 
 def play(one: Player, other: Player, rng: random.Random) -> int | None:
-    """The winner's seat. Draws take equally from both sides, so the expected score stays Elo's."""
+    """Return the winner's seat, or None for a draw.
+
+    Draws take equally from both sides' chances, so the expected score stays Elo's.
+    """
     expected = 1 / (1 + 10 ** ((other.strength - one.strength) / 400))
     drawn, luck = 4 * DRAWS * expected * (1 - expected), rng.random()
     return None if abs(luck - expected) < drawn / 2 else int(luck > expected)

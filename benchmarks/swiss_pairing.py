@@ -46,7 +46,7 @@ def old_pairer() -> Pairer:
 
 
 def speed() -> None:
-    """Both pair the same rounds, and are timed in CPU seconds."""
+    """Time the present pairing and version 0.2's on the same rounds, in CPU seconds."""
     pairers = {"0.2": old_pairer(), "now": pair_now}
     for size, rounds, is_steady, events in [(256, 9, True, 3), (32, 30, False, 1), (12, 11, False, 10)]:
         seconds: dict[str, list[float]] = {name: [] for name in pairers}

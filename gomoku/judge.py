@@ -1,4 +1,4 @@
-"""The judgement of one move. It runs in a worker, so only that imports numpy and numba."""
+"""Judges one Gomoku move. The engine is imported late, so that only workers load numpy and numba."""
 
 from lobby.analysis import Evaluation
 from lobby.rules import Judgement, Played

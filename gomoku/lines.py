@@ -1,4 +1,4 @@
-"""The best moves of a position. It runs in a worker, so only that imports numpy and numba."""
+"""Finds a position's best moves. The engine is imported late, so that only workers load numpy and numba."""
 
 from lobby.analysis import SHOWN_LINES, Evaluation, Line
 

@@ -17,18 +17,18 @@ class OfferCell(NamedTuple):
     """A cell of the grid on which black ticks the fifth moves to offer."""
 
     name: str
-    #: Those of a stone. An empty cell has neither.
+    #: The mark and the label of the cell. Only a cell with a stone has a mark.
     mark: str
     label: str
-    #: The cells that may not be offered with it, with spaces between.
+    #: The cells that may not be offered together with this one, separated by spaces.
     twins: str
     is_ticked: bool
-    #: It is ticked, and so is one of its twins.
+    #: Whether this cell and one of its twins are both ticked.
     clashes: bool
 
 
 def context(board: Board, marks: Mapping[str, str], labels: Mapping[str, str]) -> dict[str, Any]:
-    """The figures are text, so that no language writes 7,5."""
+    """Return the template's context for an opening. Numbers are text, so that no locale writes 7.5 as 7,5."""
     view = board.view
     if board.options.rule != "renju" or board.options.size != RENJU_SIZE:
         return {}
@@ -54,7 +54,7 @@ def context(board: Board, marks: Mapping[str, str], labels: Mapping[str, str]) -
 
 
 def title(board: Board) -> str:
-    """The name of the opening, if the first three stones make one of the 26."""
+    """Return the line that names the opening, or "" unless the first three stones make one of the 26."""
     name = openings.name_of([Cell.named(it) for it in stones_in(board.view.moves[:5])])
     if name is None or board.options.size != RENJU_SIZE:
         return ""

@@ -16,7 +16,7 @@ Action = Literal["stone", "colour", "swap", "declare", "offer", "pick", "pass"]
 RENJU_OPENINGS: tuple[Opening, ...] = ("taraguchi10", "soosyrv8")
 RENJU_SIZE = 15
 CENTRE = Cell(RENJU_SIZE // 2, RENJU_SIZE // 2)
-#: In swap2: the stones that seat 0 places, and the stones after which seat 0 must choose a colour.
+#: The stones in swap2's first proposal, and in the longer one after which seat 0 chooses a colour.
 PROPOSAL, COUNTER_PROPOSAL = 3, 5
 TARAGUCHI_FIFTHS, MOST_DECLARED = 10, 8
 #: With this many stones down, every opening is over.
@@ -37,7 +37,7 @@ class Step(NamedTuple):
 
 
 def swap2_step(placed: int) -> Step:
-    """The step before a colour has been chosen."""
+    """Return what swap2 asks for next, while no colour has been chosen."""
     if placed == COUNTER_PROPOSAL:
         return Step(BLACK, ("colour",))
     if placed == PROPOSAL:
@@ -46,7 +46,7 @@ def swap2_step(placed: int) -> Step:
 
 
 def taraguchi_step(placed: int, moves: Sequence[str]) -> Step:
-    """The step while fewer than six stones are down."""
+    """Return what Taraguchi-10 asks for next, while fewer than six stones are down."""
     if offered_in(moves):
         return Step(WHITE, ("pick",) if placed == 4 else ("stone",))
     square = 2 * placed + 1 if placed < 5 else None
@@ -58,7 +58,7 @@ def taraguchi_step(placed: int, moves: Sequence[str]) -> Step:
 
 
 def soosyrv_step(placed: int, moves: Sequence[str]) -> Step:
-    """The step while fewer than six stones are down."""
+    """Return what Soosõrv-8 asks for next, while fewer than six stones are down."""
     if placed < 3:
         return Step(BLACK, ("stone",), 2 * placed + 1)
     if offered_in(moves):
@@ -72,7 +72,7 @@ def soosyrv_step(placed: int, moves: Sequence[str]) -> Step:
 
 
 def offered_in(moves: Sequence[str]) -> list[str]:
-    """The fifth moves that were offered, if any were."""
+    """Return the fifth moves that were offered in these moves, or an empty list."""
     return _words_after("offer", moves)
 
 
@@ -81,7 +81,7 @@ def is_in_square(cell: Cell, square: int) -> bool:
 
 
 def twins(stones: Sequence[Cell], cell: Cell) -> set[Cell]:
-    """The other cells where a black stone would give the same position, reflected or rotated.
+    """Return the other cells where a black stone would give the same position, reflected or rotated.
 
     `stones` alternate from black. As in RIF's tournaments only their shape counts, so the axis need not pass
     through the centre of the board.
@@ -95,7 +95,7 @@ def twins(stones: Sequence[Cell], cell: Cell) -> set[Cell]:
 
 
 def name_of(stones: Sequence[Cell]) -> str | None:
-    """The untranslated name of the opening that the first three stones make, in any orientation."""
+    """Return the untranslated name of the opening that the first three stones make, in any orientation."""
     if len(stones) < 3 or stones[0] != CENTRE:
         return None
     for symmetry in _SYMMETRIES:
@@ -110,7 +110,7 @@ def _words_after(keyword: str, moves: Sequence[str]) -> list[str]:
 
 
 def _transforms(stones: Collection[Cell]) -> Iterator[Callable[[Cell], Cell]]:
-    """The eight reflections and rotations, each shifted to keep the bottom left corner of the stones."""
+    """Yield the eight reflections and rotations, each shifted to keep the stones' bottom left corner."""
     left, bottom = map(min, zip(*stones, strict=True))
     for symmetry in _SYMMETRIES:
         x, y = map(min, zip(*(symmetry(*stone) for stone in stones), strict=True))
@@ -132,7 +132,7 @@ _SYMMETRIES: tuple[Callable[[int, int], tuple[int, int]], ...] = (
     lambda x, y: (-y, -x),
 )
 
-#: By the second and third stones, after h8. D is for direct and I for indirect.
+#: The openings' names, by their second and third stones after h8. D is for direct and I for indirect.
 NAMES = {
     "h9 h10": gettext_noop("Kansei (D1)"),
     "h9 i10": gettext_noop("Keigetsu (D2)"),

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from .grid import BLACK, EMPTY, Grid
 
 Foul = Literal["overline", "double_four", "double_three"]
-#: A five through a point ends within four steps of it, and the fifth tells it from an overline.
+#: The index of a line's middle point. A five through it ends within 4 steps, and step 5 shows an overline.
 MIDDLE = 5
 
 
@@ -21,7 +21,7 @@ class Shape(NamedTuple):
 
 
 def foul(grid: Grid, point: int, *, released_rule: bool = False) -> Foul | None:
-    """Why black may not play this empty point, or None if black may.
+    """Return why black may not play this empty point, or None if black may.
 
     By RIF's definition, a three can become a straight four without making five at the same time.
     Version 0.1 lacked that condition, and `released_rule` judges as it did, to replay its games.
@@ -48,7 +48,7 @@ def foul(grid: Grid, point: int, *, released_rule: bool = False) -> Foul | None:
 
 
 def fouls(grid: Grid) -> dict[int, Foul]:
-    """Every forbidden point. Any foul needs four black stones within four steps, so few points are tried."""
+    """Return every forbidden point. A foul needs four black stones within four steps, so few are tried."""
     offsets = [far * step for step in grid.steps for far in range(1 - MIDDLE, MIDDLE) if far]
     black = [point for point, stone in enumerate(grid.points) if stone == BLACK]
     near = Counter(point + offset for point in black for offset in offsets)
@@ -75,12 +75,12 @@ def _shape(around: bytes) -> Shape:
 
 
 def _five_makers(line: bytes) -> list[int]:
-    """The empty places that would make exactly five through the middle."""
+    """Return the empty places that would make exactly five through the middle."""
     return [at for at in range(1, 2 * MIDDLE) if line[at] == EMPTY and _run(_with_black(line, at)) == 5]
 
 
 def _is_straight(five_makers: list[int]) -> bool:
-    """Whether they are the two ends of the same four stones."""
+    """Return whether the places that make five are the two ends of the same four stones."""
     return len(five_makers) == 2 and five_makers[1] - five_makers[0] == 5
 
 

@@ -94,7 +94,7 @@ class View:
     #: Cells, and the moves that are not stones, such as `white`, `swap` and `pass`.
     moves: list[str]
     line: list[str]
-    #: By seat, as they stand now. None until swap2's choice.
+    #: Each seat's present colour. It is None until swap2's choice.
     colours: list[str] | None
     #: Under renju, while black is to move: the forbidden cells, and why each is.
     forbidden: list[str]
@@ -124,7 +124,7 @@ class Position(rules.Position):
 
     @property
     def colour(self) -> int:
-        """Of the next stone."""
+        """The colour of the next stone."""
         return (self.placed + self.passes) % 2
 
     @property
@@ -182,7 +182,10 @@ class Position(rules.Position):
         return replace(self, moves=moves)
 
     def reapply(self, seat: int, move: str) -> Self:
-        """Also accepts a stone that version 0.1 allowed, by its looser definition of a three."""
+        """Apply a stored move.
+
+        Unlike `apply`, accept a stone that version 0.1's looser renju rule allowed.
+        """
         try:
             return self.apply(seat, move)
         except Refusal as refusal:
@@ -219,11 +222,11 @@ class Position(rules.Position):
         )
 
     def is_final(self, index: int) -> bool:
-        """Whether `moves[index]` can never be taken back, as a choice or a swap of colours cannot."""
+        """Return whether `moves[index]` can never be taken back, as for a choice or swap of colours."""
         return action_of(self.moves[index]) in ("colour", "swap")
 
     def _words(self) -> tuple[str, ...]:
-        """The one-word moves that these options have."""
+        """Return the one-word moves that these options have."""
         if self.options.opening in RENJU_OPENINGS:
             return "pass", "swap"
         if self.options.rule == "renju":
@@ -292,7 +295,7 @@ class Position(rules.Position):
 
 
 def position_after(options: Options, moves: Iterable[str]) -> Position:
-    """The position that these accepted moves lead to, each made by the seat whose turn it was."""
+    """Return the position that these accepted moves lead to, each made by the seat whose turn it was."""
     position = options.start()
     for move in moves:
         position = position.reapply(position.to_act()[0], move)
@@ -300,22 +303,22 @@ def position_after(options: Options, moves: Iterable[str]) -> Position:
 
 
 def action_of(move: str) -> Action:
-    """The kind of a move that `Position.read` gave. A picked fifth move counts as a stone."""
+    """Return the kind of a move that `Position.read` gave. A picked fifth move counts as a stone."""
     return _KEYWORDS.get(move.partition(" ")[0], "stone")
 
 
 def stones_in(moves: Iterable[str]) -> list[str]:
-    """The moves that are cells."""
+    """Return the moves that are cells."""
     return [move for move in moves if action_of(move) == "stone"]
 
 
 def stone_colours(moves: Iterable[str]) -> dict[str, int]:
-    """The colour of each stone, in the order played. They alternate, except across a pass."""
+    """Return each stone's colour, in the order played. Colours alternate, except across a pass."""
     return {move: number % 2 for number, move in enumerate(_turns(moves)) if move != "pass"}
 
 
 def next_colour(moves: Iterable[str]) -> int:
-    """The colour of the stone that would follow these moves."""
+    """Return the colour of the stone that would follow these moves."""
     return WHITE if len(_turns(moves)) % 2 else BLACK
 
 

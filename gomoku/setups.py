@@ -17,7 +17,10 @@ _TEXT = re.compile(f"{SETUP}(?: black{_CELLS})?(?: white{_CELLS})?(?: next (blac
 
 @dataclass(frozen=True)
 class SetUpPosition(Position):
-    """Its `moves` are those since the set-up. No opening rule applies, and seat 0 is black."""
+    """A position that was set up.
+
+    `moves` has only later moves, no opening rule applies, and seat 0 is black.
+    """
 
     def with_next(self, colour: int) -> "SetUpPosition":
         return replace(self, passes=(colour - self.placed) % 2)
@@ -56,7 +59,7 @@ def write(stones: Mapping[Cell, int], next_colour: int) -> str:
 
 
 def position_of(options: Options, stones: Mapping[Cell, int], next_colour: int) -> Position:
-    """With a winning line among the stones, the game is over."""
+    """Return the position with these stones. If they include a winning line, the game is over."""
     empty = Grid.empty(options.size)
     points = bytearray(empty.points)
     for cell, colour in stones.items():
@@ -74,7 +77,7 @@ def position_of(options: Options, stones: Mapping[Cell, int], next_colour: int) 
 
 
 def stones_of(position: Position) -> dict[Cell, int]:
-    """Every stone's colour: those that were set up, and then the others in the order played."""
+    """Return every stone's colour: first the stones that were set up, then the others in the order played."""
     grid = position.grid
     stones = {grid.cell(point): it for point, it in enumerate(grid.points) if it in (BLACK, WHITE)}
     played = {cell: stones.pop(cell) for cell in map(Cell.named, stones_in(position.moves))}

@@ -1,4 +1,4 @@
-"""What the pages say about a game."""
+"""The sentences that the pages say about a Gomoku game."""
 
 from django.utils.translation import gettext as _
 
@@ -45,7 +45,7 @@ def explain(board: Board, outcome: Outcome) -> str:
 
 
 def narration(board: Board, seat: int, move: str) -> str | None:
-    """A move that is not a stone, in words."""
+    """Describe a move that is not a stone, or return None for a stone."""
     action, is_yours = action_of(move), seat == board.you
     if action == "colour":
         return _choice(board, seat, move)
@@ -79,7 +79,7 @@ def prompt(board: Board) -> str | None:
 
 
 def _opponents_action(board: Board) -> str | None:
-    """The opponent's last move, if the board does not show it."""
+    """Describe the opponent's last move if it was a swap or a pass, which the board does not show."""
     last = board.view.moves[-1] if board.view.moves else ""
     if board.you is None or not board.your_turn or last not in ("swap", "pass"):
         return None
@@ -125,7 +125,7 @@ def _opening_step(board: Board) -> str:
 
 
 def _rule_reminder(board: Board) -> str:
-    """Why a line that one of the last two stones completed did not win, or else what the rule asks for."""
+    """Say why a line that one of the last two stones made did not win, or else what the rule asks for."""
     rule, line = board.options.rule, board.options.line
     if rule not in ("exact", "caro", "caro_exact"):
         return ""
@@ -139,7 +139,7 @@ def _rule_reminder(board: Board) -> str:
 
 
 def _longest_row(stones: list[str]) -> int:
-    """The length of the longest unbroken row that the last stone is in."""
+    """Return the length of the longest unbroken row that the last stone is in."""
     own, last = set(stones[::-2]), Cell.named(stones[-1])
 
     def beyond(dx: int, dy: int) -> int:

@@ -1,4 +1,4 @@
-"""The board: what its template draws, and what a move changes in it."""
+"""Builds the context of the Nim board's template, and the changes that a move makes to it."""
 
 import math
 from typing import Any, NamedTuple
@@ -13,9 +13,9 @@ from lobby.games import Board
 from . import theory, wording
 from .rules import Position, Take
 
-#: With a higher limit, or several piles, a list to choose from replaces the row of numbers.
+#: The most numbered buttons for taking jewels. A higher limit, or several piles, gets a list instead.
 MOST_BUTTONS = 9
-#: Columns and rows, from the largest jewels to the smallest. board.css has a rule for each.
+#: The tray's possible columns and rows, from the largest jewels to the smallest. board.css styles each.
 LAYOUTS = ((7, 2), (7, 3), (8, 4), (7, 5), (10, 5), (13, 7), (17, 10), (17, 15))
 JEWEL = "<button form=move name=move value={} tabindex=-1></button>"
 STEP = (
@@ -50,7 +50,7 @@ def board_changes(before: Board, after: Board) -> Changes | None:
         return None
     now, latest, changes = Position.from_view(after.options, after.view), latest_takes(after), Changes()
     previous, take = latest[-1]
-    # The pile of the move before changes too: the jewels that it lost are no longer just taken.
+    # The previous move's pile changes too, since the jewels that it lost stop showing as just taken.
     for index in {it.pile for _position, it in latest}:
         changes.fill(f"#pile-{index + 1}", _pile(after, previous, now, index).jewels)
     changes.fill(".count", _count(now))
@@ -66,13 +66,13 @@ def board_changes(before: Board, after: Board) -> Changes | None:
 
 
 def advised_move(board: Board) -> str | None:
-    """The hint, unless the position is lost and every take is as good as any other."""
+    """Return the hint, or None in a lost position, where every take is as good as any other."""
     is_useful = board.hint and not theory.is_lost(Position.from_view(board.options, board.view))
     return board.hint if is_useful else None
 
 
 def latest_takes(board: Board) -> list[tuple[Position, Take]]:
-    """The last two of `history`, found without replaying the game."""
+    """Return the last two items of `history`, without replaying the game."""
     steps: list[tuple[Position, Take]] = []
     position = Position.from_view(board.options, board.view)
     for take in map(Take.named, reversed(position.moves[-2:])):
@@ -83,7 +83,7 @@ def latest_takes(board: Board) -> list[tuple[Position, Take]]:
 
 
 def history(board: Board) -> list[tuple[Position, Take]]:
-    """Each move that the view shows, with the position before it."""
+    """Return each move that the view shows, with the position before it."""
     steps, position = [], board.options.start()
     for take in map(Take.named, board.view.moves):
         steps.append((position, take))
@@ -103,7 +103,7 @@ def _count(now: Position) -> SafeString:
 
 
 def _pile(board: Board, before: Position, now: Position, index: int) -> Pile:
-    """Jewels go from the end of the pile, so choosing one takes it and all that follow."""
+    """Draw one pile. Jewels go from its end, so a jewel's button takes it and all that follow."""
     left, had, dealt = now.piles[index], before.piles[index], board.options.piles[index]
     takes = tuple((stones, now.spell(Take(index, stones))) for stones in range(1, now.most(index) + 1))
     beyond_reach = "<i></i>" * (left - len(takes))

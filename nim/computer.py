@@ -1,4 +1,4 @@
-"""The computer's Nim."""
+"""The computer's levels in Nim."""
 
 from random import Random
 
@@ -11,7 +11,7 @@ RANDOM_MOVE_RATE = 1 / 5
 
 
 def classic(options: Options, view: View, seat: int, rng: Random) -> str:
-    """Plays perfectly, except for a random take one time in five while no take can end the game."""
+    """Play perfectly, but take at random one time in five while more than one move's worth is left."""
     position = Position.from_view(options, view)
     if sum(position.piles) > position.max_take and rng.random() < RANDOM_MOVE_RATE:
         return position.spell(rng.choice(position.takes()))
@@ -19,7 +19,7 @@ def classic(options: Options, view: View, seat: int, rng: Random) -> str:
 
 
 def easy(options: Options, view: View, seat: int, rng: Random) -> str:
-    """Sees a win in one move, and nothing else."""
+    """Take a win in one move if there is one, and otherwise take at random."""
     position = Position.from_view(options, view)
     won = Outcome(position.to_act()[0], "last_stone")
     wins = [take for take in position.takes() if position.after(take).outcome() == won]

@@ -1,4 +1,4 @@
-"""The review of a move. Nim is solved, so a move either keeps a win, throws it away, or had none to keep."""
+"""Judges a Nim move. Nim is solved, so a move keeps a win, throws it away, or had none to keep."""
 
 from lobby.rules import Judgement, Played
 

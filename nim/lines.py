@@ -1,4 +1,4 @@
-"""The best takes of a position, each played to the end. It runs in a worker."""
+"""Finds the best takes of a Nim position, each played to the end. It runs in an engine worker."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,7 +14,7 @@ MOST_SEARCHED = 10_000
 
 
 def find_lines(options: Options, position: Position) -> list[Line]:
-    """Wins come first, the quickest first. Then come the losses that hold out longest."""
+    """Return the three best lines: the quickest wins first, and then the losses that hold out longest."""
     (seat,) = position.to_act()
     lines = []
     for take in sorted(position.takes(), key=lambda it: _rank(position, it))[:3]:
@@ -38,7 +38,11 @@ def _best_take(position: Position) -> Take:
 
 
 def _rank(position: Position, take: Take) -> tuple[bool, int]:
-    """Lower is better. Without a search, the fewer jewels are left after the reply, the shorter the game."""
+    """Return a sort key that puts the best take first.
+
+    In a position too large to search, the jewels that are left after the reply stand for the length of the
+    game.
+    """
     after = _after(position, take)
     wins = is_lost(after)
     if _is_searched(position):
@@ -50,7 +54,7 @@ def _rank(position: Position, take: Take) -> tuple[bool, int]:
 
 @lru_cache(maxsize=4 * MOST_SEARCHED)
 def _length(position: Position) -> int:
-    """The moves that are left if the winner hurries and the loser holds out."""
+    """Return how many moves are left if the winner hurries and the loser holds out."""
     if position.outcome():
         return 0
     if is_lost(position):
@@ -59,7 +63,7 @@ def _length(position: Position) -> int:
 
 
 def _winning_takes(position: Position) -> Iterator[Take]:
-    """As in `theory`, but trying only the two takes from each pile that bring the nim-sum to 0 or 1."""
+    """Yield the takes of `theory.winning_takes`, trying only those that bring the nim-sum to 0 or 1."""
     left, nim_sum = remainders(position), 0
     for remainder in left:
         nim_sum ^= remainder
@@ -72,7 +76,7 @@ def _winning_takes(position: Position) -> Iterator[Take]:
 
 
 def _after(position: Position, take: Take) -> Position:
-    """With its piles sorted and no history, so that equal positions are searched once."""
+    """Return the position after a take, sorted and without history, so that equal ones are searched once."""
     piles = list(position.piles)
     piles[take.pile] -= take.stones
     return Position(tuple(sorted(piles)), position.max_take, position.last_wins)

@@ -17,7 +17,10 @@ JEWEL = ((0.27, 0.14), (0.73, 0.14), (0.92, 0.38), (0.5, 0.9), (0.08, 0.38))
 
 
 def draw(board: Board) -> str:
-    """A jewel that has gone is faint, and bears the number of its move."""
+    """Return the game as SVG.
+
+    A jewel that was taken is faint, and shows the number of the move that took it.
+    """
     taken_by = {
         (take.pile, before.piles[take.pile] - n - 1): len(before.moves) + 1
         for before, take in history(board)
@@ -36,7 +39,7 @@ def draw(board: Board) -> str:
 
 def sketch(board: Board) -> Sketch:
     dealt = board.options.piles
-    # About square. Several piles keep a row each for as long as they fit.
+    # The sketch is about square, but each of several piles keeps a single row for as long as it fits.
     columns = math.ceil(math.sqrt(sum(dealt)))
     if len(dealt) > 1:
         columns = max(columns, min(max(dealt), COLUMNS))

@@ -34,7 +34,7 @@ def context(board: Board) -> dict[str, Any]:
 
 
 def pattern(start: Position, now: Position, better: Position | None) -> dict[str, Any]:
-    """For `nim/pattern.html`: the position, and the one that a winning take would leave."""
+    """Return the context of `nim/pattern.html`, for the position `now` and the one that a win would leave."""
     return {
         "round": start.max_take + 1,
         "ladder": _ladder(start, now, better) if len(start.piles) == 1 else None,
@@ -43,7 +43,7 @@ def pattern(start: Position, now: Position, better: Position | None) -> dict[str
 
 
 def summary(board: Board, winner: int | None) -> str | None:
-    """None unless the winner also had the winning position at the end."""
+    """Say where the game was decided, or return None unless the winner's last position was a won one."""
     if winner is None or board.review[-1].standing != (-1 if winner else 1):
         return None
     blunders = [index for index, judgement in enumerate(board.review) if judgement.verdict == "blunder"]
@@ -75,7 +75,7 @@ def summary(board: Board, winner: int | None) -> str | None:
 
 
 def hopeless_hint(board: Board) -> str | None:
-    """What goes with a hint in a lost position, where every take is as good as any other."""
+    """Return the sentence that replaces a hint in a lost position, or None in any other case."""
     if not (board.hint and theory.is_lost(Position.from_view(board.options, board.view))):
         return None
     if all(theory.is_lost(before) for before, _take in history(board) if board.you in before.to_act()):
@@ -84,7 +84,7 @@ def hopeless_hint(board: Board) -> str | None:
 
 
 def _ladder(start: Position, now: Position, better: Position | None) -> list[dict[str, Any]]:
-    """Every size of the pile, from the smallest that is good to leave."""
+    """Return rows that list every size of a single pile, from the smallest that is good to leave."""
     first = 0 if start.last_wins else 1
     rungs = [
         {
@@ -100,7 +100,7 @@ def _ladder(start: Position, now: Position, better: Position | None) -> list[dic
 
 
 def _sums(position: Position, *, is_better: bool) -> dict[str, Any]:
-    """Each pile's remainder, split into heaps of 1, 2, 4 and so on."""
+    """Return each pile's remainder, split into heaps of 1, 2, 4 and so on, and which heaps are unpaired."""
     remainders = theory.remainders(position)
     heaps = [1 << bit for bit in reversed(range(max(1, *remainders).bit_length()))]
     return {

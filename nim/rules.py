@@ -40,13 +40,13 @@ class Options(rules.Options):
 
 
 class Take(NamedTuple):
-    #: Counted from 0.
+    #: The pile's index, counted from 0.
     pile: int
     stones: int
 
     @classmethod
     def named(cls, move: str) -> "Take":
-        """The take of a move that is known to be well formed."""
+        """Return the take of a move that is known to be well formed."""
         pile, _colon, stones = move.rpartition(":")
         return cls(int(pile or 1) - 1, int(stones))
 
@@ -66,7 +66,7 @@ class Position(rules.Position):
 
     @classmethod
     def from_view(cls, options: Options, view: View) -> "Position":
-        """Nim has no secrets, so a view is the whole position."""
+        """Return the position that a view shows. Nim has no secrets, so a view has all of it."""
         return replace(options.start(), piles=tuple(view.piles), moves=tuple(view.moves))
 
     def read(self, text: str) -> str:
@@ -100,7 +100,7 @@ class Position(rules.Position):
         return self.after(take)
 
     def after(self, take: Take) -> Self:
-        """The position after one of `takes`."""
+        """Return the position after a take, which must be one of `takes()`."""
         piles = tuple(n - take.stones if pile == take.pile else n for pile, n in enumerate(self.piles))
         return replace(self, piles=piles, moves=(*self.moves, self.spell(take)))
 

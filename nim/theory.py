@@ -7,17 +7,20 @@ from .rules import Position, Take
 
 
 def remainders(position: Position) -> list[int]:
-    """All that matters of each pile. Any take from a full round of limit + 1 can be answered by the rest."""
+    """Return each pile's size modulo the limit plus 1, which alone decides who wins.
+
+    Any take can be answered so that the two takes add up to the limit plus 1.
+    """
     return [pile % (position.max_take + 1) for pile in position.piles]
 
 
 def is_about_parity(position: Position) -> bool:
-    """Whether it is the one case in which losing by the last stone turns the usual answer round."""
+    """Return whether the last stone loses and no remainder exceeds 1, which reverses the nim-sum rule."""
     return not position.last_wins and max(remainders(position)) <= 1
 
 
 def is_lost(position: Position) -> bool:
-    """For the player who is to move. It holds for a finished game too."""
+    """Return whether the player to move loses against perfect play. It is right for a finished game too."""
     return reduce(xor, remainders(position)) == int(is_about_parity(position))
 
 

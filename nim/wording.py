@@ -26,7 +26,7 @@ def aim(options: Options) -> str:
 
 
 def taken(board: Board, before: Position, take: Take) -> str:
-    """A move that was made, and what it left."""
+    """Describe a move that was made, and what it left in its pile."""
     (seat,) = before.to_act()
     facts = {
         "name": board.names[seat],

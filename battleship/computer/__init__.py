@@ -1,4 +1,4 @@
-"""The computer's Battleship. It is given a view, so it knows only what a person in its seat would.
+"""The computer's levels in Battleship. Each gets only a view, so it knows what a person in its seat would.
 
 numpy is imported only when a shot needs it: the server itself calls these functions to place a fleet.
 """
@@ -14,22 +14,22 @@ from ..ships import spell
 from . import hunting
 from .target_grid import TargetGrid
 
-#: Chooses so many open cells of a grid.
+#: A function that chooses the given number of open cells to fire at.
 Aim = Callable[[TargetGrid, int, Random], list[Cell]]
 
 
 def easy(options: Options, view: View, seat: int, rng: Random) -> str:
-    """Fires at random, and beside a ship that it has hit until that one sinks."""
+    """Fire beside a ship that has been hit until it sinks, and otherwise at random."""
     return _move(options, view, seat, rng, hunting.random_shots)
 
 
 def medium(options: Options, view: View, seat: int, rng: Random) -> str:
-    """Hunt and target: searches on a parity pattern, and follows a line of hits."""
+    """Fire by hunt and target: search on a parity pattern, and follow a line of hits."""
     return _move(options, view, seat, rng, hunting.hunt)
 
 
 def hard(options: Options, view: View, seat: int, rng: Random) -> str:
-    """Probability density: counts each ship's possible placements, and fires where most overlap."""
+    """Fire by probability density: count each ship's possible placements, and aim where most overlap."""
 
     def aim(grid: TargetGrid, count: int, rng: Random) -> list[Cell]:
         from . import aiming
@@ -40,7 +40,7 @@ def hard(options: Options, view: View, seat: int, rng: Random) -> str:
 
 
 def best(options: Options, view: View, seat: int, rng: Random) -> str:
-    """Samples whole fleets, and infers during the game whether its opponent favours edges or gaps."""
+    """Fire by sampling whole fleets, and infer from the game whether the opponent favours edges or gaps."""
 
     def aim(grid: TargetGrid, count: int, rng: Random) -> list[Cell]:
         from . import aiming

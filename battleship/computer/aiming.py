@@ -1,4 +1,4 @@
-"""From the weight of each placement to the cells to fire at."""
+"""Chooses the cells to fire at, given a weight for each possible placement of a ship."""
 
 from random import Random
 
@@ -11,7 +11,7 @@ from .placements import Placements, Weights, numbers
 from .target_grid import TargetGrid
 
 FLEETS = 384
-#: What a cell gains for lying on the pattern. Anything from 1.1 to 2 saves about half a shot with five ships.
+#: A cell's bonus for lying on the search pattern. From 1.1 to 2, it saves about half a shot with five ships.
 PATTERN_BONUS = 1.3
 #: A review shows its chances as numbers, so it draws more fleets than a shot needs.
 SURVEY_FLEETS = 1024
@@ -31,12 +31,15 @@ def by_sampling(grid: TargetGrid, count: int, rng: Random) -> list[Cell]:
 
 
 def survey(grid: TargetGrid, count: int, rng: Random) -> tuple[dict[Cell, float], list[Cell]]:
-    """The chance of a ship on each open cell, if all fleets are equally likely, and the best to fire at."""
+    """Return the chance of a ship on each open cell, and the `count` best cells to fire at.
+
+    Every fleet that agrees with the answers so far is taken to be equally likely.
+    """
     placements = Placements.on(grid)
     chances = sampling.chances(placements, sampling.UNIFORM, SURVEY_FLEETS, rng.getrandbits(64))
     weights = placements.counted() if chances is None else chances
     heat = placements.heat(weights)[numbers(grid.open, grid.size)]
-    # The chances add up to the cells not yet hit. Sampled ones do so already, and counts are scaled to.
+    # The chances must add up to the ships' cells that are not yet hit. Sampled ones do, and counts do not.
     unhit = sum(grid.afloat.elements()) - len(grid.live_hits)
     heat = np.minimum(1, heat * unhit / heat.sum())
     return dict(zip(grid.open, heat.tolist(), strict=True)), pick(placements, weights, count, rng)
@@ -45,7 +48,7 @@ def survey(grid: TargetGrid, count: int, rng: Random) -> tuple[dict[Cell, float]
 def pick(
     placements: Placements, weights: Weights, count: int, rng: Random, worth: Weights | float = 1.0
 ) -> list[Cell]:
-    """The hottest open cells, with ties broken at random."""
+    """Return the `count` open cells that the most weight covers, with ties broken at random."""
     grid, cells = placements.grid, []
     left = numbers(grid.open, grid.size)
     for _shot in range(count):
@@ -60,9 +63,10 @@ def pick(
 
 
 def _pattern(placements: Placements) -> Weights | float:
-    """Favours every nth diagonal, n being the shortest ship afloat, and of those the set nearest to done.
+    """Return a factor for each cell that favours every nth diagonal, where n is the shortest ship's length.
 
-    The hottest cell is not always the best: shots that share a pattern leave fewer gaps to be searched later.
+    Of the possible sets of diagonals, the one with the fewest cells left is chosen. Shots that share a
+    pattern leave fewer gaps to be searched later, so the likeliest cell is not always the best.
     """
     grid, stride = placements.grid, min(placements.grid.afloat)
     if grid.live_hits or stride == 1:

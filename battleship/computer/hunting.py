@@ -1,4 +1,4 @@
-"""The hunt-and-target heuristics of the two lower levels."""
+"""The hunt-and-target heuristics of the levels `easy` and `medium`."""
 
 from collections import Counter
 from random import Random
@@ -12,16 +12,16 @@ CORNERS = ((1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
 def random_shots(grid: TargetGrid, count: int, rng: Random) -> list[Cell]:
-    """Beside any hit, or else anywhere."""
+    """Return `count` random open cells, preferring those beside a hit on a ship that is afloat."""
     beside = {hit.moved(*side) for hit in grid.live_hits for side in SIDES}
     return sorted(_shuffled(grid.open, rng), key=lambda cell: cell not in beside)[:count]
 
 
 def hunt(grid: TargetGrid, count: int, rng: Random) -> list[Cell]:
-    """At the end of the longest line of hits, or else on every nth diagonal."""
+    """Return `count` open cells, preferring the end of the longest line of hits, then every nth diagonal."""
     lines = _line_ends(grid)
     empty = set() if grid.touching else {hit.moved(*corner) for hit in grid.live_hits for corner in CORNERS}
-    # Launches slip through any pattern, so they are left until last.
+    # Ships of one cell slip through any pattern, so they are left until last.
     stride = min((length for length in grid.afloat if length > 1), default=1)
     left = Counter((cell.x + cell.y) % stride for cell in grid.open)
     diagonal = min(left, key=left.__getitem__)
@@ -33,7 +33,7 @@ def hunt(grid: TargetGrid, count: int, rng: Random) -> list[Cell]:
 
 
 def _line_ends(grid: TargetGrid) -> Counter[Cell]:
-    """For each cell beside a hit, the longest line of hits that it would extend."""
+    """Return, for each cell beside a hit, the length of the longest line of hits that it would extend."""
     lines: Counter[Cell] = Counter()
     for hit in grid.live_hits:
         for dx, dy in SIDES:

@@ -14,22 +14,25 @@ from .target_grid import TargetGrid
 
 Flags = NDArray[np.bool_]
 Weights = NDArray[np.float64]
-#: Left, top, right and bottom, a row of each.
+#: The rectangles that ships cover, as four rows: their left, top, right and bottom coordinates.
 Boxes = NDArray[np.int8]
-#: What a placement gains for each hit that it explains: a hit is seldom some other ship's.
+#: The factor on a placement's weight for each hit that it covers, since a hit is seldom another ship's.
 HIT_BONUS = 12.0
 
 
 @dataclass(frozen=True)
 class Placements:
-    """Those through a hit come first, and the others follow by length, longest first."""
+    """The placements that are still possible on a grid.
+
+    Those that cover a hit come first, and the others follow by length, longest first.
+    """
 
     grid: TargetGrid
     lengths: NDArray[np.int64]
     boxes: Boxes
-    #: By placement and cell.
+    #: Whether a placement covers a cell, indexed by placement and cell.
     covers: Flags
-    #: By placement and live hit.
+    #: Whether a placement covers a hit, indexed by placement and by the hit's place in `grid.live_hits`.
     explains: Flags
     hits: NDArray[np.int64]
 
@@ -49,13 +52,17 @@ class Placements:
         return cls(grid, lengths[kept], boxes.take(kept, axis=1), covers, covers[:, live_hits], hits[kept])
 
     def heat(self, weights: Weights) -> Weights:
-        """For each cell, the weight of the placements that cover it."""
-        # Not a matrix product, for which BLAS would start threads on every core.
+        """Return, for each cell, the total weight of the placements that cover it."""
+        # A matrix product would make BLAS start threads on every core.
         heat: Weights = np.einsum("p,pc->c", weights, self.covers)
         return heat
 
     def counted(self) -> Weights:
-        """Plain counting: each placement weighs as many ships as could take it, whatever the others do."""
+        """Return each placement's weight by plain counting, which ignores clashes between ships.
+
+        The weight is the number of ships that could take the placement, with a bonus for the hits that it
+        covers.
+        """
         ships = np.array([self.grid.afloat[length] for length in range(self.lengths.max() + 1)])
         weights: Weights = ships[self.lengths] * HIT_BONUS**self.hits * np.where(self.hits, HIT_BONUS, 1)
         return weights
@@ -70,7 +77,7 @@ def boxes_of(ships: Iterable[Ship]) -> Boxes:
 
 
 def distances(some: Boxes, others: Boxes) -> NDArray[np.int8]:
-    """Between each of some and each of the others: 1 where they touch, and less where they overlap."""
+    """Return the distance from each of `some` to each of `others`: 1 if they touch, less if they overlap."""
     left, top, right, bottom = some[:, :, None]
     apart: NDArray[np.int8] = left - others[2]
     for gap in (others[0] - right, top - others[3], others[1] - bottom):
@@ -79,7 +86,7 @@ def distances(some: Boxes, others: Boxes) -> NDArray[np.int8]:
 
 
 def touches_hit(boxes: Boxes, hits: list[Cell]) -> Flags:
-    """Whether each box touches a hit that it does not cover."""
+    """Return whether each box touches a hit that it does not cover."""
     return np.asarray((distances(boxes, boxes_of(Ship(hit, hit) for hit in hits)) == 1).any(axis=1))
 
 

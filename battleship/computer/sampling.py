@@ -1,4 +1,4 @@
-"""The chance of each placement, from whole fleets that agree with every answer so far.
+"""Estimates the chance of each placement by sampling whole fleets that agree with every answer so far.
 
 This is sequential importance sampling. A few hundred fleets are built side by side, one ship at a time, each
 ship on a placement that the earlier ones left free. A fleet that had more choices stands for more fleets, and
@@ -16,7 +16,7 @@ from .placements import Boxes, Placements, Weights, boxes_of, distances, touches
 from .target_grid import TargetGrid
 
 Numbers = NDArray[np.intp]
-#: Steers the draw towards placements that explain several hits. The weights undo it, so it only cuts noise.
+#: This bias favours placements that cover several hits. The weights undo it, so it only reduces noise.
 PROPOSAL_BIAS = 5.0
 #: The distance at which two ships clash, where they may touch and where they keep apart.
 GAPS = np.array([0, 1], np.int8).reshape(2, 1, 1)
@@ -44,7 +44,7 @@ HUMAN_STYLES = (
 def chances(
     placements: Placements, styles: tuple[PlacementStyle, ...], fleets: int, seed: int
 ) -> Weights | None:
-    """The chance of a ship on each placement, or None if the sea is too crowded to complete a fleet."""
+    """Return the chance of a ship on each placement, or None if the sea is too crowded to finish a fleet."""
     grid = placements.grid
     if not grid.touching:
         styles = tuple(style._replace(apart=True) for style in styles if not style.apart)
@@ -66,12 +66,12 @@ class _Drawn:
     span: slice
     fleets: Numbers
     placement: Numbers
-    #: How many such ships each of those fleets has.
+    #: The number of unhit ships of this length in each of `fleets`.
     ships: Numbers
 
 
 class Sample:
-    """Each array with a row for each fleet holds that fleet as far as it has been built."""
+    """A weighted sample of fleets, all built together one ship at a time. Most arrays have a row a fleet."""
 
     def __init__(
         self, placements: Placements, beliefs: dict[PlacementStyle, float], fleets: int, seed: int
@@ -83,12 +83,12 @@ class Sample:
         self.style = np.repeat(np.arange(len(styles)), counts)
         self.weight = (np.array(list(beliefs.values())) / counts)[self.style]
         self.preference = _preferences(placements, styles)
-        #: By the gap that a fleet keeps, and two placements: 1 if they cannot both hold a ship.
+        #: 1 if two placements cannot both hold a ship, indexed by the fleet's gap and the two placements.
         self.clashes = (distances(placements.boxes, placements.boxes) <= GAPS).view(np.uint8)
         self.gap = np.array([int(style.apart) for style in styles])[self.style]
-        #: By fleet and placement: how many of the fleet's ships are in the way.
+        #: The number of a fleet's ships that are in a placement's way, indexed by fleet and placement.
         self.blocked = np.zeros((len(self.style), len(placements.lengths)), np.uint8)
-        #: By fleet and length: the ships that are yet to be drawn.
+        #: The number of ships that are yet to be drawn, indexed by fleet and length.
         self.left = np.tile([grid.afloat[n] for n in range(max(grid.afloat) + 1)], (len(self.style), 1))
         self.live_hits = self._explain_hits()
         self.hidden = [self._place_unhit(length) for length in sorted(grid.afloat, reverse=True)]
@@ -111,7 +111,7 @@ class Sample:
         return chances
 
     def _explain_hits(self) -> list[tuple[Numbers, Numbers]]:
-        """Lay a ship through each fleet's first hit that has none, until every hit has one."""
+        """Add ships to each fleet until every hit is covered, taking the first uncovered hit each time."""
         placements, laid = self.placements, []
         span = slice(0, np.count_nonzero(placements.hits))
         lengths, explains = placements.lengths[span], placements.explains[span]
@@ -128,7 +128,7 @@ class Sample:
         return laid
 
     def _place_unhit(self, length: int) -> _Drawn | None:
-        """Lay the ships of this length that have not been hit."""
+        """Add to each fleet its ships of this length that have not been hit."""
         found = np.flatnonzero((self.placements.lengths == length) & (self.placements.hits == 0))
         ships = self.left[:, length]
         if not len(found):
@@ -142,7 +142,10 @@ class Sample:
         return _Drawn(span, fleets, last[fleets], ships[fleets])
 
     def _draw(self, fleets: Numbers, span: slice, bias: Weights | None = None) -> Numbers:
-        """Add a ship to each of these fleets. One with no placement for it is left with no weight."""
+        """Add a ship to each of these fleets, and return its placement.
+
+        A fleet with no room gets weight 0.
+        """
         odds = self.preference[self.style[fleets], span]
         odds *= self.blocked[fleets, span] == 0
         running = (odds if bias is None else odds * bias).cumsum(axis=1)
@@ -155,7 +158,7 @@ class Sample:
 
 
 def _preferences(placements: Placements, styles: list[PlacementStyle]) -> NDArray[np.float32]:
-    """By style and placement: how likely a ship is to be put there, against 1 for open water."""
+    """Return how likely each style is to use each placement, where a placement in open water has 1."""
     grid = placements.grid
     on_edge = _on_edge(placements.boxes, grid.size)
     touches = (distances(placements.boxes, boxes_of(grid.sunk)) == 1).any(axis=1)
@@ -178,7 +181,7 @@ def _on_edge(boxes: Boxes, size: int) -> NDArray[np.bool_]:
 def _totals(
     size: int, fleet: tuple[int, ...], touching: bool, styles: tuple[PlacementStyle, ...]
 ) -> tuple[float, ...]:
-    """For each style, the weight of all fleets on an empty sea."""
+    """Return, for each style, the total weight of all fleets on a grid that has had no shot."""
     sample = Sample(
         Placements.on(TargetGrid.blank(size, fleet, touching)), dict.fromkeys(styles, 1.0), 400, seed=0
     )

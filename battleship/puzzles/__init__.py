@@ -1,1 +1,1 @@
-"""The daily fleet. Only `hunt` needs Django."""
+"""Battleship's daily puzzle, in which one player sinks a hidden fleet. Only `hunt.py` needs Django."""

@@ -1,4 +1,4 @@
-"""The daily fleet's board and words."""
+"""Deals, draws and describes Battleship's daily puzzle."""
 
 from collections.abc import Sequence
 from random import Random

@@ -12,7 +12,10 @@ OPTIONS = Options(size=8, fleet=[4, 3, 3, 2, 2], touching=False, shots=None, vol
 
 
 def position_after(secret: str, shots: Iterable[str]) -> Position:
-    """Seat 0 needs a fleet too, and gets the same one. So take only a watcher's view."""
+    """Return the position after seat 0 has fired these shots at the fleet `secret`.
+
+    Seat 0 needs a fleet too and is given the secret one, so take only a watcher's view of this position.
+    """
     side = Side(read_fleet(secret) or ())
     position = Position(OPTIONS, (side, side))
     for shot in shots:
@@ -25,7 +28,7 @@ def fire(position: Position, shot: str) -> Position:
 
 
 def par(secret: str) -> int:
-    """The shots that the level `hard` takes. It sees only what a person would."""
+    """Return how many shots the level `hard` takes to sink this fleet, seeing only what a person would."""
     position, rng = position_after(secret, ()), Random(secret)
     while not position.outcome():
         position = fire(position, computer.hard(OPTIONS, position.view(None, over=False), 0, rng))

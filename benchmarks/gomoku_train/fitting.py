@@ -1,4 +1,4 @@
-"""Gradient descent on the weights that all networks share and on each one's own."""
+"""Fits the weights by gradient descent: those that all networks share, and each network's own."""
 
 from typing import Any
 
@@ -15,12 +15,12 @@ from .gradients import accumulate
 from .positions import Positions
 
 BATCH, DECAY = 1024, 0.1
-#: A network's own weights learn this much as fast as the shared ones, and decay this much as fast.
+#: The learning rate and the decay of a network's own weights, as multiples of those of the shared weights.
 OWN_RATE, OWN_DECAY = 0.3, 10
 
 
 def first_weights(rng: np.random.Generator) -> Weights:
-    """A randomly initialised network, with a policy that prefers long shapes."""
+    """Return randomly initialised networks, with a policy that prefers long shapes."""
     rows = {name: parts.max() + 1 for name, parts in weights.rows().items()}
     shared = {
         "pattern_embeddings": rng.normal(0.005, 0.03, (rows["pattern_embeddings"], k.WIDTH)),
@@ -43,7 +43,7 @@ def first_weights(rng: np.random.Generator) -> Weights:
 
 @numba.njit(fastmath=True)
 def gather(values: Any, parts: Any, table: Any) -> None:
-    """As in `weights.tables`, but quick enough for every step."""
+    """Fill a kernel table from the weights, as `weights.tables` does, but fast enough for every step."""
     table[:] = 0
     for row in range(len(parts)):
         for part in parts[row]:
@@ -53,7 +53,7 @@ def gather(values: Any, parts: Any, table: Any) -> None:
 
 @numba.njit(fastmath=True)
 def scatter(table: Any, parts: Any, values: Any) -> None:
-    """The transpose of `gather`. It leaves the table zero."""
+    """Add a table's gradients to those of the weights that `gather` made it from, and zero the table."""
     for row in range(len(parts)):
         for part in parts[row]:
             for column in range(table.shape[1]):
@@ -63,7 +63,7 @@ def scatter(table: Any, parts: Any, values: Any) -> None:
 
 @numba.njit(fastmath=True, error_model="numpy")
 def adam(values: Any, gradients: Any, moments: Any, step: int, rate: np.float32, decay: np.float32) -> None:
-    """With decoupled weight decay."""
+    """Update `values` by one step of Adam with decoupled weight decay."""
     blend, tiny = np.float32(max(0.002, 1 / step)), np.float32(1e-10)
     for at in range(len(values)):
         # `tiny` keeps unused weights' moments from becoming denormal, which is slow.
@@ -75,7 +75,7 @@ def adam(values: Any, gradients: Any, moments: Any, step: int, rate: np.float32,
 
 
 class Model:
-    """The weights with the data, and the losses and gradients that they give."""
+    """The weights and the training data, from which it computes losses and gradients."""
 
     def __init__(self, learnt: Weights, data: Positions) -> None:
         self.learnt, self.data, self.rows = learnt, data, weights.rows()
@@ -84,7 +84,7 @@ class Model:
         self.state, self.gradients = new_state(Variant(20, 5), learnt, compiled=True), empty_record()
 
     def backpropagate(self, batch: NDArray[np.intp]) -> tuple[Weights, tuple[float, float]]:
-        """The positions must all be for one network."""
+        """Return a batch's gradients and its two losses. All its positions must be for the same network."""
         headers = self.data.headers[batch]
         network = NETWORKS[headers["network"][0]]
         found = {}
@@ -113,7 +113,7 @@ def batches(data: Positions, numbers: NDArray[np.intp], rng: np.random.Generator
 
 
 def fit(learnt: Weights, data: Positions, epochs: int, top_rate: float) -> None:
-    """Changes `learnt`. The newest positions are held out, to show overfitting."""
+    """Train the weights in `learnt`, in place. The newest positions are held out, to show overfitting."""
     model, rng, count = Model(learnt, data), np.random.default_rng(0), len(data.headers)
     held_out = min(20_000, count // 10)
     training, validation = np.split(np.arange(count), [count - held_out])

@@ -1,4 +1,4 @@
-"""Backpropagation. The forward pass is the engine's own, on a `State`. A second `State` holds the gradients.
+"""Backpropagation. The engine's own forward pass fills the `State` `s`, and the `State` `g` holds gradients.
 
 The loss is the cross-entropy of the policy, plus that of the evaluation times VALUE_WEIGHT.
 """
@@ -18,13 +18,13 @@ from .positions import IDLE, NO_MOVE
 VALUE_WEIGHT = 4.0
 LAST_FEATURES = (LAYERS - 1) * 400
 
-#: For functions that allocate nothing, as in the kernel.
+#: The decorator for functions that allocate nothing, which can do without numba's runtime.
 compiled = numba.njit(fastmath=True, error_model="numpy", _nrt=False)
 
 
 @simd.intrinsic(simd.VECTOR)
 def where_positive(builder: Any, output: Any, gradient: Any) -> Any:
-    """The gradient before a rectifier, from that after it."""
+    """Return the gradient at a rectifier's input, given its output and the gradient there."""
     return builder.select(builder.fcmp_ordered(">", output, simd.FLOATS(None)), gradient, simd.FLOATS(None))
 
 
@@ -35,7 +35,7 @@ def add(table: Any, row: int, vector: Any) -> None:
 
 @compiled
 def back_through_matrix(s: Any, g: Any, matrix: int, source: int, gradient: Any) -> None:
-    """For a product of the vector `source` of the summary."""
+    """Backpropagate through the product of a matrix of `head` and the vector `source` of `summary`."""
     for lane in range(WIDTH):
         add(g.head, matrix + lane, gradient * s.summary[source * WIDTH + lane])
         g.summary[source * WIDTH + lane] += dot(load(s.head, matrix + lane), gradient)
@@ -43,7 +43,7 @@ def back_through_matrix(s: Any, g: Any, matrix: int, source: int, gradient: Any)
 
 @compiled
 def logit_rows(s: Any, header: Any, number: int) -> tuple[int, int, int, int]:
-    """Where an input's terms are: two in `pattern_logits`, and two in `distance_logits`."""
+    """Return the indexes of an input's logit terms: two in `pattern_logits`, two in `distance_logits`."""
     offset = k.CENTRE + s.input_points[number]
     return (
         4 * s.input_patterns[2 * number] + 2 * header.is_defending,
@@ -55,7 +55,10 @@ def logit_rows(s: Any, header: Any, number: int) -> tuple[int, int, int, int]:
 
 @compiled
 def back_from_policy(s: Any, g: Any, header: Any, inputs: Any, odds: Any) -> float:
-    """Returns its loss. The points that are not inputs count as one move, whose logit is 0."""
+    """Add the policy's gradients to `g`, and return its loss.
+
+    All the points that are not inputs count together as one move, whose logit is 0.
+    """
     query, total = load(s.summary, k.QUERY), 1.0
     for number in range(header.count):
         if inputs[number].is_move:
@@ -130,7 +133,7 @@ def back_through_layer(s: Any, g: Any, layer: int) -> None:
 
 @numba.njit(fastmath=True)
 def accumulate(propagate: Any, s: Any, g: Any, headers: Any, inputs: Any, starts: Any) -> tuple[float, float]:
-    """Add these positions' gradients to `g`. Returns the mean losses of the evaluation and the policy."""
+    """Add these positions' gradients to `g`, and return the mean losses of the evaluation and the policy."""
     odds, value_loss, policy_loss, moves = np.zeros(400, np.float32), 0.0, 0.0, 0
     for at in range(len(headers)):
         header = headers[at]

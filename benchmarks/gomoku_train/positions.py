@@ -13,9 +13,9 @@ from gomoku.computer.kernel import state as k
 from gomoku.computer.memory import point_at
 from gomoku.computer.weights import NETWORKS
 
-#: A label is this much of the next position's label, and the rest is the position's own search.
+#: The share of a label that comes from the next position's label. The rest is the position's own score.
 TD_LAMBDA = 0.75
-#: In place of the best move's input: a point that is not an input, and no move, since all of them lose.
+#: Special values of a header's `best`: the best point is not an input, or every move loses.
 IDLE, NO_MOVE = -1, -2
 HEADER = np.dtype(
     [
@@ -32,12 +32,15 @@ INPUT = np.dtype([("shapes", "u4"), ("point", "u2"), ("neighbourhood", "u2"), ("
 
 class Positions(NamedTuple):
     headers: NDArray[Any]
-    #: Each position's `count` of them, one position after another.
+    #: The inputs of all the positions, end to end. A header's `count` says how many are its own.
     inputs: NDArray[Any]
 
 
 def of_game(engine: Engine, results: list[SearchResult | None]) -> Positions:
-    """Those that a search could evaluate. It takes the game back, to its opening."""
+    """Return the positions of the engine's game that a search could evaluate, with their labels.
+
+    This undoes the game on the engine's board, back to its opening.
+    """
     state, headers, inputs, label = engine.state, [], [np.zeros(0, INPUT)], None
     threats, networks = np.asarray(state.threats).reshape(2, -1), engine.variant.networks
     for result in reversed(results):

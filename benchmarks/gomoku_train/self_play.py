@@ -10,7 +10,7 @@ from gomoku.computer.kernel import state as k
 from gomoku.computer.memory import Variant
 from lobby.notation import Cell
 
-#: They are played in turn. Renju has two networks to teach, so it has more turns.
+#: The variants are played in turn. Renju has two networks to train, so it is played more often.
 VARIANTS = [
     *[Variant(15, 5), Variant(20, 5), Variant(15, 5, is_exact=True)] * 2,
     *[Variant(15, 5, is_renju=True)] * 3,
@@ -22,7 +22,7 @@ POOR_MOVE_CHANCE = 0.06
 
 
 def random_opening(engine: Engine, rng: Random) -> None:
-    """A few stones close together, anywhere on the board, that leave neither side far ahead."""
+    """Set up a few stones close together, anywhere on the board, that leave neither side far ahead."""
     size = engine.variant.size
     while True:
         x, y, spread = rng.randint(1, size - 2), rng.randint(1, size - 2), rng.choice((2, 2, 3, 4, 6))
@@ -34,7 +34,10 @@ def random_opening(engine: Engine, rng: Random) -> None:
 
 
 def play(engine: Engine, rng: Random, nodes: int) -> list[SearchResult | None]:
-    """The search's result for each stone after the opening, or None if forced. The board keeps them."""
+    """Play a game, and leave it on the engine's board.
+
+    Return the search's result for each stone after the opening, or None where the stone was forced.
+    """
     random_opening(engine, rng)
     results: list[SearchResult | None] = []
     while len(engine.stones) < MAX_STONES:

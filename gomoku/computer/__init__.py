@@ -1,4 +1,4 @@
-"""The computer's Gomoku. docs/gomoku-engine.md explains it.
+"""The computer's levels in Gomoku. docs/gomoku-engine.md explains the engine behind them.
 
 The server imports this module to name these functions, and a worker calls them. So each imports the engine
 only when called: numpy and numba are slow to load and large.
@@ -9,7 +9,7 @@ from random import Random
 
 from ..rules import Options, View
 
-#: For a caller that does not say how long to search.
+#: The seconds that a level searches for, unless its caller gives a time.
 SECONDS = 0.2
 
 

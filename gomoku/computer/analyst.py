@@ -1,4 +1,4 @@
-"""The searches behind an evaluation. They are limited by nodes alone, so they repeat on any machine."""
+"""The searches behind an evaluation. Only nodes limit them, so a busy machine gets the same results."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -19,10 +19,11 @@ from .player import engine_at
 
 #: The nodes of the search that chooses a move at effort 1, with the compiled kernel and with the plain one.
 NODES, PLAIN_NODES = 30_000, 250
-#: The shares of that search for the reply to a move, for each move of a defence that is played on, for each
-#: step back from there, and for each later move of a line.
+#: The sizes of the smaller searches, as shares of `NODES`: for the reply to a move, for each move of a
+#: defence
+#: that is played on, for each step back from there, and for each later move of a line.
 REPLY, ONWARD, BACKWARD, LATER = 0.6, 0.25, 0.1, 0.05
-#: A move that leaves the opponent this score is played on, for this many moves.
+#: A move that leaves the opponent a score of `DANGER` or more is played on for `MOVES_PLAYED_ON` moves.
 DANGER, MOVES_PLAYED_ON = 250, 6
 #: The length of a line that proves nothing, and the most moves of one that does.
 SHORT_LINE, LONGEST_LINE = 4, 41
@@ -50,13 +51,13 @@ def for_seat(standing: float, seat: int) -> float:
 
 
 class Analyst:
-    """An analyst searches with this process's engine, so only one may be in use at a time."""
+    """Runs the searches for one evaluation. It uses the process's one engine, so use only one at a time."""
 
     def __init__(self, position: Position) -> None:
         self.engine = engine_at(position.options, ())
         self.is_compiled = self.engine.kernel is not PLAIN
         self.base_nodes = NODES if self.is_compiled else PLAIN_NODES
-        #: The nodes that it has searched, and the depth of its deepest search.
+        #: The nodes that this analyst has searched, and the depth of its deepest search.
         self.nodes = self.depth = 0
         self._effort, self._passes = 1, 0
 
@@ -84,7 +85,7 @@ class Analyst:
         return win if win and (among is None or win.cell in among) else result
 
     def ranked(self, cells: Sequence[Cell], share: float) -> list[tuple[str, float]]:
-        """Return each cell with the standing of the next stone's colour after it, from the best."""
+        """Return each cell with the standing that the next stone there would give its colour, best first."""
         limits, scored = SearchLimits(nodes=self._nodes_for(share)), []
         for cell in cells:
             self.engine.state.nodes = 0
@@ -93,7 +94,10 @@ class Analyst:
         return [(str(cell), standing_of(score)) for score, cell in sorted(scored, reverse=True)]
 
     def examine(self, position: Position, move: str, effort: int) -> Line:
-        """Return a move's line. It is the same whoever asks, and whichever moves were examined before."""
+        """Search the position after a move, and return the move's line.
+
+        The result does not depend on who asks, or on which moves were examined before.
+        """
         (seat,) = position.to_act()
         after = position.reapply(seat, move)
         if outcome := after.outcome():

@@ -1,4 +1,4 @@
-"""Where the compiled kernel is kept. Nothing here imports numba, so it is cheap to ask."""
+"""Finds the folder in which the compiled kernel is cached. It does not import numba, so it is fast."""
 
 import hashlib
 import os
@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
-#: Written last, so a folder that has it is complete.
+#: The name of the file that is written last, and so shows that a folder is complete.
 MARKER = "ready"
 
 
@@ -31,7 +31,10 @@ def writable_folder() -> Path | None:
 
 
 def _folders() -> Iterator[Path]:
-    """In order of preference. The package's own folder may be read-only, and a service may have no home."""
+    """Yield the folders that could hold the cache, in order of preference.
+
+    There are several because the package's own folder may be read-only, and a service may have no home.
+    """
     name = f"parlour-gomoku-{_fingerprint()}"
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         yield Path(chosen) / name
@@ -44,7 +47,7 @@ def _folders() -> Iterator[Path]:
 
 
 def _is_ours(folder: Path) -> bool:
-    """The cache is code, so nobody else may have been able to write it."""
+    """Return whether a folder exists and no other user can write to it. The cache in it is run as code."""
     try:
         status = folder.lstat()
     except OSError:
@@ -59,7 +62,11 @@ def _user() -> int:
 
 @cache
 def _fingerprint() -> str:
-    """numba notices a change to a function's own file, but not to what it uses from others."""
+    """Return a hash of the kernel's path and sources, and of the versions of Python and numba.
+
+    numba itself notices a change to a function's own file, but not to what the function uses from other
+    files.
+    """
     digest = hashlib.sha256(f"{PACKAGE} {sys.version} {version('numba')}".encode())
     for source in (
         *sorted(PACKAGE.glob("kernel/*.py")),

@@ -7,7 +7,7 @@ from lobby.notation import Cell
 from .engine import Engine
 from .kernel import state as k
 
-#: By the shape that a stone would make.
+#: The score of each shape that a stone would make.
 SHAPE_SCORES = {
     k.CLOSED_ONE: 0.5,
     k.OPEN_ONE: 1,

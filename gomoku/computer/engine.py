@@ -27,11 +27,11 @@ WINDOW = 40
 
 
 class SearchLimits(NamedTuple):
-    """What bounds and weakens a search. By default only its time does."""
+    """The limits that bound and weaken a search. With the defaults, only time limits it."""
 
     depth: int = MAX_DEPTH
     nodes: int = UNLIMITED
-    #: How many continuous fours (VCF) it follows beyond its depth. With 0 it misses forks there too.
+    #: How many continuous fours (VCF) a search follows beyond its depth. With 0 it misses forks there too.
     vcf_depth: int = 16
     #: The largest random error that is added to an evaluation.
     noise: int = 0
@@ -40,7 +40,7 @@ class SearchLimits(NamedTuple):
 
 class SearchResult(NamedTuple):
     cell: Cell
-    #: For the mover. From WON up and -WON down, it is proven.
+    #: The score for the colour to move. A win is proven from `WON` up, and a loss from `-WON` down.
     score: int
     depth: int = 0
 
@@ -73,21 +73,21 @@ class Engine:
         self.stones.pop()
 
     def clear_table(self) -> None:
-        """Make the next search independent of all before it."""
+        """Empty the transposition table, so that the next search does not depend on earlier ones."""
         np.asarray(self.state.table).fill(0)
 
     def threat(self, cell: Cell, colour: int) -> int:
         return int(self.state.threats[colour * k.POINTS + point_at(*cell)])
 
     def shapes(self, cell: Cell, colour: int) -> list[int]:
-        """What a stone there would make across, up, and on the two diagonals."""
+        """Return the shapes that a stone on `cell` would make across, up, and on the two diagonals."""
         return [int(shape_at(self.state, point_at(*cell), colour, direction)) for direction in range(4)]
 
     def allowed(self, colour: int) -> list[Cell]:
         return [_cell_at(point) for point in self._allowed_points(colour).tolist()]
 
     def only_move(self, colour: int) -> Cell | None:
-        """The one answer to the opponent's threat, if there is just one and no line to complete instead."""
+        """Return the only answer to the opponent's threat, or None if there is a choice or a win at once."""
         threats = np.asarray(self.state.threats).reshape(2, -1)
         if threats[colour].max() < k.FIVE and self.kernel.list_answers(self.state, colour, 0) == 1:
             return _cell_at(self.state.moves[0])
@@ -96,13 +96,16 @@ class Engine:
     def search(
         self, colour: int, seconds: float, limits: SearchLimits, *, among: Collection[Cell] | None = None
     ) -> SearchResult:
-        """The best move found in the time, of `among` if given. There must be an allowed one."""
+        """Return the best move found within the time and limits, from `among` if that is given.
+
+        The colour must have an allowed move.
+        """
         deadline = time.monotonic() + seconds
         points = self._allowed_points(colour) if among is None else np.array([point_at(*it) for it in among])
         threats = np.asarray(self.state.threats).reshape(2, -1)[:, points].astype(int)
         if threats[colour].max() == k.FIVE:
             return SearchResult(_cell_at(points[threats[colour].argmax()]), k.WIN - 1)
-        # For when there is no time, or every move loses at once: a person would still block.
+        # The most urgent point is played if there is no time or every move loses: a person would still block.
         urgency = np.maximum(2 * threats[colour] + 1, 2 * threats[1 - colour])
         urgent = points[urgency == urgency.max()]
         result = fallback = SearchResult(_cell_at(min(urgent, key=lambda it: self.state.from_middle[it])), 0)
@@ -115,7 +118,7 @@ class Engine:
         return result
 
     def win_by_threats(self, colour: int, seconds: float, nodes: int = UNLIMITED) -> SearchResult | None:
-        """The first move of a victory by continuous threats (VCT), which are fours and threes, if any."""
+        """Return the first move of a victory by continuous threats (VCT: fours and threes), or None."""
         state = self.state
         with self._searching(
             self._allowed_points(colour), SearchLimits(nodes=nodes), time.monotonic() + seconds
@@ -132,7 +135,7 @@ class Engine:
         return None
 
     def _has_searched_past_proof(self) -> bool:
-        """Whether the search has gone on for long enough after a proof to have found a shorter one."""
+        """Return whether the search has gone on long enough after a proof to have found a shorter one."""
         self._proven_at = self._proven_at or int(self.state.nodes)
         return bool(self.state.nodes > 3 * self._proven_at)
 
@@ -196,11 +199,14 @@ class Engine:
 
 
 def engine_for(variant: Variant) -> Engine:
-    """This process's engine for these rules, compiled if that is ready. It holds the last position set up."""
+    """Return this process's engine for a variant, compiled if the cache is ready.
+
+    The engine is shared, and still holds the last position that was set up on it.
+    """
     return _engine(variant, compiler.available())
 
 
-#: Room for every rule of the Gomocup protocol at once.
+#: The cache has room for an engine for each rule of the Gomocup protocol.
 _engine = lru_cache(maxsize=5)(Engine)
 
 

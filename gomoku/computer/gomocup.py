@@ -21,7 +21,7 @@ SIZES = range(5, 21)
 EXACT, RENJU, CARO = 1, 4, 8
 #: Who owns a stone, as `BOARD` numbers them.
 OURS, THEIRS = 1, 2
-#: What is kept back from `timeout_turn` for the pipe and for a busy machine: a share, and milliseconds.
+#: The share and the milliseconds of `timeout_turn` that are kept back for the pipe and a busy machine.
 MARGIN_SHARE, MARGIN_MS = 0.05, 20
 #: A match's remaining time is spread as if this many moves were still to come.
 MOVES_AHEAD = 20
@@ -46,7 +46,7 @@ class Brain:
         self.asked_at = 0.0
 
     def converse(self, commands: Iterable[str]) -> Iterator[str]:
-        """The answers, each as soon as it is known, until `END`."""
+        """Yield the answer to each command as soon as it is known, until the command `END`."""
         lines = (line.strip() for line in commands if line.strip())
         answer = None
         for line in lines:
@@ -70,7 +70,8 @@ class Brain:
             case "ABOUT":
                 return f'name="Parlour", version="{self.version}", author="The Parlour project"'
             case "INFO":
-                # It is never answered, and has keys that are of no use here, some not numbers.
+                # `INFO` is never answered. Some of its keys are of no use here, and some values are not
+                # numbers.
                 with suppress(ValueError, IndexError):
                     self.info[words[0].lower()] = int(words[1])
                 return None
@@ -102,7 +103,7 @@ class Brain:
         self.size, self.stones, self.proposal = size, {}, {}
         self.info.pop("time_left", None)
         compiler.prepare()
-        # An engine is slow to make and to begin, and the rule may not be told until the clock runs.
+        # Warm up an engine for each rule now: that is slow, and the rule may come only once the clock runs.
         for rule in (0, EXACT, RENJU, CARO, EXACT | CARO):
             engine = self._engine(BLACK, rule)
             engine.search(BLACK, 0.01, levels.LIMITS["easy"])
@@ -128,7 +129,11 @@ class Brain:
         self.stones = stones
 
     def _swap2(self, given: list[str]) -> str:
-        """Three stones to open with. After three or five: `SWAP` to take black, or white's next stone."""
+        """Answer `SWAP2BOARD`.
+
+        With no stones given, propose three. With three or five, answer `SWAP` to take black, or else play
+        white's next stone.
+        """
         if len(given) not in (0, PROPOSAL, COUNTER_PROPOSAL):
             raise BadCommandError("swap2 is decided after 0, 3 or 5 stones")
         if not self.size:
@@ -176,7 +181,7 @@ class Brain:
 
     def _seconds_left(self) -> float:
         allowed = min(self.info["timeout_turn"], 86_400_000)
-        # A match of 0 has no limit.
+        # A `timeout_match` of 0 means that the match has no time limit.
         match = self.info.get("timeout_match")
         if match != 0 and (left := self.info.get("time_left", match)) is not None:
             allowed = min(allowed, left // MOVES_AHEAD)

@@ -25,7 +25,7 @@ from ..rules import Position, position_after
 from .analyst import DECISIVE, for_seat
 from .ranking import Ranking
 
-#: The loss of standing that still counts as best, and that makes a mistake.
+#: The most standing that a `best` move may lose, and the least loss that makes a mistake.
 BEST_MARGIN, MISTAKE_MARGIN = 0.03, 0.35
 #: The effort with which a defence must be examined before a review names it.
 DEFENCE_EFFORT = 2
@@ -86,7 +86,7 @@ def _was_lost_earlier(ranking: Ranking) -> bool:
 
 
 def _judge_open(ranking: Ranking, played: Line, *, is_advised: bool) -> Judgement:
-    """Judge a move after which the game is still open."""
+    """Judge a move after which neither side has a decided win."""
     best, position = ranking.advice, ranking.position
     standing = max(-DECISIVE, min(DECISIVE, played.standing))
     loss = ranking.worth(best) - ranking.worth(played)

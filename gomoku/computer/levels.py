@@ -10,7 +10,7 @@ from .engine import Engine, SearchLimits
 from .kernel.state import NAT
 
 LIMITS = {
-    # Only for choosing a colour: `easy_level.py` places its stones.
+    # `easy` uses these limits only to choose a colour. `easy_level.py` places its stones.
     "easy": SearchLimits(depth=NAT, vcf_depth=0),
     "medium": SearchLimits(depth=NAT, nodes=300, vcf_depth=0, noise=500),
     "hard": SearchLimits(nodes=800, vcf_depth=6, noise=60),
@@ -23,7 +23,7 @@ MIN_SIZE_FOR_RANDOM_START = 9
 
 
 def move(level: str, engine: Engine, colour: int, rng: Random, seconds: float) -> Cell:
-    """Where this level puts a stone of `colour`. There must be an allowed cell."""
+    """Return the cell on which a level puts a stone of `colour`. The colour must have an allowed cell."""
     size, limits = engine.variant.size, LIMITS[level]
     if not engine.stones and size >= MIN_SIZE_FOR_RANDOM_START:
         return Cell(size // 2 + rng.randint(-1, 1), size // 2 + rng.randint(-1, 1))
@@ -37,7 +37,7 @@ def move(level: str, engine: Engine, colour: int, rng: Random, seconds: float) -
         return only
     deadline = time.monotonic() + seconds
     if level == "best" and not limits.noise and (win := engine.win_by_threats(colour, seconds / 10)):
-        # The full search may know a quicker one.
+        # The full search may find a quicker win than the threat search did.
         result = engine.search(colour, seconds / 10, limits)
         return max(win, result, key=lambda it: it.score).cell
     return engine.search(colour, deadline - time.monotonic(), limits).cell

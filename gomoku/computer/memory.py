@@ -20,14 +20,14 @@ class Variant(NamedTuple):
 
     size: int
     line: int
-    #: A longer line does not win. In renju that holds for black anyway.
+    #: Whether a longer line fails to win. In renju that is so for black whatever this says.
     is_exact: bool = False
     is_caro: bool = False
     is_renju: bool = False
 
     @property
     def networks(self) -> tuple[str, ...]:
-        """The network for these rules. Renju has one for black's moves and one for white's."""
+        """The names of the networks for these rules. Renju has one for black's moves and one for white's."""
         if self.is_renju:
             return ("renju_black", "renju_white")
         return ("caro" if self.is_caro else "exact" if self.is_exact else "freestyle",)
@@ -47,14 +47,14 @@ def record_type() -> np.dtype[np.void]:
 
 
 def empty_record() -> Any:
-    """It begins a cache line, which numpy's own arrays need not."""
+    """Return a zeroed `State` record that is aligned to a cache line, as numpy's own arrays may not be."""
     size = record_type().itemsize
     memory = np.zeros(size + CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(record_type())[0]
 
 
 def new_state(variant: Variant, trained: weights.Weights, *, compiled: bool) -> State:
-    """An empty board, on which the kernel's `initialize` is still to be called."""
+    """Return the `State` of an empty board. Call the kernel's `initialize` on it before any other use."""
     record = empty_record()
     for name, value in (*_constants(), *_board(variant)):
         record[name] = value

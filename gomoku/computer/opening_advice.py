@@ -9,7 +9,7 @@ from ..rules import Position
 from . import opening_moves
 from .analyst import UNSETTLED, Analyst, standing_of
 
-#: The shares of a search for one possible fifth move, for one that is on offer, and for any other stone.
+#: The shares of a usual search for one possible fifth move, for one on offer, and for any other stone.
 FIFTH, OFFERED, STONE = 0.2, 0.5, 0.05
 #: How many cells from all over the board are tried too, for a swap2 opening that no near stone balances.
 FAR_CELLS = 8
@@ -69,7 +69,7 @@ def standing_after(position: Position, move: str, advice: OpeningAdvice) -> floa
 
 
 def _stones(position: Position, advice: OpeningAdvice, analyst: Analyst, effort: int) -> list[str]:
-    """Return the stones from the most balanced, since the opponent may take the better colour."""
+    """Return the cells for the next stone, most balanced first, since the opponent may take either colour."""
     square, engine = position.step.square, analyst.engine
     if advice["fifths"] and square:
         ranked = [it for it in advice["fifths"] if openings.is_in_square(Cell.named(it[0]), square)]

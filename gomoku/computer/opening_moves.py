@@ -1,4 +1,7 @@
-"""The computer's decisions in swap2, Taraguchi-10 and Soosõrv-8. Its engine holds the stones so far."""
+"""The computer's decisions in swap2, Taraguchi-10 and Soosõrv-8.
+
+Each `engine` must hold the stones so far.
+"""
 
 from collections.abc import Sequence
 from random import Random
@@ -12,12 +15,12 @@ from .engine import Engine, SearchLimits
 
 #: How many cells are compared for a stone that should leave a balanced position.
 CANDIDATES = 12
-#: The most nodes spent on one of several cells.
+#: The most nodes that `ranked` spends on one cell.
 NODES_PER_CELL = 30_000
 
 
 def move(position: Position, engine: Engine, limits: SearchLimits, rng: Random, seconds: float) -> str:
-    """The next move of a position that `is_opening`."""
+    """Return the computer's move in a position that `is_opening`."""
     step, colour = position.step, position.colour
     if "colour" in step.actions:
         return "white" if engine.search(WHITE, seconds, limits).score >= 0 else "black"
@@ -50,7 +53,11 @@ def move(position: Position, engine: Engine, limits: SearchLimits, rng: Random, 
 
 
 def swap2_stone(engine: Engine, rng: Random, seconds: float) -> Cell:
-    """The opponent will take the better colour, so the last stone is the one that leaves least to choose."""
+    """Return the next stone of a swap2 proposal.
+
+    The opponent will take the better colour, so the proposal's last stone is the one that makes the position
+    most even.
+    """
     cells = engine.allowed(len(engine.stones) % 2)
     if not engine.stones:
         margin = 2 if engine.variant.size > 5 else 1
@@ -67,7 +74,7 @@ def swap2_stone(engine: Engine, rng: Random, seconds: float) -> Cell:
 def ranked(
     engine: Engine, cells: Sequence[Cell], limits: SearchLimits, seconds: float
 ) -> list[tuple[int, Cell]]:
-    """The score of the next stone on each of the cells, for its own colour, with the best first."""
+    """Return each cell with the score that the next stone there would give its colour, best first."""
     colour = len(engine.stones) % 2
     limits = limits._replace(nodes=min(limits.nodes, NODES_PER_CELL))
     scored = []
@@ -84,7 +91,7 @@ def ranked_fifths(engine: Engine, limits: SearchLimits, seconds: float) -> list[
 
 
 def distinct_fifths(engine: Engine) -> list[Cell]:
-    """Return the fifth moves near the stones, of which no two are twins."""
+    """Return the fifth moves near the stones, without those that mirror or rotate an earlier one."""
     stones = [cell for cell, _colour in engine.stones]
     distinct: list[Cell] = []
     for cell in cells_near(engine, 3 if openings.twins(stones, Cell(0, 1)) else 2):
@@ -100,7 +107,7 @@ def most_balanced(engine: Engine, cells: Sequence[Cell], limits: SearchLimits, s
 def _fifth_move(position: Position, engine: Engine, limits: SearchLimits, seconds: float) -> str:
     step, fifths = position.step, ranked_fifths(engine, limits, seconds)
     offer = " ".join(["offer", *(str(cell) for _score, cell in fifths[: step.fifths])])
-    # White picks the worst of them.
+    # White will pick the worst of the offered moves.
     if fifths[: step.fifths][-1][0] >= 0 or step.actions == ("offer",):
         return offer
     if step.square is None:

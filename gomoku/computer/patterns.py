@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from .kernel import state as k
 
-#: Each is four shapes, weakest first. Pattern 0, a stone, has none.
+#: Each pattern is a point's four shapes, weakest first. Pattern 0 is a point that holds a stone.
 PATTERNS = [(0, 0, 0, 0), *combinations_with_replacement(range(k.DEAD, k.FOUL + 1), 4)]
 
 
 @cache
 def by_shapes() -> NDArray[np.uint16]:
-    """The pattern of each word of four shapes."""
+    """Return the table of each pattern's number, by its four shapes packed into 16 bits in any order."""
     shifts = np.arange(0, 16, 4, dtype=np.uint16)
     in_order = np.sort(np.arange(1 << 16, dtype=np.uint16)[:, None] >> shifts & 15, axis=1)
     numbers = np.zeros(1 << 16, np.uint16)
@@ -25,7 +25,11 @@ def by_shapes() -> NDArray[np.uint16]:
 
 @cache
 def neighbourhoods() -> NDArray[np.intp]:
-    """By the mover's colour, then two bits for each of the eight cells around a point, row by row."""
+    """Return the table that numbers each neighbourhood, with one number for all its symmetries.
+
+    An index is the mover's colour, followed by two bits for each of the eight cells around a point, row by
+    row.
+    """
     places = np.insert(np.arange(8), 4, -1).reshape(3, 3)
     orders = [np.delete(np.rot90(it, turns), 4) for it in (places, places.T) for turns in range(4)]
     # In base 3: no stone, the mover's, the opponent's.
@@ -39,7 +43,10 @@ def neighbourhoods() -> NDArray[np.intp]:
 
 @cache
 def threats(*, restricted: bool) -> list[int]:
-    """By pattern. `restricted` is for black in renju, for whom two threes are at best one."""
+    """Return the threat that each pattern makes.
+
+    `restricted` is for black in renju, for whom two threes count as one at best.
+    """
     found = [_threat(shapes) for shapes in PATTERNS]
     if not restricted:
         return found
@@ -51,7 +58,7 @@ def threats(*, restricted: bool) -> list[int]:
 
 @cache
 def legality() -> list[int]:
-    """By pattern, for black in renju."""
+    """Return, for each pattern, whether renju allows it to black, forbids it, or needs a closer look."""
     return [_legality(shapes) for shapes in PATTERNS]
 
 

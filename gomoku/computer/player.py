@@ -1,4 +1,4 @@
-"""From a game on the site to the computer's move in its notation."""
+"""Chooses the computer's move in a game on the site, and gives it in the game's notation."""
 
 import time
 from collections.abc import Sequence

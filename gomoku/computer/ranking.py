@@ -23,14 +23,14 @@ VERSION = 1
 REFUTED = -0.931
 #: The search for a defence ends once this many moves have been refuted, and two more for each higher effort.
 DEFENCES = 8
-#: The share of a search for picking each move after the first.
+#: The share of a usual search that picks each move after the first.
 ALTERNATIVE = 0.3
-#: In searches of effort 1: how much a job does before it pauses, and the most that it spends on defences.
+#: The work before a job pauses, and the most work on defences, both counted in searches of effort 1.
 PAUSE_AFTER, MOST_FOR_DEFENCES = 15, 60
 
 
 class Ranking:
-    """A ranking goes on from what is known of a position. The game must not be over there."""
+    """The ranking of an unfinished position's moves. It goes on from the `known` evaluation."""
 
     def __init__(self, position: Position, known: Evaluation) -> None:
         self.position, (self.seat,) = position, position.to_act()
@@ -39,7 +39,7 @@ class Ranking:
         if known.engine != self._engine:
             known = Evaluation(advised=known.advised)
         self._known, self._effort, self._opening = known, known.effort, known.opening
-        #: It is empty while the advice has yet to be chosen, or to be chosen again.
+        #: The moves that searches have picked. The list is empty while the advice has yet to be chosen.
         self._picked = list(known.picked)
         self.advised = list(known.advised)
         #: Whether every move is proven to lose.
@@ -96,7 +96,7 @@ class Ranking:
         return line if line and self._is_current(line, effort) else self.add(self._examine(move, effort))
 
     def add(self, line: Line) -> Line:
-        """Put a line in the place of its move's earlier one, and return it as it now stands."""
+        """Add a line, in place of any earlier one for its move, and return it as the ranking now has it."""
         old = self._find(line.move)
         if old and abs(old.standing) == 1 and not 0 < (line.wins_in or 0) < (old.wins_in or 0):
             return old

@@ -1,4 +1,4 @@
-"""The weights that `benchmarks/gomoku_train.py` learns from self-play, in the kernel's layout."""
+"""Reads the weights that `benchmarks/gomoku_train` learns, and lays them out for the kernel."""
 
 from functools import cache
 from pathlib import Path
@@ -28,7 +28,10 @@ def read(file: Path = FILE) -> Weights:
 
 @cache
 def features() -> NDArray[np.intp]:
-    """By pattern: its six pairs of shapes, then its best three. So similar patterns share weights."""
+    """Return each pattern's rows of weights: one for each pair of its shapes, and one for its best three.
+
+    Similar patterns therefore share most of their weights.
+    """
     shapes = np.array(patterns.PATTERNS)
     pairs = [shapes[:, low] * 15 + shapes[:, high] for high in range(4) for low in range(high)]
     codes = np.stack([*pairs, (shapes[:, 1:] @ [225, 15, 1]) + 225], axis=1)
@@ -37,7 +40,7 @@ def features() -> NDArray[np.intp]:
 
 @cache
 def distances() -> NDArray[np.intp]:
-    """By offset between two points: a number that is the same for its turns and reflections."""
+    """Return a number for each offset between two points, the same for all its rotations and reflections."""
     up, across = np.divmod(np.arange(2 * k.POINTS) - k.CENTRE + k.ROW // 2, k.ROW)
     near, far = np.sort(np.abs([up, across - k.ROW // 2]), axis=0)
     return np.where(far > FAR, 0, far * (far + 1) // 2 + near)
@@ -45,14 +48,14 @@ def distances() -> NDArray[np.intp]:
 
 @cache
 def shape_pairs() -> NDArray[np.intp]:
-    """By a byte of two shapes: each of them, and the pair."""
+    """Return the rows of weights for each byte of two shapes: one for either shape, and one for the pair."""
     pairs = np.arange(256)
     return np.stack([pairs & 15, 16 + (pairs >> 4), 32 + pairs], axis=1)
 
 
 @cache
 def rows() -> dict[str, NDArray[np.intp]]:
-    """For each row of the kernel's tables, the rows of weights that add up to it."""
+    """Return, for each row of each of the kernel's tables, the rows of weights that add up to it."""
     return {
         "pattern_embeddings": _repeated(features(), 2 * k.LAYERS),
         "neighbourhood_embeddings": np.arange(k.LAYERS * k.NEIGHBOURHOODS)[:, None],
@@ -64,16 +67,16 @@ def rows() -> dict[str, NDArray[np.intp]]:
 
 
 def combined(weights: Weights, network: str, name: str) -> NDArray[Any]:
-    """A network's weights for one table: those that all share, plus its own."""
+    """Return a network's weights for one table, which are the shared weights plus the network's own."""
     values: NDArray[Any] = weights[f"shared.{name}"] + weights[f"{network}.{name}"]
     return values
 
 
 def tables(weights: Weights, network: str) -> Weights:
-    """One network's part of a `State`."""
+    """Return one network's tables, by the names of their fields in `State`."""
     return {name: combined(weights, network, name)[parts].sum(axis=1) for name, parts in rows().items()}
 
 
 def _repeated(parts: NDArray[np.intp], times: int) -> NDArray[np.intp]:
-    """The same table several times over, each with weights of its own."""
+    """Return the rows of a table repeated several times, each copy with weights of its own."""
     return np.concatenate([parts + number * (parts.max() + 1) for number in range(times)])

@@ -1,4 +1,4 @@
-"""What a worker is asked about a puzzle, in the game's notation."""
+"""Answers a puzzle's moves and gives its solution, in the game's notation. It runs in an engine worker."""
 
 from functools import lru_cache
 
@@ -15,10 +15,13 @@ COUNTERATTACK = 3
 
 @lru_cache(maxsize=1024)
 def answer(options: Options, moves: tuple[str, ...], move: str, left: int) -> Answer:
-    """Cached, since each attempt brings all its earlier moves again."""
+    """Judge a puzzle move, and give the reply.
+
+    It is cached, since each attempt sends its earlier moves again.
+    """
     prover, defender, attacker = _set_up(options, (*moves, move))
     board = prover.board
-    # No puzzle has a move to spare.
+    # No puzzle has a move to spare, so a pass never solves one.
     if move != "pass" and play.decided(prover.defence(attacker, defender, left - 1)[0]):
         return Answer(True, (board.name(play.longest_defence(prover, attacker, defender, left - 1)),))
     prover.nodes_left = play.NODES

@@ -34,7 +34,7 @@ def read(path: Path = PATH) -> list[Entry]:
 
 
 def position_id(moves: Sequence[str]) -> str:
-    """The same for positions that are a reflection, rotation or shift of each other."""
+    """Return an id that is the same for positions that are reflections, rotations or shifts of each other."""
     cells, images = [Cell.named(move) for move in moves], []
     for points in ([(x, y) for x, y in cells], [(y, x) for x, y in cells]):
         for across, up in ((1, 1), (1, -1), (-1, 1), (-1, -1)):

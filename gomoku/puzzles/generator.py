@@ -13,7 +13,7 @@ from .prover import QUIET_DEPTH, OutOfNodesError, Prover, in_order
 from .self_play import Candidate, board, candidates
 from .windows import Side, members
 
-#: The most of a collection that each sort may take, by theme and length. 8 stands for 8 or more.
+#: The largest share of a collection for each theme and length of win. 8 stands for 8 or more.
 SHARES = {
     ("fours", 2): 0.02,
     ("fours", 3): 0.17,
@@ -69,7 +69,7 @@ class Generator:
         prover = Prover(board, FEW_NODES, is_renju=rule == "renju")
         if not (length := self._length(prover, candidate)) or is_dull(candidate, length):
             return None
-        # Without the last reply and the five.
+        # The line leaves out the last reply and the stone that makes five.
         line = play.solution(prover, attacker, defender, length)[:-2]
         theme = theme_of(prover, attacker, defender, line)
         is_stale = 2 * len(used[length >= LONG].intersection(line[::2])) >= length - 1
@@ -84,7 +84,7 @@ class Generator:
         return Entry(position_id(moves), rule, length, theme, rating, tuple(moves))
 
     def _length(self, prover: Prover, candidate: Candidate) -> int:
-        """The length of a win that is worth checking, or 0."""
+        """Return the length of a win that is worth checking in full, or 0 if there is none."""
         _, attacker, defender, chain = candidate
         if defender.four & defender.live or (attacker.three & attacker.live).bit_count() > 12:
             return 0
@@ -108,7 +108,8 @@ class Generator:
 def check(rule: str, attacker: Side, defender: Side, length: int) -> int:
     """Decide every legal move in every position that a solver can reach, and count the winning first moves.
 
-    It gives 0 if there are too many, or a quicker win. Judging a move repeats a part of this work.
+    Return 0 if there are too many of them, or if there is a quicker win. Judging a solver's move repeats a
+    part of this work, so it cannot run out of nodes.
     """
     prover = Prover(board, play.NODES if length < LONG else FEW_NODES, is_renju=rule == "renju")
     seen: set[tuple[int, int]] = set()
@@ -132,7 +133,11 @@ def check(rule: str, attacker: Side, defender: Side, length: int) -> int:
 
 
 def is_dull(candidate: Candidate, length: int) -> bool:
-    """A plain open three to extend, a short win hidden in a crowd, or a last move far from the game."""
+    """Return whether a position would make a dull puzzle.
+
+    It would with a plain open three to extend, a short win hidden among many stones, or a last move far from
+    the others.
+    """
     *earlier, last = map(Cell.named, candidate.moves)
     is_stray = all(max(abs(it.x - last.x), abs(it.y - last.y)) > 2 for it in earlier)
     is_open_three = sum(fives.bit_count() > 1 for fives in board.fours(candidate.attacker).values()) > 1
@@ -140,7 +145,7 @@ def is_dull(candidate: Candidate, length: int) -> bool:
 
 
 def theme_of(prover: Prover, attacker: Side, defender: Side, line: list[int]) -> str | None:
-    """None if a move of the solution threatens nothing, as when it only blocks a four that delays the end."""
+    """Return a solution's theme, or None if one of its moves threatens nothing, as a mere block does."""
     theme = "fours"
     for number, point in enumerate(line):
         if number % 2:
@@ -155,7 +160,7 @@ def theme_of(prover: Prover, attacker: Side, defender: Side, line: list[int]) ->
 
 
 def rating_of(prover: Prover, candidate: Candidate, length: int, theme: str, solutions: int) -> int:
-    """An estimate, from the length, the theme, the tempting first moves that fail, and the clutter."""
+    """Estimate a puzzle's rating from its length, theme, tempting but wrong first moves, and stones."""
     attacker, stones = candidate.attacker, len(candidate.moves)
     points = members(board.gaps(attacker, attacker.three if theme == "fours" else attacker.two))
     tempting = sum(_threatens(prover, candidate, point) for point in points) - solutions

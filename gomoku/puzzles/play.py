@@ -28,7 +28,7 @@ def winning_moves(prover: Prover, attacker: Side, defender: Side, left: int) -> 
 
 
 def winning_move(prover: Prover, attacker: Side, defender: Side, left: int) -> int:
-    """The most forcing of `winning_moves`. There must be one."""
+    """Return the most forcing of `winning_moves`, of which there must be at least one."""
     board = prover.board
     if attacker.four & attacker.live:
         return next(members(board.gaps(attacker, attacker.four)))
@@ -38,7 +38,7 @@ def winning_move(prover: Prover, attacker: Side, defender: Side, left: int) -> i
 
 
 def longest_defence(prover: Prover, attacker: Side, defender: Side, left: int) -> int:
-    """The reply that puts off a win in `left` the longest. Of several, the most natural one."""
+    """Return the reply that delays a win in `left` moves the longest, and of several the most natural."""
     board, replies = prover.board, _natural_replies(prover, attacker, defender)
     for sooner in range(left - 1, 0, -1):
         if decided(prover.defence(attacker, defender, sooner)[0]):
@@ -51,7 +51,7 @@ def longest_defence(prover: Prover, attacker: Side, defender: Side, left: int) -
 
 
 def solution(prover: Prover, attacker: Side, defender: Side, left: int) -> list[int]:
-    """Both sides' moves, against the longest defence, up to the five."""
+    """Return both sides' moves up to the five, with the defender resisting as long as possible."""
     point = winning_move(prover, attacker, defender, left)
     if attacker.four & attacker.live:
         return [point]
@@ -62,7 +62,7 @@ def solution(prover: Prover, attacker: Side, defender: Side, left: int) -> list[
 
 
 def refutation(prover: Prover, attacker: Side, defender: Side, left: int) -> int | None:
-    """A reply after which there is no win in `left`. None is a pass, where only that was proven to hold."""
+    """Return a reply that stops a win in `left` moves, or None if only a pass was proven to stop it."""
     _, proven = prover.defence(attacker, defender, left)
     if proven is not None and prover.board.may_play(defender, attacker, proven):
         return proven
@@ -74,7 +74,7 @@ def refutation(prover: Prover, attacker: Side, defender: Side, left: int) -> int
 
 
 def _natural_replies(prover: Prover, attacker: Side, defender: Side) -> list[int]:
-    """Every legal reply: first those that block the most, and then those that build the most."""
+    """Return every legal reply, ordered by how much it blocks and then by how much it builds."""
     board = prover.board
     windows = [attacker.four, attacker.three, attacker.two]
     windows = [it & attacker.live for it in windows] + [defender.two & defender.live]

@@ -18,14 +18,14 @@ class OutOfNodesError(Exception):
 
 
 class Prover:
-    """In each method `left` counts the attacker's own moves, including the one that makes five."""
+    """Proves or disproves wins. In each method, `left` counts the attacker's moves, including the five."""
 
     def __init__(self, board: Windows, nodes: int, *, is_renju: bool) -> None:
         self.board, self.nodes_left, self.is_renju = board, nodes, is_renju
         self._known: dict[tuple[int, int, int], bool | None] = {}
 
     def wins(self, attacker: Side, defender: Side, left: int) -> bool | None:
-        """Whether the attacker, who is to move, wins by force."""
+        """Return whether the attacker, who is to move, wins by force, or None if that cannot be decided."""
         if attacker.four & attacker.live:
             return left > 0
         if left < 2 or (left == 2 and not attacker.three & attacker.live):
@@ -39,15 +39,16 @@ class Prover:
         return self._known[key]
 
     def wins_with(self, attacker: Side, defender: Side, point: int, left: int) -> bool | None:
-        """Whether this move, which does not make five, is allowed and wins by force."""
+        """Return whether a move that makes no five is allowed and wins by force, or None if undecided."""
         if not self.board.may_play(attacker, defender, point):
             return False
         return self.defence(*self.board.place(attacker, defender, point), left - 1)[0]
 
     def defence(self, attacker: Side, defender: Side, left: int) -> tuple[bool | None, int | None]:
-        """Whether the attacker wins after any reply. If not, a reply that holds. None is a pass.
+        """Return whether the attacker wins against every reply, and if not, a reply that holds.
 
-        A pass is legal in renju, and in freestyle any stone is at least as good as one.
+        A reply of None is a pass. A pass is legal in renju, and in freestyle any stone is at least as good as
+        one.
         """
         board = self.board
         if defender.four & defender.live:
@@ -81,7 +82,7 @@ class Prover:
         return result, None
 
     def forks(self, side: Side, other: Side) -> dict[int, int]:
-        """The `Windows.fours` that cannot be blocked, and that no stone elsewhere could make forbidden."""
+        """Return the `Windows.fours` that cannot be blocked, and that no other stone could make forbidden."""
         board = self.board
         if (side.three & side.live).bit_count() < 2:
             return {}
@@ -94,7 +95,7 @@ class Prover:
         }
 
     def blocks(self, side: Side, other: Side) -> int | None:
-        """The points that stop all of this side's forks, or None if it has none."""
+        """Return the points that stop all of this side's forks, or None if it has none."""
         forks = self.forks(side, other)
         blocks = self.board.points
         for point, fives in forks.items():
@@ -131,7 +132,7 @@ class Prover:
         return result
 
     def _fork_makers(self, attacker: Side, defender: Side, fours: int) -> list[int]:
-        """Every move that could win in three, where nothing wins in two."""
+        """Return the sets of points that could win in three moves, given that nothing wins in two."""
         board = self.board
         threes = board.gaps(attacker, attacker.two)
         # In renju a stone far away can change whether a point is forbidden.
@@ -151,7 +152,7 @@ class Prover:
 
 
 def in_order(groups: list[int], taken: int) -> Iterator[int]:
-    """The empty points of these sets, each once."""
+    """Yield the points of each bit set in turn, once each, leaving out those in `taken`."""
     for group in groups:
         yield from members(group & ~taken)
         taken |= group

@@ -1,4 +1,4 @@
-"""The shipped puzzles, and their words."""
+"""Gomoku's set of puzzles, with the text of their themes, tasks and hints."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -14,7 +14,7 @@ from .windows import LINE, Side, members, windows_for
 
 FEWEST_STONES, MOST_STONES = 10, 70
 LONGEST = 12
-#: A player sees chains of fours up to this length, and has so many tries at stopping one.
+#: A player sees chains of up to `SEEN` fours, and tries up to `TRIES` moves to stop one.
 SEEN, TRIES = 4, 12
 #: The share of players who play every four at once, and so have none left to delay a defeat with.
 HASTY = 0.2
@@ -31,9 +31,9 @@ class Candidate(NamedTuple):
 
 
 def candidates(rng: Random, *, is_renju: bool) -> Iterator[Candidate]:
-    """The positions of one game, and those after the losing moves that its players considered.
+    """Yield the positions of one game, and those after the losing moves that its players considered.
 
-    Neither plays a winning attack, so the game goes on, and long chains of fours build up.
+    Neither player carries out a winning attack, so the game goes on and long chains of fours build up.
     """
     engine, prover = engine_for(Variant(SIZE, LINE, is_renju=is_renju)), Prover(board, 0, is_renju=is_renju)
     limits = SearchLimits(2 * NAT, 100, vcf_depth=0, noise=200, noise_seed=rng.getrandbits(24) | 1)
@@ -72,7 +72,7 @@ def candidates(rng: Random, *, is_renju: bool) -> Iterator[Candidate]:
 
 
 def shortest_chain(attacker: Side, defender: Side, left: int = LONGEST, windows: int = -1) -> int:
-    """The length of a win by fours, or 0. It is a quick guess: each four must use the one before."""
+    """Return the length of a win by fours, or 0. It is a quick guess, in which each four uses the last."""
     if attacker.four & attacker.live:
         return 1
     if defender.four & defender.live:
@@ -92,7 +92,7 @@ def shortest_chain(attacker: Side, defender: Side, left: int = LONGEST, windows:
 
 
 def _choices(prover: Prover, mover: Side, other: Side, *, is_hasty: bool) -> tuple[list[int], list[int]]:
-    """The moves to choose from, and the double threes, which are left out since they would end the game."""
+    """Return the moves to choose from, and separately the double threes, which would end the game."""
     fours = board.gaps(mover, mover.three)
     choices = board.gaps(other, other.four) or prover.blocks(other, mover)
     if choices is None:
@@ -109,7 +109,7 @@ def _choices(prover: Prover, mover: Side, other: Side, *, is_hasty: bool) -> tup
 
 
 def _promise(prover: Prover, candidate: Candidate) -> float:
-    """How near a position is to a long puzzle, which needs a long chain against a double three."""
+    """Score how near a position is to a long puzzle, which needs a long chain against a double three."""
     _, attacker, defender, chain = candidate
     if chain <= SEEN or defender.four & defender.live or prover.forks(defender, attacker):
         return 0
@@ -118,7 +118,7 @@ def _promise(prover: Prover, candidate: Candidate) -> float:
 
 
 def _waiting_moves(prover: Prover, mover: Side, other: Side) -> list[int]:
-    """Moves that neither threaten nor defend, if the mover is free to make one."""
+    """Return the moves that neither threaten nor defend, or none if the mover must answer a threat."""
     if other.four & other.live or prover.forks(other, mover):
         return []
     busy = board.gaps(mover, mover.two) | board.gaps(other, other.two)

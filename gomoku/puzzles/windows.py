@@ -25,7 +25,7 @@ class Side(NamedTuple):
     two: int
     three: int
     four: int
-    #: Whether it is black in renju.
+    #: Whether this side is black in renju, and so has forbidden points.
     is_restricted: bool
 
 
@@ -40,9 +40,9 @@ class Windows:
     def __init__(self, size: int) -> None:
         self.grid = grid = Grid.empty(size)
         self.points = sum(1 << point for point in grid.vacant())
-        #: By window: its points.
+        #: The points of each window.
         self.points_of: list[int] = []
-        #: By point: the windows through it, and those that a stone on it would extend to an overline.
+        #: For each point, the windows through it, and those that a stone on it would extend to an overline.
         self.through, self.beside = [0] * len(grid.points), [0] * len(grid.points)
         self.by_direction = [0] * 4
         for direction, step in enumerate(grid.steps):
@@ -64,7 +64,7 @@ class Windows:
         return str(self.grid.cell(point))
 
     def after(self, moves: Iterable[str], *, is_renju: bool) -> tuple[Side, Side]:
-        """The side to move and the other, after these stones and passes."""
+        """Return the side to move and the other side, after these stones and passes."""
         live = sum(self.by_direction)
         mover, other = Side(0, live, 0, 0, 0, 0, is_renju), Side(0, live, 0, 0, 0, 0, False)
         for move in moves:
@@ -83,14 +83,17 @@ class Windows:
         )
 
     def gaps(self, side: Side, windows: int) -> int:
-        """The empty points of those of `windows` that are live for this side."""
+        """Return the empty points of those of `windows` that are live for this side."""
         points = 0
         for window in members(windows & side.live):
             points |= self.points_of[window]
         return points & ~side.stones
 
     def fours(self, side: Side) -> dict[int, int]:
-        """The points that make a four, each with the points that would then make five. No four stands."""
+        """Return the points that make a four, each with the points that would then make five.
+
+        The side must not have a four already.
+        """
         found: dict[int, int] = {}
         for window in members(side.three & side.live):
             first, second = members(self.points_of[window] & ~side.stones)
@@ -99,7 +102,10 @@ class Windows:
         return found
 
     def may_make_two_threes(self, side: Side, point: int) -> bool:
-        """An open three lies in two windows at least, so False is certain."""
+        """Return False if a stone on `point` cannot make two open threes.
+
+        True means only that it might. An open three lies in at least two windows, which this counts.
+        """
         twos = side.two & side.live & self.through[point]
         return twos.bit_count() > 3 and sum((twos & it).bit_count() > 1 for it in self.by_direction) > 1
 

@@ -10,7 +10,7 @@ from .interpretation import RULE_TITLES
 _TEXT = "text/plain; charset=utf-8"
 _format = partial(Format.from_finder, rules=RULE_TITLES)
 
-#: The move list is last, since it is the least particular about what surrounds it.
+#: The move list is tried last, since it accepts the most text around its moves.
 FORMATS = (
     _format("sgf", "application/x-go-sgf", sgf.find, sgf.write),
     _format("psq", _TEXT, psq.find, psq.write),

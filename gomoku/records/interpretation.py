@@ -12,7 +12,7 @@ from ..openings import OPENING_STONES, RENJU_OPENINGS, Opening
 from ..rules import Options, Position, Rule, action_of
 from .transcript import Entry, Transcript
 
-#: In the order in which they are tried for a file that names none.
+#: The rules' titles, in the order in which the rules are tried for a file that names none.
 RULE_TITLES: dict[str, str] = {
     "freestyle": gettext_noop("freestyle"),
     "exact": gettext_noop("exact"),
@@ -49,12 +49,12 @@ class Attempt:
 
 
 def found(title: str, transcribe: Callable[[], Transcript]) -> FoundGame:
-    """A game that is transcribed only if it is chosen."""
+    """Return a `FoundGame` that calls `transcribe` only if that game is chosen."""
     return FoundGame(title, lambda rule: record_of(transcribe(), rule))
 
 
 def record_of(transcript: Transcript, chosen: str | None = None) -> Record:
-    """The game, under the importer's rule if they chose one. Otherwise `bad_record`."""
+    """Return a transcript's record, under the rule `chosen` if there is one, or raise `bad_record`."""
     named = transcript.options.rule if transcript.options else transcript.rule
     attempt = _best_attempt(transcript, chosen, named)
     options = attempt.position.options
@@ -72,7 +72,7 @@ def _best_attempt(transcript: Transcript, chosen: str | None, named: Rule | None
         attempt = _play(options, transcript)
         if options.rule == expected_rule and (attempt.foul or not attempt.fault):
             return attempt
-        # A guess must fit the file's result too. Without a result to support it, a foul is no guess.
+        # A guessed rule must fit the file's result too, and may end in a foul only if the file has a result.
         fits = not attempt.fault or (attempt.foul and transcript.result)
         if fits and not _contradicts(attempt, transcript):
             return attempt
@@ -100,7 +100,10 @@ def _candidates(transcript: Transcript, chosen: str | None, named: Rule | None) 
 
 
 def _openings(entries: list[Entry]) -> tuple[Opening, ...]:
-    """Those that have the moves in the file that are not stones. `free` is there to name a misfit."""
+    """Return the opening rules that could explain the file's moves that are not stones.
+
+    `free` is always last, so that a move which fits no opening can be named in the error.
+    """
     actions = {action_of(move) for _line, move in entries if isinstance(move, str)} - {"pass"}
     if not actions:
         return ("free",)

@@ -1,4 +1,4 @@
-"""Links that hold a position, from gomocalc, PlayOK and RenjuPortal. Only their text is read."""
+"""Reads links from gomocalc, PlayOK and RenjuPortal that hold a position. No link is ever fetched."""
 
 import re
 from base64 import urlsafe_b64decode
@@ -52,14 +52,14 @@ def _gomocalc(line: int, payload: str) -> Transcript:
 
 
 def _playok(line: int, payload: str) -> Transcript:
-    """After `#` comes the number of the move that the site shows."""
+    """Read the moves of a PlayOK link. The number after `#` is only the move to show, and is ignored."""
     if not payload.startswith("+"):
         raise _no_position(line)
     return replace(_gomocalc(line, re.sub("#[0-9]*$", "", payload[1:])), rule="exact")
 
 
 def _renjuportal(line: int, payload: str) -> Transcript:
-    """Two hexadecimal digits a move: the column, and the row from the top."""
+    """Read a RenjuPortal link, where a move is two hex digits: its column, and its row from the top."""
     entries = []
     for at in range(0, min(len(payload), 2 * MOST_ENTRIES), 2):
         if not _HEX_PAIR.fullmatch(pair := payload[at : at + 2]):
@@ -71,7 +71,7 @@ def _renjuportal(line: int, payload: str) -> Transcript:
 
 
 def _embedded_playok(line: int, payload: str) -> list[FoundGame]:
-    """PlayOK's whole text, in Base64."""
+    """Read a PlayOK link that holds a game's whole text in Base64."""
     try:
         games = playok.find(urlsafe_b64decode(payload + "==").decode())
     except ValueError:

@@ -1,4 +1,4 @@
-"""What psq and SGF have no place for, as one line that other programs ignore.
+"""Reads and writes the metadata line, which holds what psq and SGF cannot, and which other programs ignore.
 
 Parlour rule=exact line=5 opening=swap2 choice=4:white result=black:resigned
 """
@@ -14,7 +14,7 @@ from ..rules import Options
 from .transcript import Entry, Transcript, skipped, unreadable
 
 WINNERS = {"black": 0, "white": 1, "none": None}
-#: Longer than any that we write.
+#: The most characters of a metadata line that are read, which is more than Parlour ever writes.
 LONGEST = 5000
 
 _START = re.compile(r"\s*+(?:parlour\s++\w*+=|\S++\s++rule=\w++\s++line=)", re.IGNORECASE)
@@ -49,7 +49,7 @@ def write(transcript: Transcript, *, with_names: bool = False, with_passes: bool
 
 
 def applied(transcript: Transcript, line: int, text: str) -> Transcript:
-    """The transcript with what a metadata line adds. A word that a later version may add gets a note."""
+    """Return the transcript with what a metadata line adds. An unknown word gets a note, and is no error."""
     words = [word.partition("=") for word in text[:LONGEST].split()[1:]]
     stated = {name.lower(): value.lower() for name, _equals, value in words}
     names = {name.lower(): unquote(value) for name, _equals, value in words}

@@ -23,7 +23,7 @@ _WITHOUT_CELL = re.compile(r"(?:black|white|swap|pass|--|declare ?[0-9]|1-0|0-1|
 
 
 def find(text: str) -> list[FoundGame]:
-    # `plain` strips, which would put the line numbers out.
+    # The dot keeps `plain` from stripping leading blank lines, which would change the line numbers.
     text = plain(f".\n{text}")[2:]
     if text.lstrip().startswith(("{", "<")):
         return []
@@ -33,7 +33,7 @@ def find(text: str) -> list[FoundGame]:
 
 
 def _transcribe(text: str) -> Transcript:
-    """Lines of other text, such as a title or a signature, may come before and after the moves."""
+    """Read a list of moves. Other lines before and after it, such as a title, are skipped with a note."""
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     first = next((index for index, (_number, line) in enumerate(lines) if _has_moves(line)), 0)
     after = next((count for count, (_number, line) in enumerate(reversed(lines)) if _has_moves(line)), 0)

@@ -33,14 +33,14 @@ class MoveText(NamedTuple):
 class _Number(NamedTuple):
     line: int
     value: int
-    #: Of the entry that it stands before.
+    #: The index of the entry that the number stands before.
     position: int
-    #: It has no dot or bracket after it.
+    #: Whether the number has no dot or bracket after it.
     is_bare: bool
 
 
 def read(lines: Iterable[tuple[int, str]]) -> MoveText:
-    """The moves on these numbered lines. Anything else on them is a `bad_record`."""
+    """Return the moves and the result on these numbered lines, or raise `bad_record` for any other text."""
     entries: list[Entry] = []
     numbers: list[_Number] = []
     dashes: list[int] = []
@@ -70,7 +70,10 @@ def not_a_move(line: int, text: str) -> Refusal:
 
 
 def _check_numbers(numbers: list[_Number], count: int) -> None:
-    """They must count moves or pairs of moves. Otherwise one is a damaged move, or a move is missing."""
+    """Raise `bad_record` unless the move numbers count either moves or pairs of moves.
+
+    A number that does neither is a damaged move, or shows that a move is missing.
+    """
     if numbers and (numbers[0].position or (numbers[0].is_bare and len(numbers) == 1 and count > 2)):
         raise not_a_move(numbers[0].line, str(numbers[0].value))
 

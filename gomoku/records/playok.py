@@ -103,7 +103,10 @@ def _size(game: _Game) -> int:
 
 
 def _without_empty_turns(entries: list[Entry]) -> tuple[list[Entry], list[Refusal]]:
-    """PlayOK gives the seats alternate turns, so around swap2's choice one of them may have an empty one."""
+    """Return the entries without the empty turns around swap2's choice, and notes on any correction.
+
+    PlayOK's text gives the seats alternate turns, so it has an empty one where a seat acts twice in a row.
+    """
     choice = next((index for index, entry in enumerate(entries) if entry.move in COLOURS), None)
     if choice is None:
         return entries, []

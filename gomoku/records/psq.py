@@ -44,7 +44,7 @@ _RULES: dict[str, Rule] = {
 }
 #: Piskvork looks for a program to run under any other name, so the real names go in the metadata line.
 _HUMANS = ("homo-1", "homo-2")
-#: Lines after the moves that are looked at.
+#: How many lines after the moves are read.
 _TAIL = 50
 
 _LEFT_OUT = {
@@ -100,7 +100,10 @@ def _read(lines: list[Line], rule: str | None) -> Record:
 
 
 def _forfeit(entries: list[Entry], size: int) -> Refusal | None:
-    """An engine loses by answering with an impossible move, which Piskvork records as the game's last."""
+    """Return a note if the last move is impossible, or else None.
+
+    An engine forfeits by answering with such a move, and Piskvork records it as the game's last.
+    """
     if len(entries) < 2:
         return None
     line, last = entries[-1]
@@ -146,5 +149,5 @@ def _with_tail(transcript: Transcript, tail: list[Line]) -> Transcript:
 
 
 def _unquoted(name: str) -> str:
-    """Version 0.1 wrote the names on these lines, in quotes if they could pass for another kind of line."""
+    """Remove the quotes in which version 0.1 wrote a name that could pass for another kind of line."""
     return name[1:-1] if len(name) > 1 and name[0] == name[-1] == '"' else name

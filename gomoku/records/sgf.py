@@ -42,10 +42,10 @@ ANNOTATIONS = {
     *("C", "N", "LB", "CR", "MA", "SQ", "TR", "SL", "AR", "LN", "DD", "L", "M"),
     *("DM", "GB", "GW", "HO", "UC", "V", "BM", "DO", "IT"),
 }
-#: ORC Game Center's: the other fifth moves, and whether the players swapped.
+#: ORC Game Center's properties for the other fifth moves, and for whether the players swapped.
 OPENING = {"5A", "SW"}
 KNOWN = {*_STONES, *_FACTS, *_IGNORED, *ANNOTATIONS, *OPENING}
-#: Programs that began as Go editors write 1, and some renju programs write 5.
+#: The accepted values of `GM`. Programs that began as Go editors write 1, and some renju programs write 5.
 _GAMES = {"", "1", "4", "5"}
 RULE_NAMES: dict[Rule, str] = {
     "freestyle": "Freestyle",
@@ -75,7 +75,7 @@ _ABSENT = Property(0, "", "")
 
 class Stone(NamedTuple):
     line: int
-    #: Of its property.
+    #: The name of the stone's property, such as `B` or `AW`.
     name: str
     point: str
 
@@ -164,7 +164,7 @@ def _properties(root: Node) -> Iterator[Property]:
 
 
 def game_facts(root: Node) -> dict[str, Property]:
-    """The first of each that is not empty."""
+    """Return, for each property about the game as a whole, its first occurrence that is not empty."""
     facts = dict.fromkeys(_FACTS, _ABSENT)
     for each in _properties(root):
         if facts.get(each.name) is _ABSENT and each.text:
@@ -173,7 +173,7 @@ def game_facts(root: Node) -> dict[str, Property]:
 
 
 def _notes(root: Node, facts: dict[str, Property]) -> Iterator[Refusal]:
-    """What the transcript leaves out."""
+    """Yield a note for each kind of content in the file that the transcript leaves out."""
     names = {each.name for each in _properties(root)}
     if any(len(node.children) > 1 for node in root.main_line()):
         yield note(gettext_noop("Only the main line was read. The variations were left out."))
@@ -256,7 +256,7 @@ def _rule(text: str) -> Rule | None:
 
 
 def _result(text: str, explanation: str = "") -> Outcome | None:
-    """`explanation` is c-gomoku-cli's `TE`, as in "White win by time forfeit"."""
+    """Read the result in `RE`. `explanation` is c-gomoku-cli's `TE`, as in "White win by time forfeit"."""
     side, plus, how = text.upper().replace(" ", "").partition("+")
     if (how if plus else side) == "DRAW" or (side, plus) == ("0", ""):
         return Outcome(None, Ending.AGREED)

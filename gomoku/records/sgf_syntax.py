@@ -1,4 +1,4 @@
-"""The syntax of SGF, which knows no particular game. It gives whole trees, with every property."""
+"""Parses the syntax of SGF, for any game, into whole trees with every property."""
 
 import re
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ from lobby.rules import Refusal, gettext_noop
 
 from .transcript import unreadable
 
-#: Brackets, nodes and properties, in all the trees of a file.
+#: The most brackets, nodes and properties in all the trees of a file.
 MOST_TOKENS = 300_000
 
-# After the closing bracket comes whatever leads to another: some programs do not escape those in a name.
+# A value runs on past a `]` if another `]` soon follows, since some programs do not escape one in a name.
 _VALUE = r"\[((?:[^\\\]]++|\\.)*+(?:\][^\[\];()]*+(?=\]))*+)\]"
 _VALUES = re.compile(_VALUE, re.DOTALL)
 # ORC Game Center has a property named 5A.
@@ -37,7 +37,7 @@ _LOWER_CASE = re.compile("[a-z]+")
 class Property(NamedTuple):
     line: int
     name: str
-    #: As written, with brackets and escapes.
+    #: The property's values as they were written, with brackets and escapes.
     source: str
 
     @property
@@ -54,7 +54,7 @@ class Property(NamedTuple):
 @dataclass(eq=False, slots=True)
 class Node:
     properties: list[Property] = field(default_factory=list)
-    #: The first continues the main line, and the others are variations.
+    #: The first child continues the main line, and the others are variations.
     children: list["Node"] = field(default_factory=list, repr=False)
 
     def main_line(self) -> Iterator["Node"]:
@@ -67,13 +67,14 @@ class Node:
 
 class Tree(NamedTuple):
     line: int
-    #: An empty node, whose child is the game's first. After a `fault` it has what came before that.
+    #: An empty node, whose child is the game's first node. With a `fault`, it holds what was read before
+    #: that.
     root: Node
     fault: Refusal | None = None
 
 
 def parse(text: str, most_in_a_tree: int = MOST_TOKENS) -> list[Tree]:
-    """The games of a file, up to and including the first whose syntax is faulty.
+    """Return the games of a file, up to and including the first whose syntax is faulty.
 
     Mail and forum text may surround them. Nothing recurses, so no depth of nesting can exhaust the stack.
     """
@@ -101,7 +102,7 @@ class _Parser:
         self.text, self.at, self.line, self.tokens = text, 0, 1, 0
 
     def advance(self, to: int) -> int:
-        """Move on, and return the line there."""
+        """Move to the offset `to` in the text, and return its line number."""
         self.line += self.text.count("\n", self.at, to)
         self.at = to
         return self.line
@@ -138,7 +139,7 @@ class _Parser:
         raise _not_sgf(line, rest)
 
     def _check_what_follows(self) -> None:
-        """A property outside every tree means that a bracket has closed the game too early."""
+        """Raise `bad_record` if a property follows the tree, since a bracket then closed it too early."""
         following = _NEXT_START.search(self.text, self.at)
         end = following.start() if following else len(self.text)
         if stray := _STRAY_PROPERTY.search(self.text, self.at, end):
@@ -146,7 +147,7 @@ class _Parser:
 
 
 def _short_name(name: str) -> str:
-    """Early versions of the format pad names with lower case, as in `SiZe`."""
+    """Return a property's name without the lower case that early SGF pads it with, as in `SiZe`."""
     return name if name.isupper() else _LOWER_CASE.sub("", name) or name.upper()
 
 

@@ -20,7 +20,7 @@ ACTION = "XM"
 _TEXTS = ("N", "C")
 _ADDED = {"AB": BLACK, "AW": WHITE, "AE": None}
 _TURNS = {"B": BLACK, "1": BLACK, "W": WHITE, "2": WHITE}
-#: The brackets, nodes and properties of a tree, and the stones that it sets up or clears.
+#: The most brackets, nodes and properties in a tree, and the most stones that it may set up or clear.
 MOST_TOKENS, MOST_STONES = 15 * MOST_NODES, 25 * MOST_NODES
 
 
@@ -42,7 +42,7 @@ def read(text: str, assumed: Options) -> TreeFile:
 class _Reader:
     def __init__(self, root: sgf_syntax.Node, assumed: Options) -> None:
         self.root, self.facts = root, sgf.game_facts(root)
-        #: The first of each message, so that a large file does not repeat one a hundred times.
+        #: The first note with each message, so that a large file does not repeat one a hundred times.
         self.notes: dict[str, Refusal] = {}
         #: The opening moves that a game's metadata line gives, by how many turns precede them.
         self.actions: dict[int, list[str]] = {}
@@ -80,7 +80,10 @@ class _Reader:
         return Options.read({"size": size, "line": min(assumed.line, size), "rule": assumed.rule})
 
     def read(self) -> None:
-        """Depth first, with each node's parent and, on the main line, the turns so far."""
+        """Read the tree depth first into `nodes`.
+
+        Each waiting node has its parent's index and, if it is on the main line, the number of turns so far.
+        """
         waiting: list[tuple[sgf_syntax.Node, int, int | None]] = [(self.root, 0, 0)]
         while waiting:
             node, parent, turns = waiting.pop()
@@ -147,7 +150,10 @@ class _Reader:
         return self._play(at, "pass" if is_pass else str(self._cell(stone)), stone.line)
 
     def _play(self, at: int, move: str, line: int) -> int | None:
-        """The new node, or None for a move that the rules refuse, which ends its variation."""
+        """Add a move's node, and return its index.
+
+        If the rules refuse it, return None, which ends its variation.
+        """
         position = self.positions[at]
         try:
             if position.outcome():

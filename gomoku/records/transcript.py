@@ -16,7 +16,7 @@ from lobby.rules import Ending, Outcome, Refusal, gettext_noop
 from ..rules import Options, Position, Rule, action_of, position_after
 
 SMALLEST, LARGEST = 3, 20
-#: More than the longest game has, with a pass after every stone. A reader can stop here and lose no fault.
+#: A reader may stop after this many entries. No game has so many, even with a pass after every stone.
 MOST_ENTRIES = 2 * LARGEST**2 + 10
 #: Results as chess writes them, the first player's score first.
 SCORES: dict[str, Outcome | None] = {
@@ -38,27 +38,30 @@ class Entry(NamedTuple):
 class Transcript:
     size: int
     entries: list[Entry]
-    #: Black's, then white's.
+    #: Black's name, then white's.
     names: tuple[str, str] = ("", "")
-    #: What the file says, with a colour for the winner.
+    #: The result that the file states, with a colour as its winner.
     result: Outcome | None = None
-    #: Only Parlour's own files give them in full.
+    #: The game's options, which only Parlour's own files give in full.
     options: Options | None = None
     #: The rule that the file names.
     rule: Rule | None = None
     finished: datetime | None = None
-    #: What the reader left out.
+    #: Notes on what the reader left out.
     notes: tuple[Refusal, ...] = ()
-    #: `names` and `result` go by seat, not by colour.
+    #: Whether `names` and `result` go by seat, and not by colour.
     is_by_seat: bool = False
-    #: The source lets a player pass under any rule. Where ours does not, the game is read up to the pass.
+    #: Whether the format allows a pass under any rule. Where ours does not, the game is read up to the pass.
     allows_passes: bool = False
 
     def with_notes(self, *notes: Refusal) -> "Transcript":
         return replace(self, notes=(*self.notes, *notes))
 
     def by_seat(self, position: Position) -> tuple[tuple[str, str], Outcome | None]:
-        """The names and the result, given the final position. Before a choice of colour, seat 0 is black."""
+        """Return the names and the result by seat, given the final position.
+
+        Until a colour has been chosen, seat 0 counts as black.
+        """
         if self.is_by_seat or not position.black:
             return self.names, self.result
         result = self.result
@@ -73,7 +76,7 @@ def transcript_of(record: Record) -> Transcript:
     moves = [move for _seat, move in record.moves]
     entries = [Entry(0, Cell.named(move) if action_of(move) == "stone" else move) for move in moves]
     transcript = Transcript(options.size, entries, record.names, record.outcome, options)
-    # The same exchange turns seats into colours.
+    # The exchange that turns colours into seats also turns seats into colours.
     names, result = transcript.by_seat(position_after(options, moves))
     return replace(transcript, names=names, result=result, finished=record.finished)
 
@@ -93,17 +96,17 @@ def board_size(line: int, width: int, height: int) -> int:
 
 
 def usual_size(cells: list[Cell]) -> int:
-    """For a file that gives none: the smallest of the boards in common use that holds these cells."""
+    """Return the smallest common board size that holds these cells, for a file that gives no size."""
     return next((size for size in (15, 19) if all(cell.is_on(size) for cell in cells)), LARGEST)
 
 
 def flipped(cell: Cell, size: int) -> Cell:
-    """Between our rows, which count from the bottom, and a file's, which count from the top."""
+    """Convert a cell between our rows, counted from the bottom, and a file's, counted from the top."""
     return Cell(cell.x, size - 1 - cell.y)
 
 
 def date_in(text: str) -> datetime | None:
-    """The year, month and day that the text begins with."""
+    """Return the date whose year, month and day begin the text, or None."""
     if match := _DATE.match(text):
         with suppress(ValueError):
             return datetime(int(match[1]), int(match[2]), int(match[3]), tzinfo=UTC)
@@ -115,12 +118,12 @@ def no_moves(line: int) -> Refusal:
 
 
 def unreadable(line: int, message: str, text: str) -> Refusal:
-    """`message` quotes what could not be read as `%(text)s`."""
+    """Return a `bad_record` whose `message` quotes the start of the unreadable text as `%(text)s`."""
     return bad_record(line, message, text=printable(text, 30))
 
 
 def skipped(line: int, text: str) -> Refusal:
-    """The note for something that is not understood, where the game can be read without it."""
+    """Return the note for text that is not understood, where the game can be read without it."""
     return unreadable(
         line, gettext_noop("Line %(line)s: “%(text)s” was not understood, and was left out."), text
     )

@@ -1,4 +1,4 @@
-"""How long a win takes, and the best defence. `nim.theory` says who wins."""
+"""Answers the moves of a Nim puzzle, by how long each win takes. `nim.theory` says who wins."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ from ..theory import is_lost, winning_takes
 
 
 def moves_to_win(position: Position) -> int:
-    """The winner's own moves from here, whoever is to move, if both play their best."""
+    """Return how many more moves the winner makes with best play, whichever player is to move."""
     piles = tuple(sorted(pile for pile in position.piles if pile))
     return 0 if position.outcome() else _moves_to_win(Position(piles, position.max_take, position.last_wins))
 
@@ -22,7 +22,7 @@ def _moves_to_win(position: Position) -> int:
 
 
 def longest_defence(position: Position) -> Take:
-    """Of the longest, the one that leaves the fewest winning takes."""
+    """Return the take that holds out longest, and of several the one that leaves the fewest winning takes."""
 
     def resistance(take: Take) -> tuple[int, int, int]:
         after = position.after(take)

@@ -1,4 +1,4 @@
-"""The course, the puzzles with several piles, and their words."""
+"""Nim's course and its puzzles with several piles, with the text of their tasks and hints."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -97,7 +97,7 @@ def _puzzles() -> dict[str, Puzzle]:
 
 
 def _candidates() -> Iterator[Puzzle]:
-    """Each has one winning take, so that no sound move fails for being slow."""
+    """Yield the puzzles that have exactly one winning take, so that no sound move fails for being slow."""
     endings: list[Literal["wins", "loses"]] = ["wins", "loses"]
     for count, last_stone in product((2, 3, 4), endings):
         for piles in combinations(range(1, LARGEST_PILE + 1), count):

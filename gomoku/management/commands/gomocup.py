@@ -19,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--level", choices=[level.name for level in Gomoku.levels], default="best")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # Here, since `parlour help` has no use for numpy.
+        # The import is late so that `parlour help` does not load numpy.
         from ...computer.gomocup import Brain
 
         commands = (line.decode("ascii", "ignore") for line in sys.stdin.buffer)

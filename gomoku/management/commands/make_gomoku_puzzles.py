@@ -19,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--seed", type=int, default=1, help="decides the games that are played (1)")
 
     def handle(self, *args: Any, file: Path, count: int, seed: int, **options: Any) -> None:
-        # Here, since `parlour help` has no use for numpy.
+        # The import is late so that `parlour help` does not load numpy.
         from ...puzzles.generator import Generator
 
         computer.prepare()
