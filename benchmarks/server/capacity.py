@@ -26,7 +26,7 @@ OVERLOAD_GAMES = 800
 
 
 async def capacity() -> None:
-    """Live games with a move every 5 seconds in each, raised until p99 passes 100 ms or they near 2,000."""
+    """Add live games, each with a move every 5 seconds, until p99 passes 100 ms or they near 2,000."""
     rng = Random(1)
     for name, command, client_class in [("Relay", RELAY, RelayClients), ("Pages", None, PageClients)]:
         clients: list[GameClients] = []
@@ -48,7 +48,7 @@ async def capacity() -> None:
 
 
 async def overload() -> None:
-    """Games that each move again at once, while a newcomer keeps trying to start one."""
+    """Measure games that each move again at once, while a newcomer keeps trying to start one."""
     async with site() as each, each.clients(ApiClients, [scripts.long_game(15)] * OVERLOAD_GAMES) as clients:
         newcomer, statuses = await new_player(each.http), []
 
@@ -67,7 +67,7 @@ async def overload() -> None:
 
 
 async def bystander() -> None:
-    """Two processes on PostgreSQL and Redis: the CPU of the one that shows none of the games being played."""
+    """Run two processes on PostgreSQL and Redis, and measure the CPU of the one that shows no game."""
     with Postgres() as postgres, Redis() as redis:
         shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.new_database()}
         async with site(**shared) as busy, site(**shared) as other:
@@ -85,7 +85,7 @@ async def bystander() -> None:
 
 
 async def watchers() -> None:
-    """A game of Gomoku with 200 watching pages in four languages, and one with none."""
+    """Compare a game of Gomoku that has 200 watching pages in four languages with one that has none."""
 
     async def with_watchers(each: Site, count: int) -> float:
         async with each.clients(PageClients, [scripts.long_game(15)], moves=2) as (game,):

@@ -20,14 +20,14 @@ TIMEOUT = 60
 
 @dataclass
 class ClientStats:
-    """What the clients saw."""
+    """The times and counts that the clients recorded during a measurement."""
 
     waits: list[float] = field(default_factory=list)
     received: int = 0
 
 
 class GameClients:
-    """Once open, each socket has a reader, which notes when the next move has reached it."""
+    """The two clients of a game. Each open socket has a reader, which notes when a move reaches it."""
 
     sockets: list[ClientConnection]
 
@@ -46,7 +46,7 @@ class GameClients:
         await asyncio.gather(*(socket.close() for socket in self.sockets), *self._readers)
 
     async def play(self, moves: int | None = None) -> None:
-        """Each move is sent as soon as the last one has arrived."""
+        """Play moves, sending each as soon as the last one has arrived."""
         for seat, move in self.script.moves[self.made :][:moves]:
             turn = sum(played.seat == seat for played in self.script.moves[: self.made])
             self.made += 1
@@ -78,7 +78,7 @@ class GameClients:
                 self._awaited[2].set_result(None)
 
     async def start(self) -> tuple[list[str], list[Headers]]:
-        """Start the game. It returns each seat's socket path and headers."""
+        """Start the game, and return each seat's socket path and headers."""
         raise NotImplementedError
 
     def shows_last_move(self, frame: str) -> bool:
@@ -128,7 +128,7 @@ class PageClients(GameClients):
         }
         path, creator = await post_form(self.http, f"/{self.script.kind}/", form)
         _path, joiner = await post_form(self.http, path, {"action": "join"})
-        # As a page that does not know what it shows: it is sent everything once, and then move events.
+        # An empty `state` says that the page shows nothing, so it is sent everything once, and then moves.
         return [f"/ws{path}?banner=0&state="] * 2, [joiner, creator]
 
     def action(self, move: str, turn: int) -> dict[str, Any]:
@@ -154,7 +154,7 @@ async def new_player(http: httpx.AsyncClient) -> Headers:
 
 
 async def post_form(http: httpx.AsyncClient, path: str, form: dict[str, Any]) -> tuple[str, Headers]:
-    """As a new visitor. It returns where the form leads, and the headers of that guest's pages."""
+    """Post a form as a new visitor. Return where it leads, and the headers for that guest's pages."""
     token = secrets.token_hex(16)
     response = await http.post(
         path, data={**form, "csrfmiddlewaretoken": token}, headers={"Cookie": f"csrftoken={token}"}

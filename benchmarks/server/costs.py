@@ -1,4 +1,4 @@
-"""What a move costs. Whatever is compared is played in turn, round after round, and the medians are shown."""
+"""Measures what a move costs. The things compared take turns, round after round, and medians are shown."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -42,7 +42,7 @@ async def compare(runs: dict[str, Callable[[], Awaitable[Measurement]]]) -> None
 
 
 async def moves() -> None:
-    """Whole games of all three kinds at once, on SQLite and on PostgreSQL with Redis."""
+    """Measure moves in whole games of all three kinds at once, on SQLite and on PostgreSQL with Redis."""
     async with AsyncExitStack() as stack:
         relay, sqlite = [await stack.enter_async_context(site(command)) for command in (RELAY, None)]
         postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())
@@ -58,7 +58,7 @@ async def moves() -> None:
 
 
 async def kinds() -> None:
-    """The same for each kind alone, on SQLite."""
+    """Measure moves in whole games of each kind alone, on SQLite."""
     async with site(RELAY) as relay, site() as sqlite:
         runs = {
             f"{kind}, {label}": partial(sqlite.whole_games, client_class, games(kind))
@@ -69,7 +69,7 @@ async def kinds() -> None:
 
 
 async def idle() -> None:
-    """With 2,000 idle pages, 200 of them on the lobby, and what each costs in memory."""
+    """Measure moves beside 2,000 idle pages, 200 of them on the lobby, and each page's memory."""
     async with site() as quiet, site() as full:
         mixed = games(*KINDS)
         for each in (quiet, full):
@@ -85,7 +85,7 @@ async def idle() -> None:
 
 
 async def late() -> None:
-    """Ten moves from move 2 and from move 200, in Gomoku on 20 by 20."""
+    """Compare ten moves from move 2 with ten from move 200, in Gomoku on 20 by 20."""
 
     async def ten_from(each: Site, label: str, first: int) -> Measurement:
         async with each.clients(CLIENT_CLASSES[label], [scripts.long_game()] * GAMES) as clients:

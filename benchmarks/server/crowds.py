@@ -27,7 +27,7 @@ def show(name: str, it: Measurement) -> None:
 
 
 async def engines() -> None:
-    """Moves between people, without and with 20 games in which `best` is always thinking."""
+    """Measure moves between people, without and with 20 games in which `best` is always thinking."""
     play = partial(paced, every=0.5, moves=40, rng=Random(1))
     async with site() as each, each.clients(ApiClients, [scripts.long_game()] * 20) as clients:
         show("No engine at work", await each.measure(clients, play))
@@ -43,7 +43,7 @@ async def engines() -> None:
 
 
 async def memory() -> None:
-    """At rest, and over 2,500 short games between pages."""
+    """Measure the server's memory at rest, and over 2,500 short games between pages."""
 
     async def one_game(each: Site) -> None:
         game = await PageClients(each.http, scripts.short_game()).open()
@@ -59,7 +59,7 @@ async def memory() -> None:
 
 
 async def deadlines() -> None:
-    """How late 200 clocks that run out within a few seconds are applied, with nobody connected."""
+    """Measure how late 200 clocks that run out within seconds are applied, with nobody connected."""
     async with site(PARLOUR_METRICS_TOKEN="bench") as each:
 
         async def timed_game() -> None:

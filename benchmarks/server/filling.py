@@ -1,4 +1,4 @@
-"""Copies of one finished game, written straight to the tables. It runs inside `parlour shell`."""
+"""Writes copies of one finished game straight to the tables. It runs inside `parlour shell`."""
 
 from datetime import timedelta
 from itertools import islice

@@ -1,4 +1,4 @@
-"""Whether any page gets dearer as a site stores more games."""
+"""Measures whether any page costs more as a site stores more games."""
 
 import asyncio
 import json
@@ -18,7 +18,7 @@ Pages = dict[str, list[Any]]
 
 
 async def growth() -> None:
-    """Every page and form of the crawl, on 20,000 and on 200,000 stored games, on SQLite and PostgreSQL."""
+    """Time every page and form of the crawl, on 20,000 and 200,000 games, on SQLite and PostgreSQL."""
     report("SQLite", *await asyncio.gather(crawl(FEW), crawl(MANY)))
     with Postgres() as postgres:
         crawls = [crawl(games, DATABASE_URL=postgres.new_database()) for games in (FEW, MANY)]
@@ -26,7 +26,7 @@ async def growth() -> None:
 
 
 async def crawl(games: int, **environment: str) -> Pages:
-    """Each size has a process of its own, so that both pay alike for whatever is loaded on first use."""
+    """Run the timed crawl in a new process, so that every size pays alike for what loads on first use."""
     code = f"from {__package__}.timed_crawl import run; run({games})"
     command = [sys.executable, "-m", "django", "shell", "-v", "0", "-c", code]
     inherited = {name: it for name, it in os.environ.items() if name not in {"DATABASE_URL", "REDIS_URL"}}

@@ -1,4 +1,4 @@
-"""A site that has stored many finished games, beside an empty one."""
+"""Compares a site that has stored many finished games with an empty one."""
 
 import asyncio
 import os
@@ -30,7 +30,7 @@ PAGES = [
 
 
 async def stored() -> None:
-    """100,000 games of 20 moves: a move, the start and the stop, the admin, and purging them all."""
+    """With 100,000 games of 20 moves, time a move, starting and stopping, the admin, and a full purge."""
     async with site() as empty, site() as full:
         _fill(full, 100_000, 20)
         sites = {"No stored games": empty, "100,000 stored games": full}
@@ -48,7 +48,7 @@ async def stored() -> None:
 
 
 async def sweep() -> None:
-    """The processor time of an idle site, with no games and with a million."""
+    """Measure the CPU time of an idle site, with no games and with a million."""
     async with site() as empty, site() as full:
         _fill(full, 1_000_000, 0)
         before = empty.cpu(), full.cpu()

@@ -43,7 +43,7 @@ PASTED = "h8 i9\n" * 110_000
 
 
 class RecordingWalk(Walk):
-    """It records each request that can be repeated, with its CPU time, and sends no form after another."""
+    """A walk that records each repeatable request with its CPU time, and sends no form after another."""
 
     recorded: list[dict[str, Any]]
 

@@ -11,7 +11,7 @@ from lobby.models import ID_LENGTH, Game, Message, Move, Player, Seat, Standing
 
 from .filling import fill
 
-#: For each game there are so many players, accounts and tournaments.
+#: The number of games for each player, each account and each tournament.
 GAMES_A_PLAYER, GAMES_AN_ACCOUNT, GAMES_A_TOURNAMENT = 10, 50, 100
 MOVES, SECONDS_APART = 4, 20
 FIRST_USER = 1_000_000

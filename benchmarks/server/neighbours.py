@@ -83,7 +83,7 @@ class GreedyVisitor:
 
 
 async def greedy() -> None:
-    """30 games between people, beside a visitor who repeats the crawl's largest requests without a pause."""
+    """Measure 30 games between people, beside a visitor who keeps repeating the crawl's largest requests."""
     # Reviews wait for the engine to be compiled, which takes a minute or two the first time.
     compiler.prepare()
     async with site(PARLOUR_RATE_LIMITS="on", PARLOUR_TRUSTED_PROXIES=1) as each:
@@ -117,7 +117,7 @@ async def greedy() -> None:
 
 
 async def classroom() -> None:
-    """30 games between people, beside 40 pupils behind one address who all wait for a review of Gomoku."""
+    """Measure 30 games between people, beside 40 pupils at one address who all await a Gomoku review."""
     compiler.prepare()
     async with site(PARLOUR_RATE_LIMITS="on", PARLOUR_TRUSTED_PROXIES=1) as each:
         school = {"X-Forwarded-For": "192.0.2.1"}
@@ -137,7 +137,7 @@ async def classroom() -> None:
 
             pairs = await gather_limited(partial(play, seed) for seed in range(PUPILS // 2))
             pupils = [cycle([it]) for pair in pairs for it in pair]
-            # They pause as replay.js does.
+            # The pupils pause between requests as replay.js does.
             await _compare(each, {"A class of 40": pupils}, pause=lambda waited: min(5, 0.7 + 4 * waited))
 
 

@@ -49,7 +49,7 @@ class OpenPage:
 
 
 async def open_pages(command: list[str] | None = None, **settings: Any) -> None:
-    """A Swiss for 256 with every player's page open: the start of two rounds, and what a result sends."""
+    """Measure two rounds' starts, and what a result sends, in a Swiss for 256 with every page open."""
     async with site(command, **settings) as each:
         organiser = await new_player(each.http)
         path = f"tournaments/{(await call(each.http, 'tournaments', organiser, TERMS))['id']}"

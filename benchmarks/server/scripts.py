@@ -24,7 +24,7 @@ class Script:
 
 
 def random_game(kind: str, rng: Random) -> Script:
-    """Random legal moves to the end: about 110 in Gomoku, 195 in Battleship and 8 in Nim."""
+    """Return a whole game of random legal moves: about 110 in Gomoku, 195 in Battleship and 8 in Nim."""
     if kind == "nim":
         options: dict[str, Any] = {"piles": [20], "max_take": 4}
         return Script(

@@ -27,7 +27,7 @@ MB = 1024 * 1024
 
 @dataclass(frozen=True)
 class Measurement:
-    """Times are milliseconds."""
+    """The figures from one period of play. Its times are in milliseconds."""
 
     cpu: float
     per_second: float
@@ -45,14 +45,14 @@ class Site:
         self.server, self.http, self.process = server, http, psutil.Process(server.process.pid)
 
     def cpu(self) -> float:
-        """Seconds, of the server's process alone."""
+        """Return the CPU seconds that the server's process has used, without its workers."""
         return sum(self.process.cpu_times()[:2])
 
     def workers_cpu(self) -> float:
         return sum(sum(child.cpu_times()[:2]) for child in self.process.children())
 
     def in_shell(self, code: str) -> str:
-        """What the code prints in `parlour shell`, with the functions of filling.py at hand."""
+        """Run code in `parlour shell` with the functions of filling.py, and return what it prints."""
         command = [PARLOUR, "shell", "-v", "0", "-c", f"from benchmarks.server.filling import *; {code}"]
         return subprocess.check_output(command, env=self.server.environment, text=True)
 
@@ -62,7 +62,7 @@ class Site:
     async def open_games(
         self, client_class: type[GameClients], scripts: Sequence[Script], moves: int = 0
     ) -> list[GameClients]:
-        """Each makes its first moves as soon as it is open, since a game that nobody begins is aborted."""
+        """Open games, and make each one's first moves at once, since a game that nobody begins is aborted."""
 
         async def begin(script: Script) -> GameClients:
             game = await client_class(self.http, script).open()
@@ -102,7 +102,7 @@ class Site:
 
 @asynccontextmanager
 async def site(command: list[str] | None = None, **settings: object) -> AsyncIterator[Site]:
-    """A `parlour serve`, or another server, in a process of its own."""
+    """Run `parlour serve`, or another server, in a process of its own."""
     settings = {"PYTHONPATH": ROOT, "PARLOUR_MAX_GAMES_PER_PLAYER": 100, **settings}
     with tempfile.TemporaryDirectory() as folder:
         server = Server(Path(folder), command=command, is_benchmark=True, **settings).start()

@@ -27,7 +27,7 @@ from .multiplying import multiply
 
 
 class Meter:
-    """It stands in for the crawl's test client, and notes the cost of each request."""
+    """A stand-in for the crawl's test client, which notes the cost of each request."""
 
     def __init__(self, generic: Callable[..., Any]) -> None:
         self.generic = generic

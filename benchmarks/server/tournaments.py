@@ -27,7 +27,7 @@ TERMS = {
 
 
 async def swiss() -> None:
-    """30 games between people, alone and while two rounds of a Swiss for 256 are paired and started."""
+    """Measure 30 games between people, alone and while two rounds of a Swiss for 256 start."""
     play = partial(paced, every=EVERY, rng=Random(1))
     async with site() as each:
         organiser = await new_player(each.http)
@@ -59,7 +59,7 @@ async def _enter(each: Site, path: str) -> tuple[str, Headers]:
 async def _start_round(
     each: Site, path: str, organiser: Headers, action: str, players: dict[str, Headers]
 ) -> tuple[float, list[Any]]:
-    """Games start in the order of the pairings, so the last pairing's player sees when all have."""
+    """Start a round, and wait until the last pairing's game has started, which it does after the others."""
     began = time.perf_counter()
     state = await call(each.http, f"{path}/actions", organiser, {"action": action})
     last = players[state["pairings"][-1]["players"][0]]

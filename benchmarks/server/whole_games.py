@@ -25,7 +25,7 @@ from .clients import (
 from .sites import RELAY, Site, site
 
 GAMES, MOVES = 40, 30
-#: Two new players, the front page for each, creating, joining, and the game for each.
+#: The HTTP requests of a game: two new players, two front pages, creating, joining, and two game pages.
 REQUESTS = 8
 
 
@@ -74,7 +74,7 @@ async def visit(client_class: type[GameClients], http: httpx.AsyncClient) -> Non
 
 
 async def whole_game() -> None:
-    """Two new players, a list and the game for each, create, join, two sockets, 30 moves, resign."""
+    """Measure a game from start to end: two new players, their pages and sockets, 30 moves, resigning."""
 
     async def cpu_of(each: Site, client_class: type[GameClients], games: int) -> float:
         before = each.cpu()
@@ -103,6 +103,6 @@ async def _get(http: httpx.AsyncClient, path: str, headers: Headers) -> str:
 
 
 def _socket_of(page: str) -> str:
-    """The address that the page's script would open, which says what the page shows."""
+    """Return the socket address that the page's script would open, which says what the page shows."""
     found = dict(re.findall(r'data-(socket|state)="([^"]*)"', page))
     return f"{html.unescape(found['socket'])}?banner=0&state={html.unescape(found['state'])}"

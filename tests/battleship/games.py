@@ -12,7 +12,7 @@ STANDARD_FLEET = "a1-d1 a3-d3 a5-c5 a7-c7 a9-c9 j1 j3 j5 j7 j9"
 
 
 def moves_of(options, texts):
-    """Each move is made by whoever is to act."""
+    """Play these moves, each by the seat that is to act, and return them with their seats."""
     position, moves = options.start(), []
     for text in texts:
         assert position.outcome() is None
@@ -37,7 +37,7 @@ def answers(position, seat):
 
 
 def on_the_site(*shots, fleets=(FLEET, FLEET), options=SMALL, **terms):
-    """A game played through the API, and its players by seat."""
+    """Play a game through the API, and return it with its players by seat."""
     players = Caller("Ann"), Caller("Bo")
     state = players[0].join(players[1].create("battleship", options=options, **terms))
     for text in (*fleets, *shots):

@@ -20,7 +20,7 @@ FIVE = Options(fleet=[5, 4, 3, 3, 2])
 
 
 def after(options, fleet, shots=""):
-    """Seat 0's view, having fired at these cells."""
+    """Return seat 0's view after it has fired these shots at the fleet."""
     target = Side(read_fleet(fleet)).under_fire([Cell.named(name) for name in shots.split()], same_turn=False)
     return Position(options, (Side(target.fleet), target)).view(0, over=False)
 

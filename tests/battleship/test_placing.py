@@ -41,7 +41,7 @@ def test_every_placement_is_equally_likely():
     rng = Random(1)
     drawn = Counter(placing.at_random(6, [6, 4], False, rng) for _time in range(50 * len(legal)))
     assert drawn.keys() == legal
-    # Chi-squared has a mean of its degrees of freedom, and this is over three deviations above it.
+    # Chi-squared's mean is its degrees of freedom, and this bound is over three deviations above that.
     assert sum((count - 50) ** 2 / 50 for count in drawn.values()) < len(legal) + 5 * len(legal) ** 0.5
 
 

@@ -19,7 +19,7 @@ from tests.support.reviews import contradictions
 from .games import FLEET, SMALL, moves_of
 
 KIND = kinds["battleship"]
-#: Seat 1 knows where the last cell is, since b1 is the only way on from a1, and misses the draw.
+#: A game in which seat 1 misses a draw, though b1 is the only cell that can continue its hit on a1.
 MISSED_DRAW = "c4", "f6", "a1", "a2", "b1", "a1", "f6", "e3"
 
 

@@ -15,7 +15,7 @@ def played(moves, **options):
 
 
 def signs(picture, corner="c3"):
-    """The cells of each sign, with the picture's bottom left at `corner`."""
+    """Return the cells that hold each sign, with the picture's bottom left at `corner`."""
     origin, found = Cell.named(corner), {}
     for y, row in enumerate(reversed(picture.strip().splitlines())):
         for x, sign in enumerate(row.split()):
@@ -24,7 +24,7 @@ def signs(picture, corner="c3"):
 
 
 def drawn(picture, *, colour=BLACK, corner="c3", **options):
-    """The position in the picture with `colour` to move, and the cells of each sign in it."""
+    """Return the position in the picture with `colour` to move, and the cells that hold each sign."""
     found = signs(picture, corner)
     position = Options(**options).start()
     grid = position.grid
@@ -35,7 +35,7 @@ def drawn(picture, *, colour=BLACK, corner="c3", **options):
 
 
 def game(picture, *, colour=BLACK, corner="c3", **options):
-    """As `drawn`, but reached by moves. The side that is short of stones gets lone ones on the far edges."""
+    """Reach the picture's position by moves. The side with too few stones gets lone ones on the far edges."""
     found, size = signs(picture, corner), Options(**options).size
     black, white = found.get("X", [])[:], found.get("O", [])[:]
     spare = [str(Cell(size - 1, y)) for y in range(size - 1, -1, -4)]
@@ -55,7 +55,7 @@ def view(position):
 
 
 def record(moves, **options):
-    """The moves with the seat that made each."""
+    """Return the moves, each with the seat that made it."""
     position, found = Options(**options).start(), []
     for move in moves.split():
         found.append(Played(position.to_act()[0], move))
@@ -64,7 +64,7 @@ def record(moves, **options):
 
 
 def board_of(moves, *, you=None, step=None, review=(), **options):
-    """What a page is drawn from: the game as it stands, or with `step` its replay."""
+    """Return the `Board` that a page is drawn from: the game as it stands, or with `step` its replay."""
     position = position_after(Options(**options), moves.split()[:step])
     over = step is not None or position.outcome() is not None
     to_act, names = () if over else position.to_act(), ["Ada", "Bo"]

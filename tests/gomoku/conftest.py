@@ -13,7 +13,7 @@ def compiled():
 
 @pytest.fixture(params=["plain", "compiled"])
 def kernel(request, monkeypatch):
-    """Runs a test with the engine in each of its forms."""
+    """Run a test twice: with the plain kernel, and with the compiled one."""
     chosen = compiler.PLAIN if request.param == "plain" else request.getfixturevalue("compiled")
     monkeypatch.setattr(compiler, "available", lambda: chosen)
     return chosen

@@ -1,10 +1,10 @@
-"""Renju's forbidden points again, straight from the definitions, sharing nothing with gomoku.renju."""
+"""A second implementation of renju's forbidden points, from the definitions, to check `gomoku.renju`."""
 
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 
 
 def foul(black, empty, cell):
-    """`black` and `empty` are sets of (x, y)."""
+    """Return why `cell` is forbidden to black, or None. `black` and `empty` are sets of (x, y)."""
     black, empty = black | {cell}, empty - {cell}
     lengths = [len(row(black, cell, direction)) for direction in DIRECTIONS]
     if 5 in lengths:
@@ -34,7 +34,7 @@ def row(black, cell, direction):
 
 
 def fours(black, empty, cell, direction):
-    """Each set of four stones, the cell among them, that can become exactly five, with the ways it can."""
+    """Return each set of four stones with `cell` that can become exactly five, and the ways it can."""
     found = {}
     for gap in empty.intersection(along(cell, direction, range(-4, 5))):
         five = row(black | {gap}, cell, direction)

@@ -35,7 +35,7 @@ def read(file, rule=None, game=1):
 
 
 def notes(file, **choices):
-    """The words of all that the import says about the file."""
+    """Return the text of every note that importing the file gives."""
     record = read(file, **choices)
     return " ".join(map(message_of, filter(None, (record.cut_short, *record.notes))))
 
@@ -45,7 +45,7 @@ def moves(file):
 
 
 def fault(file, **choices):
-    """The words of the refusal."""
+    """Return the message with which the import refuses the file."""
     with pytest.raises(Refusal) as raised:
         read(file, **choices)
     assert raised.value.code == "bad_record"
@@ -62,7 +62,7 @@ def game(played, **facts):
 
 
 def candidate_moves(position, rng):
-    """A few moves that fit the step, of which some may be illegal."""
+    """Return a few moves that fit the step, of which some may be illegal."""
     step = position.step
     cells = [str(position.grid.cell(point)) for point in position.grid.vacant()]
     by_action = {
@@ -78,7 +78,7 @@ def candidate_moves(position, rng):
 
 
 def random_game(rng):
-    """Under any options, and ended in any way at any point."""
+    """Return a random game under random options, which may have ended in any way and at any point."""
     rule = rng.choice(["freestyle", "exact", "caro", "caro_exact", "renju", "renju"])
     line = rng.randint(3, 6) if rule in ("freestyle", "exact") and rng.random() < 0.4 else 5
     size = rng.randint(line, 20)

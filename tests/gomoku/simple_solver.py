@@ -1,4 +1,4 @@
-"""A second solver, to check the prover. It shares no code with it, and asks the rules what is legal.
+"""A second solver, to check the prover. It shares no code with the prover, and asks the rules what is legal.
 
 `forces` tries every legal reply to each threat. `winning_moves` tries every first move too.
 """
@@ -8,7 +8,7 @@ from lobby.rules import Refusal
 
 
 def play(position, point):
-    """The position after a stone, or None if it is forbidden."""
+    """Return the position after a stone, or None if it is forbidden."""
     try:
         return position.apply(position.to_act()[0], str(position.grid.cell(point)))
     except Refusal:
@@ -16,7 +16,7 @@ def play(position, point):
 
 
 def points_with(position, colour, stones):
-    """The empty points of each five in a row that has so many stones of this colour, and no others."""
+    """Return the empty points of each five in a row that has just `stones` stones, all of this colour."""
     grid, found = position.grid, set()
     for stone in (point for point, held in enumerate(grid.points) if held == colour):
         for step in grid.steps:
@@ -34,7 +34,7 @@ def makes_five(position):
 
 
 def forces(position, left, *, fours_only=False, killers=None):
-    """Whether the mover wins in `left` moves that each make a three or a four, or block a five."""
+    """Return whether the mover wins in `left` moves that each make a three or a four, or block a five."""
     if left == 1 or makes_five(position):
         return makes_five(position)
     colour, killers = position.colour, {} if killers is None else killers
@@ -50,19 +50,22 @@ def forces(position, left, *, fours_only=False, killers=None):
 
 
 def loses(position, left, **limits):
-    """Whether the mover's opponent wins in `left` after every reply."""
+    """Return whether the mover's opponent wins in `left` after every reply."""
     if makes_five(position):
         return False
     attacker = 1 - position.colour
     likely = [point for stones in (4, 3) for point in points_with(position, attacker, stones)]
     fives = points_with(position, attacker, 4)
-    # Against a four, one reply that does not block it stands for all.
+    # Against a four, all replies that do not block it are alike, so only one is tried.
     others = [point for point in position.grid.vacant() if point not in fives][: 1 if fives else None]
     replies = (play(position, point) for point in dict.fromkeys([*(fives or likely), *others]))
     return all(forces(after, left, **limits) for after in replies if after)
 
 
 def winning_moves(position, left):
-    """Every legal move is tried. It is complete up to a win in three, which has no later quiet move."""
+    """Return the moves that win in `left`, trying every legal one.
+
+    It misses none for a win in up to three.
+    """
     afters = {str(position.grid.cell(point)): play(position, point) for point in position.grid.vacant()}
     return {name for name, after in afters.items() if after and loses(after, left - 1)}

@@ -9,7 +9,7 @@ from gomoku import checks
 from gomoku.computer import cache, compiler
 from tests.support.servers import clean_environment
 
-#: Prints whether a move came from compiled code, and whether numba was loaded for it.
+#: A script that prints whether a move came from compiled code, and whether numba was loaded for it.
 A_MOVE = """
 import sys, random
 from gomoku import computer, rules
@@ -27,7 +27,7 @@ def output_of(program, **settings):
 
 @pytest.fixture
 def elsewhere(tmp_path):
-    """Settings under which no earlier cache is found."""
+    """Return environment variables under which no existing cache is found."""
     return dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "TMPDIR"), tmp_path)
 
 
@@ -60,7 +60,7 @@ def test_without_numba_the_engine_plays_and_a_check_says_so(monkeypatch):
 
 
 def test_the_cache_goes_elsewhere_if_its_usual_place_cannot_be_written(compiled, monkeypatch, tmp_path):
-    # A file in the way stops root too, which permissions do not.
+    # A file in the folder's place stops even root from writing there, which permissions would not.
     (tmp_path / "__pycache__").touch()
     monkeypatch.setattr(cache, "PACKAGE", tmp_path)
     monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)

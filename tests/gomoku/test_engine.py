@@ -1,4 +1,4 @@
-"""The engine's own picture of the rules, against the rules."""
+"""Checks the engine's own implementation of the rules against `gomoku.rules`."""
 
 import math
 from dataclasses import replace
@@ -39,7 +39,7 @@ def successors(position):
 
 
 def crowded(options, rng):
-    """The positions of a random game in which nobody takes a win, so that lines grow long and cross."""
+    """Yield the positions of a random game in which nobody takes a win, so that lines grow long and cross."""
     position = Options(**options).start()
     while quiet := [after for _cell, after in successors(position) if after.outcome() is None]:
         position = rng.choice(quiet)

@@ -13,7 +13,7 @@ from gomoku.computer.gomocup import Brain
 from tests.support.servers import PARLOUR, clean_environment
 
 MOVE = re.compile(r"\d+,\d+")
-#: Five of ours with a gap at 5,5, which would make six, and a four of theirs that needs 4,9.
+#: A board with five engine stones whose gap at 5,5 would make six, and an opposing four that needs 4,9.
 OVERLINE = "BOARD;2,5,1;0,9,2;3,5,1;1,9,2;4,5,1;2,9,2;6,5,1;3,9,2;7,5,1;14,0,2;DONE"
 
 
@@ -131,7 +131,7 @@ def test_the_match_runner_turns_openings_about_the_middle_of_an_even_board(tmp_p
 
 
 def test_the_match_runner_plays_each_opening_from_both_sides(tmp_path):
-    # Whoever moves first wins at once.
+    # From this opening, whoever moves first wins at once.
     (tmp_path / "openings.txt").write_text("0,0, 0,1, 1,0, 1,1, 2,0, 2,1, 3,0, 3,1\n")
     runner, player = (
         Path(__file__).parents[2] / "benchmarks/gomoku_match.py",

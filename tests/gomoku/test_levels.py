@@ -17,13 +17,13 @@ LEVELS = ["easy", "medium", "hard", "best"]
 
 @pytest.fixture(autouse=True)
 def by_nodes(monkeypatch):
-    """Searches stop at a count of nodes and never at a time, so a busy machine plays the same moves."""
+    """Limit `best` by nodes and not by time, so that a busy machine plays the same moves."""
     monkeypatch.setitem(levels.LIMITS, "best", SearchLimits(nodes=30_000))
 
 
 @pytest.fixture
 def briefly(monkeypatch):
-    """Few enough nodes for the uncompiled engine."""
+    """Limit `hard` and `best` to few enough nodes for the uncompiled engine."""
     for level in ("hard", "best"):
         monkeypatch.setitem(levels.LIMITS, level, levels.LIMITS[level]._replace(nodes=300))
 

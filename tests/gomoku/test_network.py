@@ -1,4 +1,4 @@
-"""The network in its two forms, and its training."""
+"""The numpy and compiled forms of the network, and its training."""
 
 import math
 from random import Random
@@ -26,7 +26,7 @@ VARIANTS = [
 
 
 def scattered(size, rng):
-    """Stones that are close enough to make shapes, often beside an edge."""
+    """Return random stones that are close enough to make shapes, often beside an edge."""
     side = min(size, 9)
     left, bottom = (rng.choice([0, (size - side) // 2, size - side]) for _axis in "xy")
     cells = rng.sample(Cell.grid(side), rng.randint(0, 14))

@@ -50,7 +50,7 @@ def advice(caller, moves):
 
 
 def played_out(caller, moves):
-    """Returns these moves, and the advice for both sides until the game ends."""
+    """Return these moves, followed by the advice for both sides until the game ends."""
     while lines := analyse(caller, moves)["lines"]:
         moves += " " + " ".join(lines[0]["line"] if lines[0]["wins_in"] else lines[0]["line"][:1])
     return moves
@@ -75,7 +75,7 @@ def review(caller, game):
 
 
 def hint(monkeypatch, caller, moves):
-    """Returns the hint as the scheduler computes it, with its threads and workers replaced by plain calls."""
+    """Return the hint as the scheduler computes it, with its threads and workers replaced by plain calls."""
 
     async def here(work, *args):
         return work(*args)

@@ -17,7 +17,7 @@ GOMOKU = kinds["gomoku"]
 
 
 def board(moves, opening="taraguchi10", *, waiting=False, **others):
-    """As the player to act sees it, or the one who waits."""
+    """Return the board as the player to act sees it, or with `waiting` as the other player does."""
     position, _seats = after(moves, opening)
     you = position.to_act()[0] ^ waiting
     view = position.view(you, over=False)

@@ -1,4 +1,4 @@
-"""Taraguchi-10, Soosõrv-8 passes and exact caro."""
+"""The rules of Taraguchi-10, Soosõrv-8, passing and exact caro."""
 
 from itertools import product
 from random import Random
@@ -20,7 +20,7 @@ SIX = "h8, h9, i8, g8, j8, i9"
 
 
 def after(moves, opening="taraguchi10"):
-    """The position, and the seat that made each move."""
+    """Return the position after these moves, and the seat that made each."""
     position, seats = Options(rule="renju", opening=opening).start(), ""
     for move in filter(None, moves.split(", ")):
         seats += str(position.to_act()[0])

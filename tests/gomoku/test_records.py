@@ -1,4 +1,4 @@
-"""Each format, on small files of our own."""
+"""Reading and writing each record format, with small files of our own."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -18,7 +18,7 @@ from .records import WRITERS, fault, game, moves, notes, random_game, read
 PSQ = "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,7,12\n8,7,345\nJiří\nNováková\n-1\n"
 SGF = "(;GM[4]FF[4]SZ[15]PB[Jiří]PW[Nováková]\n;B[hh];W[ig]\n;B[hg])\n"
 LIST = "1. h8 i9\n2. h9\n"
-#: The second byte of 表, 能, 功 and 許 is a backslash, and that of ゾ, 也 and ー a bracket.
+#: In legacy encodings, the second byte of 表, 能, 功 and 許 is `\`, and of ゾ, 也 and ー a bracket.
 LEGACY_NAMES = {
     "cp1252": ["José", "Zoë", "O’Neill", "Åsa"],
     "cp1250": ["Jiří", "Győző Fűr", "Łukasz Wałęsa"],

@@ -21,7 +21,7 @@ SPLINTERS = [
 
 
 def check(file):
-    """Whether it was read. Either way, what comes out must be fit to store and show."""
+    """Import a file, assert that the game or refusal is fit to show, and return whether it was read."""
     try:
         record = read(file)
     except Refusal as refusal:
@@ -54,7 +54,7 @@ def test_a_damaged_file_gives_a_legal_game_or_a_refusal(name):
 
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
-#: What a token can become and still be a move, or a part of one.
+#: The pattern of what a damaged token can become and still be a move, or a part of one.
 CELLS = re.compile("(?:[a-t][0-9]{1,2})+", re.IGNORECASE)
 WELL_FORMED = re.compile(r"[a-t]{2}|(?:[0-9a-e]{2})+|[0-9]{1,2}", re.IGNORECASE)
 
@@ -108,7 +108,7 @@ def test_a_sample_has_no_note_that_could_excuse_damage(name):
     "start", [b"", b"(;", b"(;C[", b"Piskvorky 15x15\n", b"Piskvorky 15x15\n8,8\n-1\n", b"h8 "]
 )
 def test_a_megabyte_of_repeats_neither_recurses_nor_backtracks(start):
-    """Either fault would show as a crash, or as a test that runs for hours."""
+    """Recursion would show as a crash, and backtracking as a test that runs for hours."""
     for unit in [
         b"(",
         b"(;B[aa]",

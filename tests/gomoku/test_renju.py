@@ -104,7 +104,8 @@ def test_a_five_wins_even_if_it_also_makes_an_overline():
 
 #: Black's g8 would make five down the column, so f8, h8 and i8 are not a three.
 FALSE_THREE = "f8 a1 i8 a3 h9 a5 h10 a7 g4 a9 g5 a11 g6 a13 g7 g3"
-#: Version 0.1 took one of the last stone's threes for false, by a forbidden point that is now allowed.
+#: A game that version 0.1 allowed: it took one of the last stone's threes for false, and today's rule does
+#: not.
 RELEASED_GAME = "h8 a1 j11 a3 i8 a5 g8 a7 f10 a9 e8 a11 f7 a13 i11 a15 e10 o1 g10 o3 h11"
 
 

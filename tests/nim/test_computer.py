@@ -11,7 +11,7 @@ from nim.rules import Options, Take
 
 @cache
 def wins_by_search(piles, limit, last_stone):
-    """For the player to move. It knows the rules, and none of the theory."""
+    """Return whether the player to move wins, by a search that knows the rules and none of the theory."""
     if not any(piles):
         return last_stone == "loses"
     return any(

@@ -10,7 +10,7 @@ from nim.rules import Options, Position
 
 @cache
 def solved(piles, limit, last_wins):
-    """Whether the mover wins, and in how many moves of both, by trying every take."""
+    """Return whether the mover wins, and how many moves both players make, by trying every take."""
     position = Position(piles, limit, last_wins)
     if outcome := position.outcome():
         return outcome.winner == 0, 0

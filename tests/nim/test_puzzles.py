@@ -14,7 +14,7 @@ LESSONS = [lesson.puzzle for lesson in NimPuzzles.course]
 
 @cache
 def wins_within(position, left):
-    """By trying every move, without the theory."""
+    """Return whether the mover wins in `left` moves, by trying every move and using no theory."""
     afters = [position.after(take) for take in position.takes()]
     return left > 0 and any(holds(after, 1 - after.to_act()[0], left - 1) for after in afters)
 

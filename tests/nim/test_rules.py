@@ -83,7 +83,7 @@ def test_the_deal_is_uniform_over_every_pile_and_limit():
     rng = Random(1)
     deals = Counter((it.piles[0], it.max_take) for it in (Options().dealt(rng) for _deal in range(10_000)))
     assert deals.keys() == {(pile, limit) for pile in range(10, 30) for limit in range(2, 7)}
-    # The 99.9th percentile of chi-squared with 99 degrees of freedom.
+    # The bound is the 99.9th percentile of chi-squared with 99 degrees of freedom.
     assert sum((count - 100) ** 2 / 100 for count in deals.values()) < 148.2
 
 
