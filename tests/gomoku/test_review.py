@@ -1,6 +1,6 @@
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import count, islice
 from random import Random
@@ -11,8 +11,10 @@ from django.template.loader import render_to_string
 
 from gomoku import computer
 from gomoku.computer import compiler, engine
-from gomoku.judge import judge
+from gomoku.judge import judge, judge_with
+from gomoku.lines import evaluate
 from gomoku.rules import Options, position_after
+from lobby.analysis import Evaluation, Line
 from lobby.games import kinds
 from lobby.play.reviews import turning_point
 from lobby.rules import Judgement, Played
@@ -136,7 +138,7 @@ def test_without_numba_a_review_still_finds_the_way_out(monkeypatch):
 
 
 def played_game(seed):
-    """Between the two lowest levels, under each rule in turn. None unless a line ends it in 30 moves."""
+    """Return a seeded game between the two lowest levels, or None unless a line ends it within 30 moves."""
     rng, options = Random(seed), Options(rule=["freestyle", "exact", "caro", "renju"][seed % 4])
     levels = [rng.choice([computer.easy, partial(computer.medium, seconds=math.inf)]) for _seat in range(2)]
     position, played = options.start(), []
@@ -169,6 +171,20 @@ def test_the_board_plays_out_the_win_that_a_blunder_allows():
     board, words = page("h8 g8 i8 h9 j8 i10 k8 a1 l8", 8)
     assert "play out the win: l8" in " ".join(words.split())
     assert '<g class="variation"' in board
+
+
+@pytest.mark.parametrize("seemed_to_hold", [False, True])
+def test_a_blunder_that_an_earlier_search_found_sound_says_that_the_verdict_changed(seemed_to_hold):
+    moves = "h8 g8 i8 h9 j8 i10 k8 a1 l8"
+    judged = review(moves)
+    known = evaluate(Options(), position_after(Options(), moves.split()[:7]), Evaluation(), 1, 1)
+    if seemed_to_hold:
+        known = replace(known, lines=[*known.lines, Line(["a1"], 0.0, effort=1)])
+    judged[7], _known = judge_with(Options(), record(moves), 7, judged[8], known)
+    board = board_of(moves, step=8, review=judged)
+    words = render_to_string("gomoku/review.html", {"board": board, **kinds["gomoku"].review_context(board)})
+    assert (judged[7].verdict, judged[7].revised) == ("blunder", seemed_to_hold)
+    assert ("Only a deeper search refutes it." in words) == seemed_to_hold
 
 
 def test_a_review_that_version_0_2_stored_still_shows_its_line():
