@@ -1,4 +1,4 @@
-"""Helpers for drawing a kind's board: square grids of cells, and the changes that a move makes to a board.
+"""Helpers for drawing a kind's board: grids of cells, and the changes that a move makes to a board.
 
 A cell's *mark* is one or more words, such as "black last". A stylesheet finds them in `data-mark`, and a
 screen reader is told each word's label.
@@ -45,14 +45,16 @@ def cells(
     marks: Mapping[str, str],
     labels: Mapping[str, str],
     *,
+    rows: int | None = None,
     bottom_up: bool = False,
     playable: bool = True,
 ) -> SafeString:
     """Rows of cells, for an element of class `grid`. `marks` is by cell name, and `labels` by word.
 
+    The grid has `size` columns, and as many rows unless `rows` is given.
     If it is `playable`, an unmarked cell is a button that plays it.
     """
-    pieces = _empty_grid(size, bottom_up, playable).copy()
+    pieces = _empty_grid(size, rows or size, bottom_up, playable).copy()
     label_suffixes = {
         mark: "".join(f", {labels[word]}" for word in mark.split() if word in labels)
         for mark in set(marks.values())
@@ -66,14 +68,12 @@ def cells(
 
 
 @lru_cache(maxsize=64)
-def legend(size: int, *, bottom_up: bool = False) -> SafeString:
+def legend(size: int, *, rows: int | None = None, bottom_up: bool = False) -> SafeString:
     """Column letters and row numbers, for an SVG whose unit is one cell."""
-    offset = size * 0.028
-    letters_at = f"{size + offset if bottom_up else -offset:.2f}"
-    labels = []
-    for n in range(size):
-        labels.append((f"{n}.5", letters_at, Cell(n, 0).column))
-        labels.append((f"{-offset:.2f}", f"{n}.5", str(size - n if bottom_up else n + 1)))
+    offset, rows = size * 0.028, rows or size
+    letters_at = f"{rows + offset if bottom_up else -offset:.2f}"
+    labels = [(f"{x}.5", letters_at, Cell(x, 0).column) for x in range(size)]
+    labels += [(f"{-offset:.2f}", f"{y}.5", str(rows - y if bottom_up else y + 1)) for y in range(rows)]
     # WebKit ignores `dominant-baseline` at so small a font size, so each text is lowered by `dy`.
     texts = [f'<text x="{x}" y="{y}" dy=".35em">{label}</text>' for x, y, label in labels]
     group = f'class="legend" font-size="{size * 0.027:.2f}" dominant-baseline="alphabetic"'
@@ -81,7 +81,7 @@ def legend(size: int, *, bottom_up: bool = False) -> SafeString:
 
 
 @lru_cache(maxsize=64)
-def _empty_grid(size: int, bottom_up: bool, playable: bool) -> dict[str, str]:
+def _empty_grid(size: int, rows: int, bottom_up: bool, playable: bool) -> dict[str, str]:
     """The pieces of HTML in order, those of cells under their names. A template loop is far slower."""
     cell = (
         '<button form="move" name="move" value="{0}" aria-label="{0}"></button>'
@@ -89,8 +89,8 @@ def _empty_grid(size: int, bottom_up: bool, playable: bool) -> dict[str, str]:
         else '<span data-cell="{0}"></span>'
     )
     pieces = {}
-    for y in reversed(range(size)) if bottom_up else range(size):
-        pieces[f"before {y}"] = '<div class="row">'
+    for y in reversed(range(rows)) if bottom_up else range(rows):
+        pieces[f"before {y}"] = '<div class="row">' if rows == size else '<div class="row oblong">'
         pieces |= {str(Cell(x, y)): cell.format(Cell(x, y)) for x in range(size)}
         pieces[f"after {y}"] = "</div>"
     return pieces

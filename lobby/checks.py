@@ -112,6 +112,10 @@ def _faults(kind: Kind) -> Iterator[str]:
             get_template(f"{kind.name}/{template}.html")
         except TemplateDoesNotExist:
             yield f"Add the template {kind.name}/{template}.html."
+    if kind.has_chance and (kind.judge() or kind.analysis.evaluator or kind.analysis.line_finder()):
+        yield "Remove the judge and the analysis engine, which a kind with chance cannot have."
+    if kind.has_secrets and any(level.sees_position for level in kind.levels):
+        yield "Remove sees_position from the levels, since it would show the computer the secrets."
     for preset in kind.presets:
         try:
             kind.options.read(preset.options)

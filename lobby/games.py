@@ -5,22 +5,24 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
+from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, final
 
 from django.apps import apps
 from django.core.exceptions import ImproperlyConfigured
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from lobby.analysis import AnalysisHooks
 from lobby.boards import Changes
 from lobby.core import replay_cache
+from lobby.engines import generic
 from lobby.forms import OptionsForm, options_form
 from lobby.models import Game, GameOptions, Move
 from lobby.puzzles import Hunt, PuzzleSet
 from lobby.records import Format
-from lobby.rules import Judgement, Options, Outcome, Played, Position
+from lobby.rules import CHANCE, Judgement, Options, Outcome, Played, Position
 from lobby.sketches import Sketch
 
 if TYPE_CHECKING:
@@ -53,6 +55,22 @@ class Level:
     #: For a chooser that searches: its usual time. It is then called with the keyword `seconds`, which
     #: is less than this on a busy site.
     seconds: float | None = None
+    #: Whether the chooser is given the position in place of a view. A kind with secrets must not set it.
+    sees_position: bool = False
+
+    def shown(self, position: Position, seat: int) -> Any:
+        """Return what the chooser is given of a position in which it has this seat."""
+        return position if self.sees_position else position.view(seat, over=False)
+
+
+GENERIC_LEVELS = [
+    Level(name, title, partial(generic.choose, name), name == "medium", generic.SECONDS, sees_position=True)
+    for name, title in [
+        ("easy", gettext_lazy("Easy")),
+        ("medium", gettext_lazy("Medium")),
+        ("hard", gettext_lazy("Hard")),
+    ]
+]
 
 
 @dataclass(frozen=True)
@@ -124,7 +142,10 @@ class Kind(ABC):
     form: ClassVar[type[OptionsForm]]
     #: The first preset is the default.
     presets: ClassVar[Sequence[Preset]]
+    #: Without any, a kind that has `Position.legal_moves` and no secrets gets the `GENERIC_LEVELS`.
     levels: ClassVar[Sequence[Level]] = ()
+    #: Whether its positions override `Position.chance`. `register` sets it.
+    has_chance: ClassVar[bool] = False
     #: A kind with secrets has no takebacks, since a move reveals information.
     has_secrets: ClassVar[bool] = False
     #: Whether only its set-up moves are secret, so that a live game's move list can name the others.
@@ -184,9 +205,14 @@ class Kind(ABC):
         return None
 
     def narrate(self, board: Board, seat: int, move: str | None) -> Narration | None:
-        """The last move, in words. A kind with secrets is not given its text, and has only the view."""
+        """The last move, in words. A kind with secrets is not given its text, and has only the view.
+
+        It is also called for each outcome that chance has given since that move, with the seat `CHANCE`.
+        """
         if move is None:
             return None
+        if seat == CHANCE:
+            return Narration(gettext("Chance gave %(outcome)s.") % {"outcome": move})
         if seat == board.you:
             return Narration(gettext("You played %(move)s.") % {"move": move})
         return Narration(gettext("%(name)s played %(move)s.") % {"name": board.names[seat], "move": move})
@@ -199,8 +225,8 @@ class Kind(ABC):
         return self.levels[-1]
 
     def judge(self) -> Judge | None:
-        """The function that reviews a move. A kind that has one also has `<name>/review.html`."""
-        return None
+        """The function that reviews a move. `<name>/review.html`, if there is one, explains its verdicts."""
+        return generic.judge if self.analysis.evaluator is generic.EVALUATOR else None
 
     def review_context(self, board: Board) -> dict[str, Any]:
         """What `<name>/review.html` needs beside `board`, to explain the game and the move shown."""
@@ -299,5 +325,17 @@ def register(kind: KindClass) -> KindClass:
         raise ImproperlyConfigured(f"Two kinds are named {kind.name!r}. Rename one of their apps.")
     if not hasattr(kind, "form"):
         kind.form = options_form(kind.model, kind.options)
+    rules = type(kind.options.model_construct().dealt(Random(0)).start())
+    kind.has_chance = rules.chance is not Position.chance
+    if rules.legal_moves is not Position.legal_moves and not (kind.levels or kind.has_secrets):
+        _add_generic_computer(kind)
     kinds[kind.name] = kind()
     return kind
+
+
+def _add_generic_computer(kind: type[Kind]) -> None:
+    """Give a kind the generic levels, and the generic evaluator unless it has chance, a judge or an engine."""
+    kind.levels, hooks = GENERIC_LEVELS, kind.analysis
+    if not (kind.has_chance or kind.judge is not Kind.judge or hooks.evaluator or hooks.line_finder()):
+        kind.analysis = copy(hooks)
+        vars(kind.analysis)["evaluator"] = generic.EVALUATOR

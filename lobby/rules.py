@@ -1,6 +1,7 @@
 """What the rules of every kind are made of. Plain Python: engines import this without Django."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
@@ -28,6 +29,8 @@ class Refusal(Exception):
 
 
 LONGEST_MOVE = 400
+#: The seat of a move that the server drew from `Position.chance`.
+CHANCE = 2
 
 
 class Ending(StrEnum):
@@ -163,6 +166,20 @@ class Position(ABC):
     def view(self, viewer: int | None, *, over: bool) -> Any:
         """A dataclass of what a seat, or a watcher (None), may know. `over` includes resignation and time."""
 
+    def legal_moves(self, seat: int) -> Sequence[str]:
+        """Return every move that `apply` accepts from a seat that is to act. This method is optional.
+
+        A kind that has it, and has neither secrets nor `levels`, gets the generic computer player.
+        """
+        raise NotImplementedError
+
+    def chance(self) -> Mapping[str, float]:
+        """Return the outcomes that the server must draw from now, with their weights, or nothing.
+
+        The server calls `apply(CHANCE, outcome)` and stores the outcome as a move. No seat acts before that.
+        """
+        return {}
+
     def in_setup(self) -> bool:
         """Whether the players are still preparing: no clock runs, and a creator may move while waiting."""
         return False
@@ -174,6 +191,31 @@ class Position(ABC):
     def is_final(self, index: int) -> bool:
         """Whether the move with this index can never be taken back."""
         return False
+
+
+def awaits_chance(position: Position) -> bool:
+    """Return whether the next move is one that the server draws."""
+    return bool(position.chance()) and position.outcome() is None
+
+
+def next_seats(position: Position) -> tuple[int, ...]:
+    """Return the seats that may make the next move, which is only `CHANCE` while a draw is due."""
+    return (CHANCE,) if awaits_chance(position) else position.to_act()
+
+
+def draw_outcome(position: Position, rng: Random) -> str:
+    """Return one of the outcomes of `position.chance()`, drawn by their weights."""
+    weights = position.chance()
+    return rng.choices(list(weights), list(weights.values()))[0]
+
+
+def read_move(position: Position, text: str) -> str:
+    """Return the spelling of the next move, which may be an outcome of chance, or raise `bad_move`."""
+    if not awaits_chance(position):
+        return position.read(text)
+    if not position.chance().get(text):
+        raise Refusal("bad_move", gettext_noop("Chance cannot give that here."))
+    return text
 
 
 def replay(options: Options, moves: list[Played]) -> Position:

@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import asdict
 from random import Random
 from typing import Any, ClassVar
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -17,7 +18,7 @@ from lobby.jobs import audit
 from lobby.play import snapshots
 from lobby.play.serializers import serialize_game
 from lobby.rendering import game_page
-from lobby.rules import Options, Played, Position, Refusal, replay
+from lobby.rules import CHANCE, Options, Played, Position, Refusal, awaits_chance, draw_outcome, replay
 
 VIEWERS = (0, 1, None)
 SEEDS = st.integers(0, 2**32)
@@ -30,7 +31,7 @@ _hypothesis_settings = settings(
 
 
 class KindContract:
-    """Subclass it as `TestSomething`, set `kind_name`, and write `candidates`."""
+    """Subclass it as `TestSomething`, and set `kind_name`. Without `legal_moves`, write `candidates`."""
 
     kind_name: ClassVar[str]
     #: Options to try beside the presets.
@@ -40,7 +41,7 @@ class KindContract:
 
     def candidates(self, options: Any, view: Any, seat: int, rng: Random) -> Sequence[str]:
         """Moves to try, of which at least one is legal. Illegal ones are welcome."""
-        raise NotImplementedError
+        return []
 
     def disguise(self, options: Any, moves: list[Played], viewer: int | None, rng: Random) -> list[Played]:
         """For a kind with secrets: the same game, with what this viewer cannot know changed at random."""
@@ -59,17 +60,20 @@ class KindContract:
         assert outcome is not None
         assert outcome.winner in VIEWERS
         assert replay(options, moves) == position
-        assert all(position.read(move) == move for _seat, move in moves)
+        assert all(position.read(move) == move for seat, move in moves if seat != CHANCE)
 
     @_hypothesis_settings
     @given(seed=SEEDS, texts=st.lists(NEAR_MOVES, min_size=5, max_size=20))
     def test_any_text_is_a_move_or_a_refusal_and_changes_nothing(self, seed: int, texts: list[str]) -> None:
         options, rng = self._deal(seed)
-        moves, position = rng.choice(list(self._random_game(options, rng))[:-1])
+        moves, position = self._random_turn(options, rng)
         before = deepcopy(position)
         for text in [*texts, *(move for _seat, move in moves[-4:])]:
             try:
-                position.apply(rng.choice(position.to_act()), position.read(text))
+                seat, move = rng.choice(position.to_act()), position.read(text)
+                position.apply(seat, move)
+                listed = _listed_moves(position, seat)
+                assert listed is None or move in listed, f"legal_moves leaves out {move!r}."
             except Refusal as refusal:
                 words = refusal.message % refusal.params
                 assert words, "A refusal needs a message."
@@ -92,10 +96,10 @@ class KindContract:
     @given(seed=SEEDS)
     def test_every_level_makes_a_legal_move(self, seed: int) -> None:
         options, rng = self._deal(seed)
-        _moves, position = rng.choice(list(self._random_game(options, rng))[:-1])
+        _moves, position = self._random_turn(options, rng)
         seat = rng.choice(position.to_act())
         for level in self.kind.levels[seed % 4 :: 4] or self.kind.levels[:1]:
-            move = level.choose(options, position.view(seat, over=False), seat, rng)
+            move = level.choose(options, level.shown(position, seat), seat, rng)
             assert position.apply(seat, position.read(move)) != position
 
     @pytest.mark.django_db
@@ -103,14 +107,17 @@ class KindContract:
         for number, asked in enumerate(self._all_options()):
             players = [actions.create_player()[0] for _seat in (0, 1)]
             snapshot = actions.create_game(players[1], actions.Terms(self.kind_name, asked))
-            snapshot = actions.join(snapshot.game.id, players[0])
             *_earlier, (moves, _end) = self._random_game(snapshot.options, Random(number))
-            # Whole for the first options. For the others, enough to meet each of them.
-            for seat, move in moves[: 8 if number else None]:
-                snapshot = actions.play(snapshot.game.id, players[seat], move)
-                viewer = VIEWERS[len(snapshot.moves) % 3]
-                assert game_page.render(snapshot, viewer, "http://testserver").parts["board"]
-                assert json.dumps(serialize_game(snapshot, viewer))
+            outcomes = [move for seat, move in moves if seat == CHANCE]
+            own_moves = [played for played in moves if played.seat != CHANCE]
+            with patch("lobby.actions.chance.draw_outcome", side_effect=outcomes):
+                snapshot = actions.join(snapshot.game.id, players[0])
+                # Whole for the first options. For the others, enough to meet each of them.
+                for seat, move in own_moves[: 8 if number else None]:
+                    snapshot = actions.play(snapshot.game.id, players[seat], move)
+                    viewer = VIEWERS[len(snapshot.moves) % 3]
+                    assert game_page.render(snapshot, viewer, "http://testserver").parts["board"]
+                    assert json.dumps(serialize_game(snapshot, viewer))
             assert snapshots.load(snapshot.game.id).position == snapshot.position
             assert audit.find_inconsistency(snapshot.game.id) is None
 
@@ -120,6 +127,11 @@ class KindContract:
     def _deal(self, seed: int) -> tuple[Options, Random]:
         rng = Random(seed)
         return self.kind.options.read(rng.choice(self._all_options())).dealt(rng), rng
+
+    def _random_turn(self, options: Options, rng: Random) -> tuple[list[Played], Position]:
+        """Return a stage of a random game at which a player is to act."""
+        stages = list(self._random_game(options, rng))[:-1]
+        return rng.choice([stage for stage in stages if not awaits_chance(stage[1])])
 
     def _random_game(self, options: Options, rng: Random) -> Iterator[tuple[list[Played], Position]]:
         """Every stage of a game, from the start to the end."""
@@ -133,7 +145,15 @@ class KindContract:
             yield moves, position
 
     def _random_move(self, options: Options, position: Position, rng: Random) -> tuple[Played, Position]:
+        if weights := position.chance():
+            assert self.kind.has_chance, "The first position's class must override chance."
+            assert min(weights.values()) > 0, "Every outcome of chance needs a weight above 0."
+            outcome = draw_outcome(position, rng)
+            return Played(CHANCE, outcome), position.apply(CHANCE, outcome)
         seat = rng.choice(position.to_act())
+        if listed := _listed_moves(position, seat):
+            move = rng.choice(listed)
+            return Played(seat, move), position.apply(seat, move)
         candidates = list(self.candidates(options, position.view(seat, over=False), seat, rng))
         rng.shuffle(candidates)
         for text in candidates:
@@ -143,6 +163,11 @@ class KindContract:
             except Refusal:
                 continue
         raise AssertionError(f"The game is not over, but no candidate is legal: {position}")
+
+
+def _listed_moves(position: Position, seat: int) -> Sequence[str] | None:
+    """Return the position's legal moves, or None if its kind does not list them."""
+    return None if type(position).legal_moves is Position.legal_moves else position.legal_moves(seat)
 
 
 def _as_json(position: Position, viewer: int | None) -> str:

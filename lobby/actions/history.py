@@ -1,14 +1,15 @@
 """Giving a new game many moves at once, as an import or a retry does."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
+from itertools import count, repeat
 from typing import Self
 
 from lobby.games import Kind
 from lobby.models import Move
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Options, Played, Position, replay
+from lobby.rules import CHANCE, Options, Played, Position, replay
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class History:
 
     @classmethod
     def replayed(cls, options: Options, moves: list[Played]) -> Self:
-        turns = [count(), count()]
+        turns: dict[int, Iterator[int]] = {0: count(), 1: count(), CHANCE: repeat(0)}
         rows = [
             Move(number=number, seat=seat, turn=next(turns[seat]), text=text)
             for number, (seat, text) in enumerate(moves)

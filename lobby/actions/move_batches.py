@@ -75,7 +75,7 @@ def _apply(request: MoveRequest, now: datetime) -> tuple[Snapshot, Move] | None:
             return None
         require_reply_allowed(snapshot, request.player)
         row = apply_move(snapshot, seat, request.move, now, request.turn)
-        if not snapshot.position.outcome():
+        if not (snapshot.position.outcome() or snapshot.position.chance()):
             game.version += 1
             return snapshot, row
     return None

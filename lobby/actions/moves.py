@@ -14,6 +14,7 @@ from lobby.play.permissions import require_turn, seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import LONGEST_MOVE, Played, Refusal, gettext_noop
 
+from .chance import draw_chance
 from .changes import close_offer, finish, locked_game, save
 
 #: A takeback does not reduce a clock below this.
@@ -50,12 +51,13 @@ def require_reply_allowed(snapshot: Snapshot, player: Player | None) -> None:
 
 
 def make_move(snapshot: Snapshot, seat: int, typed: str, now: datetime, turn: int | None = None) -> None:
-    """Apply and store a move in a game that is locked."""
+    """Apply and store a move, and any draws of chance that follow it, in a game that is locked."""
     row = apply_move(snapshot, seat, typed, now, turn)
+    snapshot.position = snapshot.kind.save_move(row, snapshot.position)
+    draw_chance(snapshot, now)
     outcome = snapshot.position.outcome()
     if not outcome:
         save(snapshot)
-    snapshot.position = snapshot.kind.save_move(row, snapshot.position)
     signals.move_made.send(Game, game=snapshot.game, players=snapshot.players, seat=seat)
     if outcome:
         finish(snapshot, outcome, now)

@@ -12,7 +12,7 @@ from lobby.play import downtime, snapshots
 from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import seat_of
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Options, Played, Refusal, gettext_noop
+from lobby.rules import CHANCE, Options, Played, Refusal, gettext_noop
 
 from . import quotas
 from .creating import build_game, created_with, insert_game
@@ -32,7 +32,8 @@ def retry_game(
 ) -> Snapshot:
     """A game against the computer from the position after `step` moves of a finished game.
 
-    The player keeps their seat, or with `as_mover` takes the one that is to move there.
+    The player keeps their seat, or with `as_mover` takes the one that is to move there. Draws of
+    chance that followed that step are kept, so that the player faces the same choice again.
     """
     rate_limits.GAMES.hit(player.pk, address)
     old = snapshots.load(game_id)
@@ -40,10 +41,12 @@ def retry_game(
     if not old.is_over or old.kind.has_secrets or not old.kind.levels:
         raise refusals.not_allowed(gettext_noop("Only a finished game without secrets can be tried again."))
     require_engine_allowed(player, old.kind.name)
+    while 0 <= step < len(old.moves) and old.moves[step].seat == CHANCE:
+        step += 1
     history = History.replayed(old.options, old.moves[:step])
     if not 0 <= step <= len(old.moves) or history.position.outcome():
         raise Refusal("bad_option", gettext_noop("Choose a position from before the end."))
-    if as_mover or old.game.imported:
+    if (as_mover or old.game.imported) and not history.position.chance():
         seat = history.position.to_act()[0]
     # The game has the old deal, and its rematch is dealt from what was first asked for.
     terms = Terms(old.kind.name, old.game.asked_options, Opponent.COMPUTER, level or old.game.level or None)
@@ -64,6 +67,8 @@ def play_computer_from(
     rate_limits.GAMES.hit(player.pk, address)
     if kind.has_secrets:
         raise refusals.not_allowed(gettext_noop("A game with secrets cannot start from a position."))
+    if kind.has_chance:
+        raise refusals.not_allowed(gettext_noop("A game of chance cannot start from a position."))
     require_engine_allowed(player, kind.name)
     position, played = options.start(), []
     for text in moves:

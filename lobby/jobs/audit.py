@@ -3,7 +3,7 @@
 from lobby.models import Status
 from lobby.play import snapshots
 from lobby.play.snapshots import Snapshot, UnplayableGame
-from lobby.rules import Refusal
+from lobby.rules import Refusal, next_seats
 
 
 def find_inconsistency(game_id: str) -> str | None:
@@ -22,7 +22,7 @@ def _check_move_order(snapshot: Snapshot) -> str | None:
     for number, (seat, move) in enumerate(snapshot.moves, start=1):
         if position.outcome():
             return f"move {number} comes after the end"
-        if seat not in position.to_act():
+        if seat not in next_seats(position):
             return f"move {number} is out of turn"
         position = position.reapply(seat, move)
     return None
@@ -33,6 +33,6 @@ def _check_result(snapshot: Snapshot) -> str | None:
     agrees = stored.is_the_lobbys if stored and not replayed else stored == replayed
     if not agrees:
         return f"its stored result is {stored}, but its moves give {replayed}"
-    if snapshot.game.status == Status.ACTIVE and snapshot.game.to_act != list(snapshot.position.to_act()):
+    if snapshot.game.status == Status.ACTIVE and snapshot.game.to_act != list(next_seats(snapshot.position)):
         return "it is waiting for the wrong player"
     return None

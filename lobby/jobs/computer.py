@@ -152,7 +152,7 @@ class EngineRunner:
 
         async def ask(asked: Level) -> str:
             seconds = asked.seconds and asked.seconds / overload
-            view = snapshot.view(seat)
+            view = asked.shown(snapshot.position, seat)
             job = partial(worker.choose_move, asked.choose, snapshot.options, view, seat, seconds)
             return await asyncio.wrap_future(shared_pool().submit(job, snapshot.game.creator_id))
 

@@ -95,8 +95,8 @@ class Demo:
 
     def play(self, snapshot: Snapshot, moves: int) -> Snapshot:
         while not snapshot.is_over and len(snapshot.moves) < moves:
-            seat = snapshot.game.to_act[0]
-            move = snapshot.kind.levels[0].choose(snapshot.options, snapshot.view(seat), seat, self.rng)
+            seat, level = snapshot.game.to_act[0], snapshot.kind.levels[0]
+            move = level.choose(snapshot.options, level.shown(snapshot.position, seat), seat, self.rng)
             snapshot = actions.play(snapshot.game.id, self.player_in(snapshot, seat), move)
         return snapshot
 

@@ -3,7 +3,7 @@
 from lobby.core import refusals
 from lobby.core.refusals import not_allowed
 from lobby.models import ChatMode, Offer, Player, Status
-from lobby.rules import Refusal, gettext_noop
+from lobby.rules import CHANCE, Refusal, gettext_noop
 
 from .snapshots import Snapshot
 
@@ -99,3 +99,6 @@ def _check_takeback(snapshot: Snapshot, seat: int) -> None:
     last = snapshot.last_move_of(seat)
     if last is None or any(snapshot.position.is_final(index) for index in range(last, len(snapshot.moves))):
         raise not_allowed(gettext_noop("You have no move to take back."))
+    # Drawing again would be a second try, and keeping the outcome would let the player know it beforehand.
+    if any(played.seat == CHANCE for played in snapshot.moves[last:]):
+        raise not_allowed(gettext_noop("Chance has had its turn since your move, so the move stands."))

@@ -11,7 +11,7 @@ from lobby.core import refusals
 from lobby.core.prepared import prepared
 from lobby.games import Kind, kinds
 from lobby.models import Game, GameQuerySet, Message, Move, Opponent, Player, Seat, Status, is_id
-from lobby.rules import Options, Played, Position
+from lobby.rules import CHANCE, Options, Played, Position
 
 from .presence import Presence, has_socket, seats_and_presence, seats_of
 
@@ -50,7 +50,7 @@ class Snapshot:
 
     @property
     def both_have_moved(self) -> bool:
-        return len({played.seat for played in self.moves}) == 2
+        return len({played.seat for played in self.moves} - {CHANCE}) == 2
 
     @property
     def computer_seat(self) -> int | None:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from lobby import conf
 from lobby.core import clocks
 from lobby.models import Game, Opponent, Status
-from lobby.rules import Ending, Outcome
+from lobby.rules import Ending, Outcome, awaits_chance, next_seats
 
 from .snapshots import Snapshot
 
@@ -16,6 +16,7 @@ def running(snapshot: Snapshot) -> list[int]:
         snapshot.game.status != Status.ACTIVE
         or not snapshot.game.time_control
         or snapshot.position.in_setup()
+        or awaits_chance(snapshot.position)
     ):
         return []
     return list(snapshot.position.to_act())
@@ -48,7 +49,7 @@ def schedule(snapshot: Snapshot, now: datetime) -> None:
     if snapshot.is_over:
         return
     if game.status == Status.ACTIVE or snapshot.position.in_setup():
-        game.to_act = [number for number in snapshot.position.to_act() if number in snapshot.seats]
+        game.to_act = [number for number in next_seats(snapshot.position) if number in snapshot.seats]
     game.deadline = game.since + timedelta(seconds=_time_limit(snapshot))
     if snapshot.computer_seat in game.to_act:
         game.computer_due = now + timedelta(seconds=conf.settings().COMPUTER_PAUSE)

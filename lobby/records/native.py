@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from lobby.rules import LONGEST_MOVE, Options, Outcome, Played, Refusal, gettext_noop
+from lobby.rules import LONGEST_MOVE, Options, Outcome, Played, Refusal, gettext_noop, next_seats, read_move
 
 from .record import Format, Record, bad_record
 
@@ -20,7 +20,8 @@ Kinds = Callable[[], Mapping[str, type[Options]]]
 
 
 class _Move(BaseModel, strict=True):
-    seat: Literal[0, 1]
+    #: The seat 2 is `rules.CHANCE`.
+    seat: Literal[0, 1, 2]
     move: str = Field(max_length=LONGEST_MOVE)
 
 
@@ -83,9 +84,9 @@ def _read_record(kinds: Kinds, text: str) -> Record | None:
         try:
             if position.outcome():
                 raise Refusal("game_over", gettext_noop("This game is over."))
-            if given.seat not in position.to_act():
+            if given.seat not in next_seats(position):
                 raise Refusal("not_your_turn", gettext_noop("This move is out of turn."))
-            moves.append(Played(given.seat, position.read(given.move)))
+            moves.append(Played(given.seat, read_move(position, given.move)))
             position = position.reapply(*moves[-1])
         except Refusal as refusal:
             raise _at_line(_line_of(text, "move", index), refusal) from None

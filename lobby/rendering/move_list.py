@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from lobby.games import Board, Kind
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Options, Played, replay
+from lobby.rules import CHANCE, Options, Played, replay
 
 from . import wording
 
@@ -34,13 +34,21 @@ def public_text(kind: Kind, move: str) -> str:
     return "…" if kind.has_secrets and not kind.secrets_are_setup else move
 
 
+def marked(seat: int, text: str) -> str:
+    """Return a move's text for a list, with a die before it if chance gave it."""
+    return f"🎲 {text}" if seat == CHANCE else text
+
+
 def render(kind: Kind, options: Options, moves: Sequence[Played]) -> str:
     """The list's items, without the set-up. `move.js` adds the same markup for each move."""
     first = count_setup_moves(options, moves)
     return format_html_join(
         "",
         '<li><a href="?at={}"><small>{}.</small> {}</a></li>',
-        ((first + n, n, public_text(kind, played.move)) for n, played in enumerate(moves[first:], 1)),
+        (
+            (first + n, n, marked(it.seat, public_text(kind, it.move)))
+            for n, it in enumerate(moves[first:], 1)
+        ),
     )
 
 
@@ -57,5 +65,6 @@ def earlier_position(snapshot: Snapshot, you: int | None, asked: int | None) -> 
     html = snapshot.kind.draw(board)
     if step == first:
         return EarlierPosition(step, _("Before the first move"), html)
-    last = {"number": step - first, "move": public_text(snapshot.kind, snapshot.moves[step - 1].move)}
+    seat, move = snapshot.moves[step - 1]
+    last = {"number": step - first, "move": marked(seat, public_text(snapshot.kind, move))}
     return EarlierPosition(step, _("After move %(number)d: %(move)s") % last, html)

@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 
 from lobby.games import Board, Kind
 from lobby.play.snapshots import Snapshot
+from lobby.rules import next_seats, read_move
 from lobby.sketches import Circle, Line, Point, Polygon, Sketch, grid
 
 from .game_page import board_of
@@ -50,7 +51,7 @@ def sample_of(kind: Kind) -> Sketch:
     options = kind.options.read(kind.sample.options)
     position = options.start()
     for move in kind.sample.moves:
-        position = position.apply(position.to_act()[0], position.read(move))
+        position = position.apply(next_seats(position)[0], read_move(position, move))
     board = Board(options, position.view(None, over=False), None, ["", ""], [], over=False)
     return kind.sketch(board) or DEFAULT
 

@@ -11,7 +11,7 @@ from lobby.actions.reviews import Progress
 from lobby.games import Board
 from lobby.play import reviews
 from lobby.play.snapshots import Snapshot
-from lobby.rules import replay
+from lobby.rules import CHANCE, replay
 
 from . import charts, game_page, move_list, review_summary
 
@@ -74,8 +74,9 @@ def render(snapshot: Snapshot, you: int | None, step: int, progress: Progress | 
         context["summary"] = review_summary.summarize(snapshot.kind, board, snapshot.game.winner, setup_moves)
         context["turning_step"] = str(turning_step(snapshot, progress) or "")
         context["graph"] = _graph(board, moves, step)
-        explained = {"board": board, **snapshot.kind.review_context(board)}
-        context["explanation"] = render_to_string(f"{snapshot.kind.name}/review.html", explained)
+        explained = {"board": board, "shown": context["shown"], **snapshot.kind.review_context(board)}
+        templates = [f"{snapshot.kind.name}/review.html", "lobby/replay/explanation.html"]
+        context["explanation"] = render_to_string(templates, explained)
     parts = {name: render_to_string(f"lobby/replay/{name}.html", context) for name in PARTS}
     return {**parts, "board": snapshot.kind.draw(board)}
 
@@ -85,7 +86,8 @@ def _moves(snapshot: Snapshot, board: Board, setup_moves: int) -> list[dict[str,
     rows = []
     for index, (seat, played) in enumerate(snapshot.moves):
         move = "…" if snapshot.kind.has_secrets and not snapshot.is_over else played
-        row: dict[str, Any] = {"step": str(index + 1), "name": board.names[seat], "move": move}
+        name = _("Chance") if seat == CHANCE else board.names[seat]
+        row: dict[str, Any] = {"step": str(index + 1), "name": name, "move": move_list.marked(seat, move)}
         if index >= setup_moves:
             row["number"] = str(index + 1 - setup_moves)
         if index >= setup_moves and board.review:

@@ -105,6 +105,7 @@ def _may_change_controls(old: Snapshot, new: Snapshot) -> bool:
     game, position, count = old.game, new.position, len(old.moves)
     return bool(
         count < 2
+        or old.kind.has_chance
         or old.moves[-1].seat == old.moves[-2].seat
         or game.offer
         or game.last_offer != new.game.last_offer

@@ -52,7 +52,8 @@ class World:
             if snapshot.is_over:
                 break
             seat = snapshot.game.to_act[0]
-            move = snapshot.kind.levels[0].choose(snapshot.options, snapshot.view(seat), seat, self.rng)
+            level = snapshot.kind.levels[0]
+            move = level.choose(snapshot.options, level.shown(snapshot.position, seat), seat, self.rng)
             snapshot = actions.play(game_id, snapshot.seats[seat].player, move)
         return snapshot
 

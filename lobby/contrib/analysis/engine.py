@@ -11,12 +11,14 @@ from lobby.rules import Options, Position, Refusal, gettext_noop, replay
 
 
 def open_kinds() -> list[Kind]:
-    return [kind for kind in kinds.values() if not kind.has_secrets]
+    return [kind for kind in kinds.values() if not (kind.has_secrets or kind.has_chance)]
 
 
 def require_open(kind: Kind) -> None:
     if kind.has_secrets:
         raise services.not_allowed(gettext_noop("A game with secrets has no analysis board."))
+    if kind.has_chance:
+        raise services.not_allowed(gettext_noop("A game of chance has no analysis board."))
 
 
 def is_available(kind: Kind) -> bool:

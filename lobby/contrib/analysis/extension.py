@@ -11,7 +11,7 @@ from lobby.extensions import Link
 from lobby.games import kinds
 from lobby.models import Game, Player
 
-from . import receivers  # noqa: F401 (the receivers connect themselves)
+from . import engine, receivers  # noqa: F401 (the receivers connect themselves)
 from .models import Analysis
 from .topics import AccessTopic
 
@@ -27,11 +27,11 @@ class AnalysisBoard(extensions.Extension):
         return [Link(gettext("Analysis board"), reverse("lobby:analysis:index"))]
 
     def front_page_card(self, request: HttpRequest, player: Player | None) -> str:
-        open_kinds = [kind for kind in kinds.values() if not kind.has_secrets]
+        open_kinds = engine.open_kinds()
         return render_to_string("analysis/card.html", {"open_kinds": open_kinds}) if open_kinds else ""
 
     def replay_panel(self, request: HttpRequest, player: Player | None, game: Game) -> str:
-        if kinds[game.kind].has_secrets:
+        if kinds[game.kind] not in engine.open_kinds():
             return ""
         return render_to_string("analysis/panel.html", {"game": game, "step": request.GET.get("move", "")})
 

@@ -96,7 +96,7 @@ def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> 
     if not info.kind.levels:
         return Progress("failed", [move])
     (other,), adviser = after.to_act(), info.kind.adviser()
-    choose = partial(adviser.choose, info.options, after.view(other, over=False), other, Random(0))
+    choose = partial(adviser.choose, info.options, adviser.shown(after, other), other, Random(0))
     return Progress("failed", [move], (run(choose),))
 
 

@@ -1,0 +1,1 @@
+"""Connect Four, which gets its computer player, hints, reviews and engine from `legal_moves`."""
