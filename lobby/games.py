@@ -334,7 +334,7 @@ def register(kind: KindClass) -> KindClass:
 
 
 def _add_generic_computer(kind: type[Kind]) -> None:
-    """Give a kind the generic levels, and the generic evaluator unless it has chance, a judge or an engine."""
+    """Give a kind the generic levels, and their evaluator unless it has chance, a judge or an engine."""
     kind.levels, hooks = GENERIC_LEVELS, kind.analysis
     if not (kind.has_chance or kind.judge is not Kind.judge or hooks.evaluator or hooks.line_finder()):
         kind.analysis = copy(hooks)

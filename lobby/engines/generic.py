@@ -30,7 +30,8 @@ def choose(
         return moves[0]
     nodes, sure_depth = LEVELS[level]
     # The system's random source is too slow for the random games.
-    return Search(Random(rng.random()), nodes, seconds).lines(position, seat, sure_depth)[0].move
+    search = Search(Random(rng.random()), nodes, seconds)
+    return search.lines(position, seat, sure_depth, stop_at_win=True)[0].move
 
 
 def key(options: Options, position: Position) -> str:
@@ -39,7 +40,7 @@ def key(options: Options, position: Position) -> str:
 
 
 def evaluate(options: Options, position: Position, known: Evaluation, effort: int, count: int) -> Evaluation:
-    """Return an evaluation with a line for every legal move, which is at least `count` if there are so many."""
+    """Return an evaluation with a line for every legal move, whatever `count` is."""
     return _with_advice(_searched(options, position, known, effort), position)
 
 

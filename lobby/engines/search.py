@@ -58,18 +58,23 @@ class Search:
         self._started = time.thread_time()
         self._is_limited = self._met_horizon = False
 
-    def lines(self, position: Position, seat: int, sure_depth: int = 2) -> list[Line]:
+    def lines(
+        self, position: Position, seat: int, sure_depth: int = 2, *, stop_at_win: bool = False
+    ) -> list[Line]:
         """Return a line for each legal move, from the best.
 
         A win or a loss within `sure_depth` moves is always found, whatever the limits are.
+        With `stop_at_win`, a move that is proven to win is the only line.
         """
         moves = list(position.legal_moves(seat))
         self._rng.shuffle(moves)
         after = {move: self._apply(position, seat, move) for move in moves}
-        proven = self._prove(after, sure_depth)
+        proven = self._prove(after, sure_depth, sign_of(seat) if stop_at_win else None)
         lines = [
             line_from(position, [move, *rest], result) for move, (result, rest) in proven.items() if result
         ]
+        if stop_at_win and (wins := [line for line in lines if line.standing == sign_of(seat)]):
+            return wins
         playable = {
             move: _Node(it, 0.0 if move in proven else None)
             for move, it in after.items()
@@ -85,7 +90,9 @@ class Search:
         seconds = time.thread_time() - self._started
         return self.nodes >= share * self._most_nodes or seconds >= share * self._seconds
 
-    def _prove(self, after: dict[str, Position], sure_depth: int) -> dict[str, tuple[int, list[str]]]:
+    def _prove(
+        self, after: dict[str, Position], sure_depth: int, stop_at: int | None
+    ) -> dict[str, tuple[int, list[str]]]:
         """Return the result and the play that follows, for each move that ever deeper searches decide."""
         proven: dict[str, tuple[int, list[str]]] = {}
         for depth in range(1, DEEPEST + 1):
@@ -100,6 +107,8 @@ class Search:
                     return proven
                 if result or not self._met_horizon:
                     proven[move] = result, rest
+                if result == stop_at:
+                    return proven
             self.depth = depth
             if len(proven) == len(after):
                 break

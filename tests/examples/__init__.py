@@ -1,1 +1,1 @@
-"""Two small games that show `legal_moves` and `chance`. They are examples, and the site does not install them."""
+"""Two small games that show `legal_moves` and `chance`. The site does not install them."""

@@ -40,8 +40,6 @@ def folder(from_wheel, tmp_path_factory):
     for name, code in FILES.items():
         if name.startswith("blind/"):
             (folder / name).write_text(code)
-    game = folder / "blind" / "game.py"
-    game.write_text(game.read_text().replace("    options = ", "    has_secrets = True\n    options = "))
     assert sorted(it.name for it in folder.iterdir()) == ["blind", "race"]
     return folder
 
@@ -59,7 +57,7 @@ def test_the_guide_shows_the_files_that_startgame_writes(folder):
     shown = {name: code for name, code in FILES.items() if name.startswith("race/")}
     assert shown == {name: (folder / name).read_text() for name in shown}
     written = {file.name for file in (folder / "race").glob("*.py")}
-    assert written == {"__init__.py", "computer.py", "game.py", "models.py", "rules.py", "test_race.py"}
+    assert written == {"__init__.py", "game.py", "models.py", "rules.py", "test_race.py"}
 
 
 def test_both_games_pass_the_suite_and_need_no_further_migration(folder):
