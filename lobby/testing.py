@@ -130,8 +130,12 @@ class KindContract:
 
     def _random_turn(self, options: Options, rng: Random) -> tuple[list[Played], Position]:
         """Return a stage of a random game at which a player is to act."""
-        stages = list(self._random_game(options, rng))[:-1]
-        return rng.choice([stage for stage in stages if not awaits_chance(stage[1])])
+        # Chance alone can end a game, so one game may have no such stage.
+        for _game in range(100):
+            stages = list(self._random_game(options, rng))[:-1]
+            if turns := [stage for stage in stages if not awaits_chance(stage[1])]:
+                return rng.choice(turns)
+        raise AssertionError("No player ever gets a turn.")
 
     def _random_game(self, options: Options, rng: Random) -> Iterator[tuple[list[Played], Position]]:
         """Every stage of a game, from the start to the end."""

@@ -22,7 +22,8 @@ from lobby.play.snapshots import Snapshot
 from lobby.rules import Options, Refusal, gettext_noop
 
 from . import challenges, quotas, results
-from .changes import locked_game, save
+from .chance import draw_chance
+from .changes import finish, locked_game, save
 from .chat import add_message, require_can_chat
 from .history import History, save_history
 from .moves import make_move
@@ -91,10 +92,7 @@ def join(game_id: str, player: Player, *, address: str | None = None) -> Snapsho
         quotas.lock_quotas()
         quotas.enforce_player_quota(player, network_of(address), now)
         _take_seat(snapshot, seat, now)
-        _activate(snapshot, now)
-        timing.schedule(snapshot, now)
-        save(snapshot, lists=True)
-        signals.game_started.send(Game, game=snapshot.game, players=snapshot.players, joiner=player)
+        _start(snapshot, now, joiner=player)
         return snapshot
 
 
@@ -161,12 +159,11 @@ def seat_and_save(
     for seat in seats:
         _take_seat(snapshot, seat, now)
     if len(seats) == 2:
-        _activate(snapshot, now)
-    timing.schedule(snapshot, now)
-    save(snapshot, lists=True)
+        _start(snapshot, now)
+    else:
+        timing.schedule(snapshot, now)
+        save(snapshot, lists=True)
 
-    if len(seats) == 2:
-        signals.game_started.send(Game, game=game, players=snapshot.players, joiner=None)
     if options.needs_search():
         return snapshot
     # Setting up is quick, so the computer does it here and nobody waits for the scheduler.
@@ -175,7 +172,7 @@ def seat_and_save(
         make_move(
             snapshot,
             computer,
-            level.choose(snapshot.options, snapshot.view(computer), computer, system_random),
+            level.choose(snapshot.options, level.shown(snapshot.position, computer), computer, system_random),
             now,
         )
     return snapshot
@@ -226,9 +223,16 @@ def _take_seat(snapshot: Snapshot, seat: Seat, now: datetime) -> None:
         broadcasts.publish(Broadcast(seated={seat.player.pk: snapshot.game.id}))
 
 
-def _activate(snapshot: Snapshot, now: datetime) -> None:
+def _start(snapshot: Snapshot, now: datetime, joiner: Player | None = None) -> None:
+    """Start and save a game whose seats are both taken. Its first draws of chance may already end it."""
     snapshot.game.status, snapshot.game.since = Status.ACTIVE, now
     results.record_start_ratings(snapshot)
     today = {"day": timezone.localdate(now), "kind": snapshot.game.kind}
     if not DailyCount.objects.filter(**today).update(games=F("games") + 1):
         DailyCount.objects.create(**today, games=1)
+    timing.schedule(snapshot, now)
+    draw_chance(snapshot, now)
+    save(snapshot, lists=True)
+    signals.game_started.send(Game, game=snapshot.game, players=snapshot.players, joiner=joiner)
+    if outcome := snapshot.position.outcome():
+        finish(snapshot, outcome, now)

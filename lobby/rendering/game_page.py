@@ -20,7 +20,7 @@ from lobby.models import ChatMode, Offer, Opponent, Status
 from lobby.play import timing
 from lobby.play.permissions import can_ask_for_hint, check_offer, is_next_message_public
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Ending, Refusal
+from lobby.rules import CHANCE, Ending, Refusal
 
 from . import links, move_list, seat_panels, wording
 from .parts import LazyHtml, Part, template
@@ -83,10 +83,14 @@ class GamePage:
 
     @cached_property
     def narration(self) -> Narration:
-        if not self.snapshot.moves:
-            return NO_NARRATION
-        kind, (seat, move) = self.snapshot.kind, self.snapshot.moves[-1]
-        return kind.narrate(self.board, seat, None if kind.has_secrets else move) or NO_NARRATION
+        """Return the words for a player's last move, and for each draw of chance since then."""
+        kind, told = self.snapshot.kind, list[Narration]()
+        for seat, move in reversed(self.snapshot.moves):
+            if narration := kind.narrate(self.board, seat, None if kind.has_secrets else move):
+                told.insert(0, narration)
+            if seat != CHANCE:
+                break
+        return Narration(" ".join(it.text for it in told), told[-1].cue) if told else NO_NARRATION
 
     @property
     def turn(self) -> int | str:
@@ -220,9 +224,12 @@ def _announcement(snapshot: Snapshot, narration: Narration, headline: Headline) 
 
 def _follows_takeback(snapshot: Snapshot) -> bool:
     """A takeback moves both seats' turns on, with no move to show for it."""
-    if snapshot.is_over or not snapshot.moves:
-        return not snapshot.is_over and any(snapshot.game.turns)
-    return int(snapshot.game.turns[snapshot.moves[-1].seat]) > snapshot.turns[-1] + 1
+    if snapshot.is_over:
+        return False
+    for (seat, _move), turn in zip(reversed(snapshot.moves), reversed(snapshot.turns), strict=True):
+        if seat != CHANCE:
+            return int(snapshot.game.turns[seat]) > turn + 1
+    return any(snapshot.game.turns)
 
 
 def _score(snapshot: Snapshot, you: int | None) -> Part:

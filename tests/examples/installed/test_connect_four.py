@@ -38,7 +38,7 @@ def test_the_analysis_board_has_an_engine(ann):
 
 
 def test_a_review_calls_each_hint_best_and_explains_the_other_players_blunder(ann):
-    game = ann.create(KIND, opponent="computer", first="me")
+    game = ann.create(KIND, opponent="computer")
     snapshot = snapshots.load(game["id"])
     while not snapshot.is_over:
         position = snapshot.position

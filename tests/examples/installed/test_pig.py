@@ -85,7 +85,7 @@ def test_a_player_can_neither_name_an_outcome_nor_draw_again_by_repeating(start,
 def test_a_move_before_a_draw_cannot_be_taken_back(start, ann, dice):
     dice += "34"
     game = start("roll", "pig")
-    assert refusal(ann.act(game, "offer", what="takeback"))[1] == "not_allowed"
+    assert refusal(ann.act(game, "offer_takeback"))[1] == "not_allowed"
     assert len(stored(game)) == 3
 
 
@@ -94,9 +94,9 @@ def test_a_move_after_a_draw_is_taken_back_to_the_same_draw(ann, dice, monkeypat
         Position, "chance", lambda self: {"3": 1} if self.is_rolling and not self.mover else {}
     )
     dice += "3"
-    game = ann.create("pig", opponent="computer", first="me")
+    game = ann.create("pig", opponent="computer")
     ann.do(game, "move", move="hold")
-    assert ann.do(game, "offer", what="takeback")["view"]["at_stake"] == 3
+    assert ann.do(game, "offer_takeback")["view"]["at_stake"] == 3
     assert stored(game) == [(CHANCE, "3")]
 
 
