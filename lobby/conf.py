@@ -29,7 +29,7 @@ class Settings(BaseModel, frozen=True):
     SITE_NAME: Annotated[str, Field(min_length=1, max_length=40)] = "Parlour"
     CONTACT: str = ""
     PUBLIC_URL: BaseUrl = ""
-    # Set by `serve`: the address for invitation links made by someone who is browsing on loopback.
+    # `serve` sets this: the address in the invitation links of someone who is browsing on loopback.
     NETWORK_URL: BaseUrl = ""
     MAX_GAMES: Count = 10000
     MAX_GAMES_PER_PLAYER: Count = 20
@@ -73,13 +73,13 @@ def settings() -> Settings:
 
 
 def clear_cache(**signal: Any) -> None:
-    """Receives `setting_changed`, so that tests can override a setting."""
+    """Receive `setting_changed` and forget the settings, so that tests can override one."""
     global _current
     _current = None
 
 
 def from_environment(environment: Mapping[str, str]) -> dict[str, Any]:
-    """The Django settings that these environment variables stand for."""
+    """Return the Django settings that these environment variables stand for."""
     given = _validated({name: environment[name] for name in NAMES if environment.get(name)})
     return {f"PARLOUR_{name}": value for name, value in given.model_dump(exclude_unset=True).items()}
 

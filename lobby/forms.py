@@ -1,6 +1,7 @@
 """What a kind's form of options is built from."""
 
-from typing import Any, Literal, get_args, get_origin
+from collections.abc import Mapping
+from typing import Any, Literal, Self, get_args, get_origin
 
 from django import forms
 from django.db import models
@@ -8,7 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from lobby.notation import plain
-from lobby.rules import Options
+from lobby.rules import Options, Refusal
 
 
 class OptionsForm(forms.Form):
@@ -21,6 +22,19 @@ class OptionsForm(forms.Form):
     def initial_for(cls, options: dict[str, Any]) -> dict[str, Any]:
         """What the fields show for a complete set of options."""
         return options
+
+    @classmethod
+    def with_defaults(cls, defaults: Options, data: Mapping[str, Any] | None, **kwargs: Any) -> Self:
+        """Return the form for house rules. Without `data`, its fields show these options."""
+        form = cls(data, initial=cls.initial_for(defaults.model_dump()), **kwargs)
+        form.label_suffix = ""
+        return form
+
+    def labelled(self, refusal: Refusal) -> Refusal:
+        """Make a refusal call an option by its field's label, in place of its name in the API."""
+        if field := self.fields.get(str(refusal.params.get("name"))):
+            refusal.params["name"] = field.label
+        return refusal
 
 
 def options_form(model: type[models.Model], options: type[Options]) -> type[OptionsForm]:

@@ -1,8 +1,8 @@
 """The signals through which another app follows games and players. docs/extending.md describes them.
 
-Unless its comment says otherwise, each is sent inside the transaction that makes the change. What a receiver
-writes is committed with it, and a receiver that raises rolls it back. Leave slow work to a job or to
-`transaction.on_commit`.
+Unless its comment says otherwise, a signal is sent inside the transaction that makes the change. What a
+receiver writes is committed with that change, and a receiver that raises rolls it back. Leave slow work to a
+job or to `transaction.on_commit`.
 """
 
 from django.dispatch import Signal
@@ -12,17 +12,17 @@ challenge_made = Signal()
 #: Both seats are taken. Arguments: `game`, and `players` by seat, with None for the computer.
 #: `joiner` is whoever took the empty seat, or None if both were seated at once.
 game_started = Signal()
-#: Arguments: `game`, `players`, and the mover's `seat`. The move itself is left out, since it may be secret.
+#: A player moved. Arguments: `game`, `players` and the mover's `seat`, but not the move, which may be secret.
 move_made = Signal()
-#: Any ending, an abort included, after ratings have been applied. Arguments: `game`, `players`, `outcome`.
+#: A game ended or was aborted, and ratings have been applied. Arguments: `game`, `players`, `outcome`.
 game_finished = Signal()
-#: Once in each turn of a slow game, as its time nears the end. Arguments: `game`, `player` and their `seat`.
+#: A slow game's time nears its end. It is sent once a turn. Arguments: `game`, `player` and their `seat`.
 time_running_out = Signal()
 #: A guest signed in to an account, which takes over what they had. Arguments: `guest`, `account`.
 player_merged = Signal()
 #: A player is being erased at their own wish, or purged as an idle guest. Argument: `player`.
 player_deleted = Signal()
-#: A moderator replaced a player's name. Arguments: `player`, who has the new one.
+#: A moderator replaced a player's name. Argument: `player`, who has the new name.
 name_reset = Signal()
 #: The site was down, and games got the time back. Arguments: its `start`, and its `length` as a timedelta,
 #: which is negative if the system clock stepped back. A receiver adds `length` to its own deadlines.
@@ -30,7 +30,7 @@ downtime_refunded = Signal()
 #: A player downloads their data. Argument: `player`. A receiver returns a dict of keys to add to the file.
 #: It only reads, so there is no transaction.
 data_exported = Signal()
-#: One process's answer to `services.ask_who_is_viewing`. Arguments: `game_id`, `player_ids`. No transaction.
+#: A process answers `services.ask_who_is_viewing`, in no transaction. Arguments: `game_id`, `player_ids`.
 game_viewed = Signal()
 #: A visitor used the language switch. Arguments: `request`, `language`. No transaction.
 language_chosen = Signal()

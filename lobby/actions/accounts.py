@@ -1,7 +1,8 @@
 """Giving a guest's games to an account, and erasing a player.
 
-Both must not miss a game in which the player takes a seat meanwhile. So each first deals with the games that
-it finds, then takes the lock under which every seat is taken, and starts again if there are new ones.
+Neither a merge nor an erasure may miss a game in which the player takes a seat meanwhile. So each first deals
+with the games that it finds, then takes the lock under which every seat is taken, and starts again if there
+are new ones.
 """
 
 from collections.abc import Iterator
@@ -85,7 +86,7 @@ def erase_player(player: Player) -> None:
 def _locked_games(player: Player, games: QuerySet[Game]) -> Iterator[None]:
     """Open a transaction in which nobody can take a seat, or change these games or a challenge."""
     with transaction.atomic():
-        # Games before quotas, as in joining, so that the two cannot deadlock.
+        # Games are locked before quotas, as in joining, so that the two cannot deadlock.
         _ids(games.order_by("pk").select_for_update())
         _ids(Game.objects.filter(challenged=player).order_by("pk").select_for_update())
         quotas.lock_quotas()
@@ -142,7 +143,7 @@ def _merge(guest: Player, account: Player) -> None:
 
 
 def _merge_standing(guest_standing: Standing, account: Player, seats: QuerySet[Seat]) -> None:
-    """Totals add up. An account keeps its own rating if it has one, or a guest could be made to raise it."""
+    """Add a guest's totals to an account's. It keeps any rating of its own, which a guest must not raise."""
     own, _is_new = Standing.objects.select_for_update().get_or_create(
         player=account, kind=guest_standing.kind
     )
@@ -183,7 +184,7 @@ def _erase(player: Player) -> None:
 
 
 def _mark_deleted(player: Player, name: str) -> None:
-    """Leave only the row that the opponents' games point to."""
+    """Delete what a player owns, and leave only the row to which their opponents' games point."""
     update_player(player, name=name, user_id=None, token_hash=None, is_deleted=True)
     Standing.objects.filter(player=player).delete()
     Seek.objects.filter(player=player).delete()

@@ -16,7 +16,7 @@ from .endings import delete_games
 
 
 def require_challengeable(challenger: Player, challenged_id: str, address: str | None) -> Player:
-    """The player to be challenged, if they take challenges and the challenger may send one now."""
+    """Return the player to be challenged, or refuse if they take none or the challenger may send none now."""
     challenged = profiles.find(challenged_id)
     if challenged == challenger:
         raise refusals.not_allowed(gettext_noop("You cannot challenge yourself."))
@@ -33,7 +33,7 @@ def require_challengeable(challenger: Player, challenged_id: str, address: str |
 
 
 def set_accepts_challenges(player: Player, *, accepts: bool) -> None:
-    """Challenges that are waiting already stay, to be answered."""
+    """Set whether a player takes new challenges. Those that are waiting already stay, to be answered."""
     Player.objects.filter(pk=player.pk).update(accepts_challenges=accepts)
     player.accepts_challenges = accepts
 
@@ -52,7 +52,7 @@ def cancel_blocked(player: Player) -> None:
 
 
 def transfer(guest: Player, account: Player) -> None:
-    """For a merge, once the guest's games and blocks are the account's. Nobody challenges themself."""
+    """Give a merged guest's challenges to the account, which must already have their games and blocks."""
     Game.objects.filter(challenged=guest).update(challenged=account)
     _cancel(Q(challenged=account, creator=account))
     cancel_blocked(account)
@@ -61,7 +61,7 @@ def transfer(guest: Player, account: Player) -> None:
 
 @transaction.atomic
 def _cancel(condition: Q) -> None:
-    # Locked as they are found, so that none is accepted before it is deleted.
+    # The challenges are locked as they are found, so that none is accepted before it is deleted.
     waiting = Game.objects.filter(condition, challenged__isnull=False).order_by("pk").select_for_update()
     if games := list(waiting):
         blocks = Block.objects.filter(player=OuterRef("creator"), blocked=OuterRef("challenged"))

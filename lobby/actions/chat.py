@@ -65,7 +65,7 @@ def set_invitation(game_id: str, player: Player, typed: str, *, address: str | N
 
 
 def require_can_chat(player: Player, address: str | None) -> None:
-    """Call it before every chat message."""
+    """Count a message against the rate limit, and refuse a player who is muted or banned."""
     rate_limits.CHAT.hit(player.pk, address)
     Sanctions.of(player, address).refuse(Measure.BAN, Measure.MUTE)
 
@@ -98,7 +98,7 @@ def add_message(
 ) -> None:
     """Add cleaned text to the chat of a locked game, and delete the oldest past the limit."""
     if seat is not None and (author := snapshot.seats[seat].player) and author.is_deleted:
-        # Its author was erased while it was being sent.
+        # The author was erased while the message was being sent.
         raise Refusal("not_allowed", gettext_noop("This player no longer exists."))
     game = snapshot.game
     # A hidden message is not in the snapshot, but was the first.

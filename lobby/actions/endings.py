@@ -51,7 +51,7 @@ def claim(game_id: str, player: Player) -> Snapshot:
 
 
 def cancel(game_id: str, player: Player) -> None:
-    """Delete a game that nobody has joined. This is also how a challenged player declines."""
+    """Delete a game that nobody has joined. A challenged player declines in this way too."""
     with locked_game(game_id) as (snapshot, _now):
         if snapshot.game.challenged_id != player.pk:
             seat_of(snapshot, player)

@@ -33,16 +33,17 @@ class Computer:
 
 @dataclass(frozen=True)
 class EventRules:
-    """Makes a game part of an event: it has no abort, takeback, hint or rematch."""
+    """The rules that make a game part of an event. Such a game has no abort, takeback, hint or rematch."""
 
     #: The page that the game's page leads back to.
     url: str
-    #: Whole seconds for each player's first move. Whoever misses it loses, as `abandoned`.
+    #: The whole seconds allowed for each player's first move. Whoever misses that loses, as `abandoned`.
     #: Setting up, such as placing ships, always has its usual time.
     first_move_limit: int | None = None
-    #: Seconds from the start, after which the game is drawn, as `stopped`. Downtime extends it.
+    #: The seconds from the start after which the game is drawn, as `stopped`. Downtime extends them.
     max_length: float | None = None
-    #: By seat: the name that the player has in the event. With an empty one, the game shows their own.
+    #: The names that the players have in the event, by seat. For an empty name, the game shows the player's
+    #: own.
     names: Sequence[str] = ("", "")
 
 
@@ -97,7 +98,7 @@ def start_game(
 
 
 def unseatable(players: Sequence[Player | str]) -> set[str]:
-    """The ids of those players, or player ids, whom `start_game` would refuse: the banned and the deleted."""
+    """Return the ids of those players, or player ids, who are banned or deleted, and so cannot be seated."""
     ids = {str(getattr(player, "pk", player)) for player in players}
     banned = Sanction.objects.player_bans().filter(player__in=ids).values("player")
     allowed = Player.objects.filter(pk__in=ids, is_deleted=False).exclude(pk__in=banned)
@@ -116,7 +117,7 @@ def end_game(game_id: str, winner: int | None, *, rated: bool = True, note: str 
 
 
 def annul_game(game_id: str, *, note: str = "") -> Outcome | None:
-    """Abort a game, so that nobody wins and no total or rating changes. Otherwise it is like `end_game`."""
+    """Abort a game, so that no total or rating changes. `note` and the result are as for `end_game`."""
     return _end(game_id, Outcome(None, Ending.ABORTED), note)
 
 

@@ -19,7 +19,7 @@ class History:
     options: Options
     moves: list[Played]
     position: Position
-    #: Unsaved, and still without their game and time.
+    #: The moves' rows, which are unsaved and have no game or time yet.
     rows: list[Move]
 
     @classmethod
@@ -43,7 +43,7 @@ def save_history(snapshot: Snapshot, history: History, now: datetime) -> None:
 
 
 def _save_rows(kind: Kind, history: History) -> Position:
-    """Returns the last position, with whatever `Kind.save_move` has added to it."""
+    """Store the rows, and return the last position with whatever `Kind.save_move` has added to it."""
     if kind.secret_move_count is None and kind.needs_save_move(0):
         position = history.options.start()
         for row in history.rows:

@@ -6,7 +6,7 @@ KEYS_KEPT = 8
 
 
 def use_key(seat: Seat, key: str | None) -> bool:
-    """Note a key on a seat of a locked game. False if it is there already, and the action is a repeat.
+    """Record a key on a seat of a locked game. Return False if it was there, and the action is a repeat.
 
     The key is saved with the action, so a refused action does not use it up.
     """

@@ -72,9 +72,9 @@ class Moderator:
 
     name: str
     reason: str
-    #: The report that they are dealing with, whose page then shows what they did.
+    #: The report with which the moderator is dealing, whose page then shows what they did.
     report: Report | None = None
-    #: The address that their own request came from.
+    #: The address from which the moderator's own request came.
     address: str | None = None
 
     def log(self, action: str, sentence: str, /, **params: object) -> None:
@@ -127,7 +127,7 @@ class Moderator:
 
     @transaction.atomic
     def hide_invitation(self, game_id: str) -> None:
-        """For one that the lobby still shows, though the chat has been trimmed."""
+        """Hide an invitation that the lobby still shows, though its message has left the trimmed chat."""
         chat.hide_invitation(game_id)
         if game := Game.objects.filter(pk=game_id).first():
             sentence = gettext_noop("%(staff)s hid a message in %(game)s.")
@@ -149,7 +149,7 @@ class Moderator:
         signals.name_reset.send(Player, player=player)
 
     def sanction(self, player: Player, measure: Measure, duration: timedelta) -> None:
-        """A banned player's open games are deleted, and those under way are lost."""
+        """Warn, mute or ban a player. A ban deletes their open games, and ends those under way."""
         with transaction.atomic():
             sanction = self._impose(Sanction(measure=measure, player=player), duration)
             self.log(measure.value, IMPOSED[measure], player=player, length=duration, sanction=sanction)
@@ -157,7 +157,7 @@ class Moderator:
             withdraw(player, Ending.MODERATOR)
 
     def ban_address(self, address: str | None, duration: timedelta, cause: Player | None = None) -> None:
-        """The open games that were created from there are deleted."""
+        """Ban an address's network, and delete the open games that were created from it."""
         if not address:
             raise not_allowed(gettext_noop("No address is known, or it has been erased."))
         if network_of(address) == network_of(self.address):
@@ -170,7 +170,7 @@ class Moderator:
         ban = Sanction(measure=Measure.BAN, player=cause, on_network=True, network=network_of(address))
         with transaction.atomic():
             self._impose(ban, duration)
-            # Not the address itself, which the log would keep for too long and show to too many.
+            # The address is not logged, since the log would keep it for too long and show it to too many.
             sentence = gettext_noop("%(staff)s banned an address for %(length)s.")
             self.log("ban_address", sentence, length=duration, player=cause, sanction=ban)
         open_games = Game.objects.open().filter(seats__network=ban.network)
@@ -207,7 +207,7 @@ class Moderator:
                 self.log("switch", SWITCHED[name][bool(value)], value=value)
 
     def _impose(self, sanction: Sanction, duration: timedelta) -> Sanction:
-        """Sanctions run side by side, so none shortens another.
+        """Store a sanction beside any others in force, so that none shortens another.
 
         Only an exact repeat renews one in force, since several rows of a bulk action may be one player's.
         """

@@ -17,7 +17,7 @@ def tell(player_id: str, reason: StoredNotice.Reason, about_id: str | None = Non
 
 
 def tell_challengers(games: Iterable[Game]) -> None:
-    """Tell the makers of those games that are challenges that they were not accepted.
+    """Tell the creator of each of these games that is a challenge that it was not accepted.
 
     The words are the same for a refusal, an expiry and a block, so that a block stays private.
     """

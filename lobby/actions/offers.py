@@ -18,7 +18,7 @@ from .moves import decline_offer, take_back
 def make_offer(
     game_id: str, player: Player, what: Offer, *, address: str | None = None, key: str | None = None
 ) -> Snapshot:
-    """Offer something. The same offer from both is agreement, and the computer agrees at once."""
+    """Offer a draw, takeback or rematch. Two like offers are agreement, and the computer agrees at once."""
     with locked_game(game_id) as (snapshot, now):
         game, seat = snapshot.game, seat_of(snapshot, player)
         is_repeat = (game.offer, game.offer_seat) == (what, seat) or (what == Offer.REMATCH and game.rematch)
@@ -71,7 +71,7 @@ def answer_offer(
 
 
 def leave_page(game_id: str, player: Player) -> None:
-    """The player has left a game's page, so a rematch that they offered must not start their clock."""
+    """Let a player's rematch offer lapse as they leave its page, if accepting it would start a clock."""
     with suppress(Refusal), locked_game(game_id) as (snapshot, _now):
         if snapshot.game.offer_seat == seat_of(snapshot, player) and _would_start_clocks(snapshot.game):
             close_offer(snapshot.game, OfferResult.LAPSED)
@@ -84,7 +84,7 @@ def _would_start_clocks(game: Game) -> bool:
 
 
 def _has_lapsed(snapshot: Snapshot) -> bool:
-    """Whether accepting the pending offer would start the clock of someone who has left the site.
+    """Return whether accepting the pending offer would start the clock of someone who has left the site.
 
     A program is exempt: it may ask for the state as seldom as it likes.
     """

@@ -29,12 +29,12 @@ from lobby.players.members import member_name
 from lobby.players.names import DELETED_NAME, friendly_name, is_blank, name_key, poses_as_authority
 from lobby.rules import Refusal, gettext_noop
 
-#: A shorter name may be part of a harmless one by chance.
+#: A forbidden name shorter than this is matched only whole, since it may be part of a harmless one.
 SHORTEST_FORBIDDEN_PART = 4
 
 
 def create_player(name: str = "", *, is_bot: bool = False, address: str | None = None) -> tuple[Player, str]:
-    """A new player, and the API token that is theirs. Only its hash is stored."""
+    """Create a player, and return them with their API token. Only the token's hash is stored."""
     check_new_player(address)
     token = secrets.token_urlsafe(32)
     player = build_player(new_id(), name)
@@ -44,7 +44,7 @@ def create_player(name: str = "", *, is_bot: bool = False, address: str | None =
 
 
 def check_new_player(address: str | None) -> None:
-    """Call it before making any player."""
+    """Refuse a new player to an address that is banned or has made too many."""
     rate_limits.GUESTS.hit(address=address)
     Sanctions.of(None, address).refuse(Measure.BAN)
 
@@ -58,7 +58,7 @@ def build_player(player_id: str, name: str = "") -> Player:
 
 
 def valid_name(typed: str, player: Player | None = None) -> str:
-    """The name as it is stored, or a refusal. `player` is whoever wants it, if they exist already."""
+    """Return a name as it is stored, or refuse it. `player` is whoever wants it, if they exist already."""
     name = text.cleaned(typed, NAME_LENGTH)
     if is_blank(name):
         raise Refusal("bad_request", gettext_noop("Type a name first."))
@@ -112,7 +112,7 @@ def adopt_member_name(player: Player, name: str) -> None:
 
 
 def issue_token(player: Player) -> str:
-    """A new API token for a player who exists. Their old one stops working, and its sockets close."""
+    """Return a new API token for a player. Their old one stops working, and its sockets close."""
     rate_limits.NAMES.hit(player.pk)
     token = secrets.token_urlsafe(32)
     Player.objects.filter(pk=player.pk, is_deleted=False).update(token_hash=sha256_hex(token))
@@ -121,7 +121,7 @@ def issue_token(player: Player) -> str:
 
 
 def mark_as_bot(player: Player) -> None:
-    """This cannot be undone, so that other players can rely on the label."""
+    """Label a player as a bot. This cannot be undone, so that other players can rely on the label."""
     update_player(player, is_bot=True)
 
 

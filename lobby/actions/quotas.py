@@ -27,7 +27,7 @@ def enforce_player_quota(player: Player, network: str, now: datetime) -> None:
 
 
 def check_player_quota(player: Player, network: str) -> list[str]:
-    """`enforce_player_quota` without writing. Returns the ids of the games that it would abort."""
+    """Refuse a player or an address at its cap, or return the ids of the computer games to abort first."""
     # Every seat is taken through here, under the lock that erasing a player takes too.
     if not _undeleted(player.pk):
         raise Refusal("not_allowed", gettext_noop("This player no longer exists."))

@@ -9,14 +9,14 @@ from lobby.play.snapshots import Snapshot
 
 
 def awaits_result(snapshot: Snapshot, seat: int | None) -> bool:
-    """Whether the game is being kept only until this seat has been sent its result."""
+    """Return whether the game is being kept only until this seat has been sent its result."""
     keeping = conf.settings().KEEP_FINISHED != 0
     return snapshot.is_over and seat is not None and not keeping and not snapshot.seats[seat].saw_result
 
 
 def mark_result_seen(snapshot: Snapshot, seat: int | None) -> None:
-    """Call it whenever a viewer is sent a game."""
+    """Record that a seat has seen its result, if that matters. Call it whenever a viewer is sent a game."""
     if seat is not None and awaits_result(snapshot, seat):
-        # If this is lost, the game is merely kept until the idle timeout.
+        # If this write is lost, the game is merely kept until the idle timeout.
         with suppress(*OUTAGES):
             Seat.objects.filter(pk=snapshot.seats[seat].pk).update(saw_result=True)

@@ -49,12 +49,12 @@ def readable_formats() -> list[Format]:
 
 
 def rule_choices() -> dict[str, str]:
-    """The rules that an importer may name, with their untranslated titles."""
+    """Return the names of the rules that an importer may choose, with their untranslated titles."""
     return {name: title for it in readable_formats() for name, title in it.rules.items()}
 
 
 def read_record(raw: bytes, *, rule: str | None = None, game: int = 1) -> Record:
-    """A game in a file of any format that the site knows, or `bad_record`, `bad_option` or `too_large`."""
+    """Read a game from a file in any known format, or raise `bad_record`, `bad_option` or `too_large`."""
     _check_upload(raw, rule)
     return read_game(find_games(raw, readable_formats()), game, rule)
 
@@ -62,7 +62,7 @@ def read_record(raw: bytes, *, rule: str | None = None, game: int = 1) -> Record
 def read_upload(
     raw: bytes, player: Player | None, address: str | None, *, rule: str | None = None, game: int = 1
 ) -> Record:
-    """`read_record` in an engine worker, charged to the visitor. Requests use this, since it is slow."""
+    """Run `read_record`, which is too slow for a request's thread, in a worker at the visitor's cost."""
     _check_upload(raw, rule)
     job = partial(read_record, raw, rule=rule, game=game)
     return client.run(job, player_id=player.pk if player else None, address=address, needs_django=True)
@@ -71,7 +71,7 @@ def read_upload(
 def read_or_list_upload(
     raw: bytes, player: Player | None, address: str | None, *, rule: str | None = None
 ) -> Record | list[str]:
-    """As `read_upload` for a file of one game. For a file of several, their titles, to choose from."""
+    """Read an upload in a worker. Return its game or, if it has several, their titles to choose from."""
     _check_upload(raw, rule)
     job = partial(_read_or_list, raw, rule)
     return client.run(job, player_id=player.pk if player else None, address=address, needs_django=True)
@@ -91,7 +91,7 @@ def _check_upload(raw: bytes, rule: str | None) -> None:
 
 
 def import_record(player: Player, record: Record) -> Snapshot:
-    """An unlisted, finished game in which the importer has seat 0. It counts for nothing."""
+    """Store a record as an unlisted, finished game that counts for nothing. The importer has seat 0."""
     kind, now = kinds[record.kind], timezone.now()
     notes = [store_note(it) for it in (record.cut_short, *record.notes) if it]
     history = History.replayed(record.options, record.moves)

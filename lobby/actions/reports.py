@@ -46,7 +46,7 @@ def clean_reason(typed: str) -> str:
 
 
 def accused_by(snapshot: Snapshot, player: Player | None) -> Seat:
-    """The seat that this visitor's report would be about."""
+    """Return the seat that this visitor's report would be about, or refuse if there is none."""
     seat = snapshot.seat_of(player)
     if seat is None and snapshot.game.status != Status.OPEN:
         raise refusals.not_a_player()
@@ -104,7 +104,7 @@ def _refresh(games: QuerySet[Game]) -> None:
 def _create_report(
     snapshot: Snapshot, reporter: Player, accused: Seat, reason: str, message_id: int | None
 ) -> None:
-    # Locked, so that an erasure of the reporter either comes first or finds this report.
+    # The reporter is locked, so that an erasure of them either comes first or finds this report.
     if not Player.objects.select_for_update(no_key=True).filter(pk=reporter.pk, is_deleted=False).first():
         raise not_allowed(gettext_noop("This player no longer exists."))
     game, names = snapshot.game, {number: str(seat.player or "") for number, seat in snapshot.seats.items()}
@@ -119,7 +119,7 @@ def _create_report(
         for message in Message.objects.filter(game=game).order_by("id")
     ]
     if game.invitation and game.status == Status.OPEN and not any(it.is_invitation for it in snapshot.chat):
-        # The lobby still shows it, though the chat has been trimmed.
+        # The lobby still shows the invitation, though its message has left the trimmed chat.
         shown = {"text": game.invitation, "at": game.created.isoformat(), "accused": True}
         chat.insert(0, {"id": None, "name": names[accused.number], **shown})
     Report.objects.create(

@@ -12,7 +12,7 @@ from lobby.rules import Ending
 
 
 def record_start_ratings(snapshot: Snapshot) -> None:
-    """At the start of a game: copy each player's rating to their seat. The caller saves the seats."""
+    """Copy each player's rating and score to their seat, as a game starts. The caller saves the seats."""
     game, people = snapshot.game, [seat for seat in snapshot.seats.values() if seat.player_id]
     ids = [str(seat.player_id) for seat in people]
     standings = {it.player_id: it for it in _standings(ids, game.kind)} if ids else {}
@@ -30,7 +30,7 @@ def record(snapshot: Snapshot, now: datetime) -> None:
     game = snapshot.game
     if game.reason == Ending.ABORTED:
         return
-    # Always in the same order, so that two games that end together cannot deadlock.
+    # Standings are always locked in the same order, so that two games that end together cannot deadlock.
     people = sorted(
         (seat for seat in snapshot.seats.values() if seat.player_id), key=lambda it: it.player_id or ""
     )
@@ -46,7 +46,7 @@ def record(snapshot: Snapshot, now: datetime) -> None:
     if game.rated and snapshot.both_have_moved:
         _rate(snapshot, now)
     for seat in people:
-        # One who was deleted when they could no longer lose: their game went on to its end.
+        # A player who was deleted when they could no longer lose has stayed in the game until its end.
         if seat.player and seat.player.is_deleted:
             seat.rating_change = None
             Standing.objects.filter(player=seat.player).delete()
@@ -58,7 +58,7 @@ def erase_ratings(seats: QuerySet[Seat]) -> None:
 
 
 def void(game_id: str) -> bool:
-    """Reverse a game's rating changes. False if it made none."""
+    """Reverse a game's rating changes, and return whether it had made any."""
     changes = list(RatingChange.objects.filter(game_id=game_id).order_by("standing__player"))
     for change in changes:
         Standing.objects.filter(pk=change.standing_id).update(
@@ -129,7 +129,7 @@ def _standings(player_ids: list[str], kind: str) -> QuerySet[Standing]:
 
 @prepared
 def _earlier_results(player_id: str, opponent_id: str, kind: str) -> QuerySet[Seat, tuple[int, int | None]]:
-    """The player's seat and the winner, in each game between the two."""
+    """Select the player's seat and the winner of each finished game between the two."""
     shared = Seat.objects.filter(player=opponent_id).values("game")
     seats = Seat.objects.filter(
         player=player_id, game__in=shared, game__kind=kind, game__status=Status.FINISHED

@@ -30,7 +30,7 @@ def retry_game(
     address: str | None = None,
     key: str = "",
 ) -> Snapshot:
-    """A game against the computer from the position after `step` moves of a finished game.
+    """Start a game against the computer from the position after `step` moves of a finished game.
 
     The player keeps their seat, or with `as_mover` takes the one that is to move there. Draws of
     chance that followed that step are kept, so that the player faces the same choice again.

@@ -1,4 +1,4 @@
-"""Reviews. One is begun when a player first asks for it, and a scheduler then adds to it move by move."""
+"""Storing reviews. One is begun when a player first asks for it, and a scheduler adds to it move by move."""
 
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass
@@ -27,7 +27,7 @@ REVIEW_LEASE = timedelta(seconds=60)
 
 @dataclass(frozen=True)
 class Progress:
-    #: Of the last moves: a game is judged from its end.
+    #: The judgements so far, which are those of the last moves, since a game is judged from its end.
     judgements: list[Judgement]
     total: int
     #: Whether the review was made again, because a deeper search had changed the engine's advice.
@@ -56,7 +56,7 @@ class Progress:
 
 
 def progress_of(snapshot: Snapshot) -> Progress | None:
-    """None if nobody has asked for the review, or it has to be made again."""
+    """Return a review's progress, or None if nobody has asked for it or it has to be made again."""
     review = Review.objects.filter(game=snapshot.game).first()
     if review is None or _is_outdated(review):
         return Progress([], len(snapshot.moves)) if review and review.due else None
@@ -105,7 +105,7 @@ class Claim(NamedTuple):
 
 
 def claim_review(kind_names: list[str], busy_players: Collection[str | None] = ()) -> Claim | None:
-    """The review that has waited longest, of a player who is not busy. It is leased to this process."""
+    """Lease to this process the review that has waited longest, of those whose player is not busy."""
     now = timezone.now()
     due = Review.objects.filter(due__lte=now).order_by("due")
     waiting = due.filter(game__kind__in=kind_names).exclude(requester__in=set(busy_players) - {None})
@@ -116,12 +116,12 @@ def claim_review(kind_names: list[str], busy_players: Collection[str | None] = (
 
 
 def store_review(game_id: str, progress: Progress, *, release: bool) -> bool:
-    """False if the game has been deleted. With `release`, the review goes to the back of the queue."""
+    """Store a review, and return False if it is gone. `release` sends it to the back of the queue."""
     due = None if progress.is_complete else timezone.now() + (timedelta() if release else REVIEW_LEASE)
     judgements = [asdict(judgement) for judgement in progress.judgements]
     return bool(Review.objects.filter(pk=game_id, due__isnull=False).update(judgements=judgements, due=due))
 
 
 def _is_outdated(review: Review) -> bool:
-    """Judgements stored without `lost` were made one by one from the first move, and can disagree."""
+    """Return whether a review's judgements lack `lost`. Such ones were made singly, and can disagree."""
     return any("lost" not in judgement for judgement in review.judgements)

@@ -60,18 +60,18 @@ def forget_guest(request: HttpRequest) -> None:
 
 
 def reconcile(request: HttpRequest) -> None:
-    """Call it before each page, for a session whose sign-in has changed without a request of its own."""
+    """Catch up with a sign-in that changed outside this session's requests. Call it before each page."""
     if user := user_of(request):
         on_sign_in(request, user)
     else:
-        # These may name a user who has been deleted. `auth.login` would then take this for another user's
-        # session and empty it, with the guest that it holds by then.
+        # The session's keys may name a user who has been deleted. `auth.login` would then take it for another
+        # user's session and empty it, with the guest that it holds by then.
         for key in (auth.SESSION_KEY, auth.BACKEND_SESSION_KEY, auth.HASH_SESSION_KEY):
             request.session.pop(key, None)
 
 
 def on_sign_in(request: HttpRequest | None, user: Any, **signal: Any) -> None:
-    """Receives `user_logged_in`, from any sign-in page. The session's guest becomes the user's player.
+    """Receive `user_logged_in` from any sign-in page, and make the session's guest the user's player.
 
     `channels.auth.login` sends no request. `reconcile` then does this at the next page.
     """
@@ -86,7 +86,7 @@ def on_sign_in(request: HttpRequest | None, user: Any, **signal: Any) -> None:
 
 
 def on_sign_out(request: HttpRequest | None, user: Any, **signal: Any) -> None:
-    """Receives `user_logged_out`. A tab that is still open must not go on playing as them."""
+    """Receive `user_logged_out`, and close the user's sockets, so that no open tab plays on as them."""
     if user and user.is_authenticated:
         # The session is about to be emptied, with any guest that `reconcile` has yet to attach.
         on_sign_in(request, user)

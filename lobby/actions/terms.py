@@ -24,7 +24,7 @@ _visitor: ContextVar[tuple[str, str | None]] = ContextVar("visitor", default=(""
 
 @dataclass(frozen=True)
 class Terms:
-    """A creator's terms. Making one checks them, and raises `bad_option`, `too_long` or `not_allowed`."""
+    """A new game's terms. Making them checks them, and raises `bad_option`, `too_long` or `not_allowed`."""
 
     kind: str
     options: dict[str, Any] = field(default_factory=dict)
@@ -80,7 +80,7 @@ def require_one_of(name: str, value: str, allowed: list[str]) -> None:
 
 @contextmanager
 def limit_slow_options(player: Player | None, address: str | None) -> Iterator[None]:
-    """Make a visitor's `Terms` inside this, so that any search for their options is charged to them."""
+    """Charge this visitor for any search that the options of `Terms` made inside the block need."""
     token = _visitor.set((player.pk if player else "", address))
     try:
         yield

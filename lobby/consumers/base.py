@@ -70,19 +70,20 @@ class BaseConsumer(AsyncWebsocketConsumer):
         return self.player.pk if self.player and self.is_open and not self._is_hidden else None
 
     async def authorize(self) -> None:
-        """Runs before `connect`. Raise `Refusal` to reject the caller."""
+        """Raise `Refusal` to reject the caller. This runs before `connect`."""
         self.caller.sanctions.refuse(Measure.BAN)
 
     async def subscribe(self) -> None:
-        """Runs after `connect` has accepted. Register for updates, and add the reverse to `cleanup`."""
+        """Register for updates, and add the reverse to `cleanup`. This runs once `connect` has accepted."""
 
     def resync(self) -> None:
         """Schedule a full update, for a page that may have missed frames."""
 
     async def dispatch(self, message: Any) -> None:
-        """Skips the `close_old_connections` that Channels runs on its one shared thread before each handler.
+        """Call a message's handler without the `close_old_connections` that Channels runs first.
 
-        That hop costs more than a move does. `core.threads` closes its own stale connections.
+        Channels runs that on its one shared thread, which costs more than a move does. `core.threads` closes
+        its own stale connections.
         """
         await getattr(self, get_handler_name(message))(message)
 
@@ -174,12 +175,12 @@ class BaseConsumer(AsyncWebsocketConsumer):
         await super().close(*args, **kwargs)
 
     async def send_json(self, frame: Frame | None) -> None:
-        """Does nothing for None, or once the socket is closed."""
+        """Send a frame as JSON, unless it is None or the socket is closed."""
         if frame:
             await self.send_text(to_json(frame).decode())
 
     async def send_text(self, text: str | None) -> None:
-        """The same for a frame that is serialised already."""
+        """Send a serialised frame, unless it is None or the socket is closed."""
         if text and self.is_open:
             try:
                 await self.send(text)
@@ -205,7 +206,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
         return translation.override(self.caller.language)
 
     async def after_departure(self) -> None:
-        """Runs in the background when a player's socket has ended."""
+        """Record that a player's socket has ended. This runs in the background."""
         await self._save_presence()
 
     async def _refuse_handshake(self, refusal: Refusal) -> None:
@@ -223,7 +224,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
         return list(filter(None, map(read_token, query.get("topic", [])[:MAX_TOPICS])))
 
     async def _reload_if_visitor_changed(self) -> None:
-        """After a sign-out or a sign-in, a page still holds the topic of the player for whom it was made."""
+        """Reload a page that was made for another player, as after a sign-in or a sign-out."""
         own = f"{PLAYER_TOPIC}:{self.player.pk}" if self.player else None
         if any(it.startswith(f"{PLAYER_TOPIC}:") and it != own for it, _digest in self._topics()):
             await self.send_json(RELOAD)

@@ -23,7 +23,7 @@ from lobby.rules import Refusal, gettext_noop
 
 @dataclass(frozen=True)
 class Caller:
-    #: None for someone who has only browsed.
+    #: The caller's player, or None for someone who has only browsed.
     player: Player | None
     address: str | None
     language: str
@@ -31,7 +31,7 @@ class Caller:
     origin: str | None
     sanctions: Sanctions
     switches: Switches
-    #: The page's sign-in was ended from elsewhere, as by a change of password.
+    #: Whether the page's sign-in was ended from elsewhere, as by a change of password.
     was_signed_out: bool = False
 
 
@@ -61,7 +61,7 @@ async def deny(receive: Any, send: Any) -> None:
 
 
 def identify(scope: Any) -> Caller:
-    """Raises `unauthenticated`."""
+    """Return who is making a handshake, or raise `unauthenticated`."""
     headers = as_dict(scope["headers"])
     address = address_in(scope, headers)
     language = _language(scope.get("query_string", b""), headers.get("accept-language", ""))
@@ -80,13 +80,13 @@ def identify(scope: Any) -> Caller:
         player, was_signed_out = identity.player_for_session(
             parse_cookie(headers.get("cookie", "")).get(settings.SESSION_COOKIE_NAME)
         )
-    # The switches first: their version then cannot be newer than the sanctions.
+    # The switches are read first, so that their version cannot be newer than the sanctions.
     switches = Switches.read()
     return Caller(player, address, language, origin, Sanctions.of(player, address), switches, was_signed_out)
 
 
 def _is_own_origin(origin: str, host: str) -> bool:
-    """Browsers send cookies with a socket from any site, and to any port, so the match must be exact."""
+    """Return whether the origin is exactly this site's. Browsers send cookies from any site and port."""
     if public_url := conf.settings().PUBLIC_URL:
         public = urlsplit(public_url.lower())
         if origin == f"{public.scheme}://{public.netloc}":
@@ -97,7 +97,7 @@ def _is_own_origin(origin: str, host: str) -> bool:
 
 
 def _language(query: bytes, accepted: str) -> str:
-    """A page names its own language. A program may send the usual header."""
+    """Return the language that a page names in its query, or that a program's header asks for."""
     request = HttpRequest()
     with suppress(LookupError, ValueError):
         accepted = parse_qs(query.decode("latin-1"))["lang"][0]

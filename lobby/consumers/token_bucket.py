@@ -13,7 +13,7 @@ MAX_REFUSED = 1000
 class TokenBucket:
     def __init__(self) -> None:
         self._tokens, self._updated, self._refused = float(BURST), time.monotonic(), 0
-        #: Seconds until a frame is allowed again. 0 if the last one was.
+        #: The seconds until a frame is allowed again, which is 0 if the last frame was allowed.
         self.retry_after = 0.0
 
     @property
@@ -33,5 +33,5 @@ class TokenBucket:
             self._refused, self.retry_after = self._refused + 1, (1 - self._tokens) / PER_SECOND
 
     def refund(self) -> None:
-        """Give back the token of an accepted move. Those are bounded by the game's length."""
+        """Give back the token of an accepted move, since a game's length already bounds its moves."""
         self._tokens += 1

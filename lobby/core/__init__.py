@@ -1,1 +1,1 @@
-"""Building blocks that know nothing of games in the database: clocks, text, refusals, events and limits."""
+"""Building blocks that know nothing of stored games: clocks, text, refusals, broadcasts and limits."""

@@ -1,4 +1,4 @@
-"""Where a request comes from."""
+"""Finding the network address from which a request comes."""
 
 import ipaddress
 
@@ -8,7 +8,7 @@ from lobby import conf
 
 
 def client_address(peer: str | None, forwarded_for: str) -> str | None:
-    """The caller's address. Each trusted proxy appends one; any before those could be forged."""
+    """Return the caller's address. Each trusted proxy appends one, and any before those could be forged."""
     hops = [hop.strip() for hop in forwarded_for.split(",") if hop.strip()] + [peer or ""]
     claimed = hops[max(0, len(hops) - 1 - conf.settings().TRUSTED_PROXIES)]
     try:
@@ -23,14 +23,14 @@ def address_of(request: HttpRequest) -> str | None:
 
 
 def has_untrusted_proxy(request: HttpRequest) -> bool:
-    """Whether the request's headers tell of more proxies than `TRUSTED_PROXIES` counts."""
+    """Return whether the request's headers tell of more proxies than `TRUSTED_PROXIES` counts."""
     hops = [hop for hop in request.headers.get("X-Forwarded-For", "").split(",") if hop.strip()]
     has_other_header = "Forwarded" in request.headers or "X-Real-IP" in request.headers
     return max(len(hops), has_other_header) > conf.settings().TRUSTED_PROXIES
 
 
 def network_of(address: str | None) -> str:
-    """What counts as one visitor: an IPv4 address, or the /64 that an IPv6 household is given."""
+    """Return an address's network: an IPv4 address itself, or the /64 that an IPv6 household is given."""
     if address and ":" in address:
         return str(ipaddress.ip_network(f"{address}/64", strict=False))
     return address or ""

@@ -1,4 +1,4 @@
-"""When a request reached this process, so that a move is timed by its arrival and not by its storing.
+"""Timestamps requests, so that a move is timed by when it arrived and not by when it was stored.
 
 Times here are `time.monotonic()`, which a step of the system clock does not change.
 """
@@ -31,7 +31,7 @@ def handling(arrived: float | None) -> Iterator[None]:
 
 
 def waited() -> float:
-    """Seconds since the request that is being handled arrived."""
+    """Return the seconds since the request that is being handled arrived."""
     arrived = current.get()
     return 0.0 if arrived is None else time.monotonic() - arrived
 
@@ -57,7 +57,7 @@ class Arrivals:
         self._lag, self._last_tick = max(0.0, now - self._last_tick - TICK), now
 
     def earliest(self) -> float:
-        """The earliest time at which data that is read now may have arrived: now, except after a stall."""
+        """Return when data that is read now may first have arrived, which is now except after a stall."""
         now, last_tick = time.monotonic(), self._last_tick
         if self._catching_up:
             return self._stall_began
@@ -73,9 +73,9 @@ class Arrivals:
             load.record_wait(time.monotonic() - arrived + self._lag)
 
     def backlog(self) -> float:
-        """The age in seconds of the oldest request that may be unanswered. Thread-safe."""
+        """Return the age in seconds of the oldest request that may be unanswered. Any thread may call it."""
         return time.monotonic() - min([self.earliest(), *self._unanswered.values()])
 
 
-#: While a server runs in this process: the arrivals of its event loop.
+#: The arrivals of the event loop, while this process is a server.
 running: Arrivals | None = None

@@ -1,4 +1,4 @@
-"""Broadcasts that notify every server process of a change.
+"""Broadcasts: the messages that tell every server process of a change.
 
 A broadcast says only what to look at, and may be lost: its receiver reads the database, and `lobby.runtime`
 also polls every few seconds.
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 GROUP = "parlour"
 SEND_TIMEOUT = 3
-#: In place of a version, where the game is to be read whatever its version.
+#: Stands for the version of a game that is to be read again whatever its version.
 ANY = 0
 
 
@@ -28,11 +28,11 @@ ANY = 0
 class Broadcast:
     #: The version that each changed game now has.
     games: dict[str, int] = field(default_factory=dict)
-    #: The lobby's lists changed.
+    #: Whether the lobby's lists changed.
     lists: bool = False
-    #: The computer has a move or a review to compute.
+    #: Whether the computer has a move or a review to compute.
     computer: bool = False
-    #: A moderator set a switch, or gave or lifted a sanction.
+    #: Whether a moderator set a switch, or gave or lifted a sanction.
     moderation: bool = False
     #: Players whose sockets must be opened again, since a session of theirs has ended.
     disconnected: list[str] = field(default_factory=list)
@@ -73,7 +73,7 @@ def publish_games(*game_ids: str, lists: bool = False) -> None:
 
 @contextmanager
 def collecting(collected: Broadcast) -> Iterator[None]:
-    """Merge this thread's broadcasts into `collected`, for a caller that then publishes them on the loop."""
+    """Merge this thread's broadcasts into `collected`, for a caller that then publishes it on the loop."""
     _collecting.broadcast = collected
     try:
         yield

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 #: Work for which nobody is waiting on screen leaves this fraction of a budget for the rest.
 SAVED_FOR_FOREGROUND = 0.5
-#: Background work goes on after this many seconds even so, so that it ends on a network that is always busy.
+#: Background work waits for at most this many seconds, so that it ends on a network that is always busy.
 LONGEST_BACKGROUND_WAIT = 10
 
 ledger = Ledger()
@@ -40,7 +40,7 @@ def is_enabled() -> bool:
 
 
 class Payer:
-    """Whoever pays for one request, socket or job. Without a player, it is all such visitors of a network."""
+    """The accounts that pay for one request, socket or job. A network's anonymous visitors share one."""
 
     def __init__(self, player_id: str | None, address: str | None) -> None:
         share, network = conf.settings().CPU_SHARE, network_of(address)
@@ -55,7 +55,7 @@ class Payer:
         self.spent = 0.0
         #: Whether the work in hand was admitted on a reserve. Such work never overdraws the network.
         self.is_on_reserve = False
-        #: Each lets the next work in one queue start. Any thread may call them.
+        #: Functions that each let the next work in one queue start. Any thread may call them.
         self.turn_endings: list[Callable[[], object]] = []
         self.has_moved = self.has_used_engine = self.is_exempt = False
 

@@ -13,7 +13,7 @@ SETUP_TIME = 180
 
 @dataclass(frozen=True)
 class TimeControl:
-    """A bank of `seconds` with an `increment` after each move or, with None for that, `seconds` a move."""
+    """A bank of `seconds` plus an `increment` a move or, if `increment` is None, `seconds` for each move."""
 
     seconds: int
     increment: int | None = None
@@ -31,7 +31,7 @@ class TimeControl:
 
     @property
     def is_correspondence(self) -> bool:
-        """Whether it allows hours for a move, so that players are not expected to stay online."""
+        """Whether the clock allows hours for a move, so that players are not expected to stay online."""
         return self.is_per_move and self.seconds >= HOUR
 
     @property
@@ -48,7 +48,7 @@ class TimeControl:
 
 
 def left(allowed: float, since: datetime, now: datetime) -> float:
-    """What is left of `allowed` seconds that began at `since`: never negative, never more than allowed."""
+    """Return what is left of `allowed` seconds that began at `since`, from 0 up to `allowed`."""
     return max(0.0, allowed - max(0.0, (now - since).total_seconds()))
 
 

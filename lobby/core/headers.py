@@ -28,7 +28,7 @@ def address_in(scope: Any, headers: dict[str, str]) -> str | None:
 
 
 def refusal_for(headers: Iterable[tuple[bytes, bytes]]) -> Refusal | None:
-    """`bad_request` for ASGI headers with parameters, or a charset, that cannot be decoded."""
+    """Return `bad_request` if the headers have parameters or a charset that cannot be decoded."""
     headers = list(headers)
     for name in ("Content-Type", "Accept"):
         # Django joins repeated headers, and parses each media range of Accept by itself.
@@ -43,7 +43,7 @@ def refusal_for(headers: Iterable[tuple[bytes, bytes]]) -> Refusal | None:
 
 
 def _check_charset(charset: str) -> None:
-    """Django ignores an unknown charset, but accepts any of Python's codecs, such as `hex` or `idna`."""
+    """Raise for a Python codec that is no web charset, such as `hex`, which Django would try to use."""
     try:
         codec = codecs.lookup(charset)
     except LookupError:

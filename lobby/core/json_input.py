@@ -17,7 +17,7 @@ def too_large(limit: int = MAX_BYTES) -> Refusal:
 
 
 def read_json(raw: str | bytes) -> Any:
-    """The value, if it is JSON. Otherwise `bad_request` or `too_large`."""
+    """Parse JSON, or raise `bad_request` or `too_large`."""
     if len(raw) > MAX_BYTES:
         raise too_large()
     try:
@@ -40,7 +40,7 @@ def require_text(value: Any, depth: int = 0) -> None:
 
 
 def wrong_shape(faults: Sequence[Mapping[str, Any]]) -> Refusal:
-    """The first of pydantic's validation errors, as a refusal."""
+    """Turn the first of pydantic's validation errors into a `bad_request` refusal."""
     where, fault = faults[0]["loc"], faults[0]["msg"]
     return Refusal(
         "bad_request",

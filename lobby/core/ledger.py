@@ -23,14 +23,14 @@ return owed
 
 class Account(NamedTuple):
     name: str
-    #: The seconds of CPU that it earns each second.
+    #: The seconds of CPU that the account earns each second.
     rate: float
-    #: How many seconds' earnings it can save up.
+    #: How many seconds' earnings the account can save up.
     window: float
 
 
 class Ledger:
-    """Any thread may use it."""
+    """The balances of the accounts that this process has charged. Any thread may use a ledger."""
 
     def __init__(self) -> None:
         self._full_at: dict[Account, float] = {}

@@ -21,7 +21,7 @@ def record_wait(seconds: float) -> None:
 
 
 def require_capacity() -> None:
-    """Call it before work that can wait. Raises `unavailable`."""
+    """Raise `unavailable` if this process is past its capacity. Call it before work that can wait."""
     recent = _recent.copy()
     is_busy = len(recent) == SAMPLE and recent[0][0] > time.monotonic() - WINDOW
     if is_busy and median(wait for _answered, wait in recent) > LONGEST_WAIT:

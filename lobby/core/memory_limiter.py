@@ -15,10 +15,11 @@ EVICTIONS_PER_CALL = 50
 
 
 class MemoryLimiter:
-    """It has the methods of `limits.strategies.MovingWindowRateLimiter` that Parlour uses."""
+    """A stand-in for `limits.strategies.MovingWindowRateLimiter`, with the methods that Parlour uses."""
 
     def __init__(self) -> None:
-        #: By the window's length: the times of each key's hits, with the longest unused key first.
+        #: For each length of window, the times of each key's hits. The key that has been unused longest is
+        #: first.
         self._windows: dict[int, OrderedDict[str, list[float]]] = defaultdict(OrderedDict)
         self._lock = threading.Lock()
 

@@ -29,14 +29,14 @@ _store_down_until = 0.0
 
 @dataclass(frozen=True)
 class RateLimit:
-    """How often one caller, and one network, may do a thing. A network may be a class of 40."""
+    """How often one caller, and one network, may do a thing. A network's limit allows for a class of 40."""
 
     name: str
     caller: str = ""
     network: str = ""
 
     def hit(self, caller: str = "", address: str | None = None) -> None:
-        """Count one more, or raise `rate_limited`."""
+        """Count one use, or raise `rate_limited` if the limit is reached."""
         self._apply(caller, address, counts=True)
 
     def check(self, caller: str = "", address: str | None = None) -> None:

@@ -41,9 +41,10 @@ def is_provisional(sigma: float) -> bool:
 
 
 def after(skills: list[Skill], winner: int | None) -> list[Skill]:
-    """Both seats' skills after a game."""
+    """Return both seats' skills after a game. A `winner` of None is a draw."""
     if winner is None:
-        # Half a win and half a loss. Before 6.2, openskill rates a tie as a win for one or for both.
+        # A draw is half a win and half a loss. Before 6.2, openskill rates a tie as a win for one or for
+        # both.
         outcomes = zip(after(skills, 0), after(skills, 1), strict=True)
         return [Skill((one.mu + other.mu) / 2, (one.sigma + other.sigma) / 2) for one, other in outcomes]
     teams = [[MODEL.rating(mu, sigma)] for mu, sigma in skills]

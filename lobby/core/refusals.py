@@ -12,8 +12,8 @@ from lobby.rules import Refusal, gettext_noop
 
 logger = logging.getLogger(__name__)
 
-#: A database that is locked, full or out of reach.
-#: PostgreSQL reports a transaction that it ended for idling as an `InternalError`.
+#: The errors of a database that is locked, full or out of reach. PostgreSQL reports a transaction that it
+#: ended for idling as an `InternalError`.
 OUTAGES = (OperationalError, InterfaceError, InternalError)
 RETRY_AFTER = 2
 
@@ -33,7 +33,7 @@ _STATUS = {code: status for status, codes in _CODES.items() for code in codes.sp
 
 
 def status_of(refusal: Refusal) -> int:
-    """Any code that the lobby does not know is a kind's own, and means that the move was not legal."""
+    """Return a refusal's HTTP status. An unknown code is a kind's own, for an illegal move, and gets 422."""
     return _STATUS.get(refusal.code, 422)
 
 

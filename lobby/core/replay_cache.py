@@ -1,4 +1,4 @@
-"""The latest position of long games, so that reading one, often under a lock, does not replay all of it."""
+"""Caches the latest position of long games, so that reading one under a lock does not replay all of it."""
 
 import threading
 from collections import OrderedDict
@@ -14,7 +14,7 @@ _lock = threading.Lock()
 
 
 def replay(game_id: str, options: Options, moves: list[Played]) -> Position:
-    """`lobby.rules.replay`. An entry is used only if it is a prefix of `moves`, so it is never stale."""
+    """Return the position after `moves`. A cached one is used only if its moves are a prefix of these."""
     with _lock:
         entry = _entries.get(game_id)
     done, position = 0, options.start()

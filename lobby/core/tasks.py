@@ -37,7 +37,7 @@ async def run_periodically(
 
 
 class BackgroundTasks:
-    """Strong references to running tasks, which the event loop itself holds only weakly."""
+    """Keeps running tasks alive, since the event loop itself holds them only weakly."""
 
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
@@ -51,7 +51,7 @@ class BackgroundTasks:
         task.add_done_callback(self._running.discard)
 
     async def cancel(self) -> None:
-        """Cancel in a loop, since a task can lose a cancellation that meets one of its own timeouts."""
+        """Cancel every task, repeatedly, since one can lose a cancellation that meets its own timeout."""
         while self._running:
             for task in self._running:
                 task.cancel()

@@ -5,9 +5,9 @@ import re
 
 from lobby.rules import Refusal, gettext_noop
 
-# No keyboard sends these, and PostgreSQL cannot store them.
+# No keyboard sends a NUL or a lone surrogate, and PostgreSQL cannot store them.
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
-# Controls, line separators and whatever changes the direction of text. Joiners stay, for emoji and Persian.
+# Controls, line separators and marks of direction are removed. Joiners stay, for emoji and Persian.
 _REMOVED = re.compile("[\x01-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -16,7 +16,7 @@ def is_text(typed: str) -> bool:
 
 
 def cleaned(typed: str, longest: int) -> str:
-    """The text as it is stored and shown, which may be empty. Its length counts code points."""
+    """Return the text as it is stored, which may be empty. Raise `too_long` over `longest` code points."""
     if not is_text(typed):
         raise Refusal("bad_request", gettext_noop("That holds characters that are not text."))
     text = _REMOVED.sub("", typed).strip()
@@ -31,7 +31,7 @@ def cleaned(typed: str, longest: int) -> str:
 
 
 def shortened(given: str, longest: int) -> str:
-    """`cleaned`, but truncating instead of refusing, for text from a file, which nobody can correct."""
+    """Clean text from a file, which nobody can correct, and cut it to length instead of refusing it."""
     return _REMOVED.sub("", _NOT_TEXT.sub("", given)).strip()[:longest].strip()
 
 

@@ -20,7 +20,7 @@ T = TypeVar("T")
 _socket_pool = ThreadPoolExecutor(4, "parlour-db")
 # SQLite has one writer at a time, and the others sleep and try again. A queue is fairer and quicker.
 _sqlite_writer = ThreadPoolExecutor(1, "parlour-write")
-# Separate, so that the scheduler blocks no socket, and a long purge or job delays no game's deadline.
+# The scheduler has its own pools, so that it blocks no socket, and a long job delays no game's deadline.
 _deadline_pool = ThreadPoolExecutor(2, "parlour-deadline")
 _job_pool = ThreadPoolExecutor(3, "parlour-job")
 

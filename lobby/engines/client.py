@@ -3,11 +3,8 @@
 It works in any process: a server with or without the scheduler, a management command or a test.
 """
 
-import asyncio
 import logging
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 from django.db import connections
@@ -45,44 +42,19 @@ def run(
     their engine time, or `unavailable` if the job fails. Do not call it inside a transaction, which would
     stay open meanwhile.
     """
-    future = _submit(job, player_id, address, background, needs_django)
-    # A waiting request must not keep a pooled connection from other players' moves.
-    for connection in connections.all(initialized_only=True):
-        if not connection.in_atomic_block:
-            connection.close()
-    with _failure_as_refusal():
-        return future.result()
-
-
-async def run_async(
-    job: Callable[[], T],
-    *,
-    player_id: str | None = None,
-    address: str | None = None,
-    background: bool = False,
-    needs_django: bool = False,
-) -> T:
-    """`run` for async code. Cancelling it drops a job that has not begun."""
-    with _failure_as_refusal():
-        return await asyncio.wrap_future(_submit(job, player_id, address, background, needs_django))
-
-
-def _submit(
-    job: Callable[[], T], player_id: str | None, address: str | None, background: bool, needs_django: bool
-) -> Future[T]:
     pool, owner = shared_pool(), player_id or network_of(address)
     if owner and pool.waiting(owner) >= MOST_WAITING:
         raise refusals.rate_limited(refusals.RETRY_AFTER)
     with budgets.paid_by(budgets.current.get() or budgets.payer_for(player_id, address)):
         budgets.require_engine_time()
         budgets.end_turn()
-        return pool.submit(job, owner, background=background, needs_django=needs_django)
-
-
-@contextmanager
-def _failure_as_refusal() -> Iterator[None]:
+        future = pool.submit(job, owner, background=background, needs_django=needs_django)
+    # A waiting request must not keep a pooled connection from other players' moves.
+    for connection in connections.all(initialized_only=True):
+        if not connection.in_atomic_block:
+            connection.close()
     try:
-        yield
+        return future.result()
     except EngineError as error:
         logger.warning("An engine job failed. %s", error)
         message = gettext_noop("The site could not work that out just now. Try again in a moment.")

@@ -7,7 +7,7 @@ from lobby.rules import Refusal, next_seats
 
 
 def find_inconsistency(game_id: str) -> str | None:
-    """What is wrong with a game, or None if nothing is."""
+    """Return a description of what is wrong with a stored game, or None if nothing is."""
     try:
         snapshot = snapshots.load(game_id)
     except UnplayableGame:

@@ -1,4 +1,4 @@
-"""The computer's moves and hints. What is due is read from the database, so a restart loses none."""
+"""Computes the computer's moves and hints. What is due is read from the database, so a restart loses none."""
 
 import asyncio
 import logging
@@ -28,7 +28,7 @@ from .reviewing import ReviewRunner
 
 logger = logging.getLogger(__name__)
 
-#: A process that claims the computer's move has this long to make it. Then any process may.
+#: A process that claims the computer's move has this long to make it, and then any process may claim it.
 MOVE_LEASE = timedelta(seconds=5)
 #: The computer waits up to this many seconds for a player who has overdrawn their engine time.
 LONGEST_OVERDRAWN_PAUSE = 4
@@ -146,7 +146,7 @@ class EngineRunner:
         return move
 
     async def _choose(self, snapshot: Snapshot, seat: int, level: Level) -> str:
-        """If the level fails twice, fall back to the weakest one, so that the game continues."""
+        """Return the level's move or, if it fails twice, the weakest level's, so that the game continues."""
         players = len(set(self._in_progress.values()))
         overload = max(1, players / (FULL_TIME_PLAYERS * self._workers))
 

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Expiry:
     game_id: str
-    #: `missed` if a move or another process got there first.
+    #: The result is `missed` if a move or another process got to the game first.
     result: Literal["ended", "deleted", "missed", "failed"]
 
 

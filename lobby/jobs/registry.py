@@ -13,7 +13,7 @@ from lobby.models import Game
 
 from . import reminders, retention
 
-#: Seconds between two batches of one job, in which other writers get their turn.
+#: The seconds between two batches of one job, in which other writers get their turn.
 BATCH_PAUSE = 0.25
 
 

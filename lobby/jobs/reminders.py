@@ -18,7 +18,7 @@ BATCH = 20
 
 
 def remind() -> bool:
-    """One batch. True if there may be more."""
+    """Send one batch of reminders, and return whether more may be due."""
     now = timezone.now()
     is_slow = Q(clock_seconds__gte=HOUR)
     if conf.settings().IDLE_TIMEOUT >= HOUR:

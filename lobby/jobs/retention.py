@@ -38,7 +38,7 @@ from lobby.play.presence import has_socket
 from lobby.players.notices import KEEP_NOTICES
 
 BATCH = PURGE_BATCH
-#: As long as a session lasts: after that nobody can come back as that guest.
+#: An idle guest is kept for as long as a session lasts. After that, nobody can come back as that guest.
 KEEP_GUESTS = timedelta(days=365)
 #: Without `PARLOUR_KEEP_FINISHED`, a game in which no account played is kept for this long.
 KEEP_GUESTS_GAMES = timedelta(days=365)
@@ -49,7 +49,7 @@ KEEP_TOPIC_CHANGES = timedelta(minutes=10)
 
 
 def old_games(older_than: timedelta | None = None) -> QuerySet[Game]:
-    """Finished games past their retention, or past `older_than`."""
+    """Return the finished games that are past their retention period, or older than `older_than`."""
     settings, now = conf.settings(), timezone.now()
     installed = Game.objects.filter(kind__in=list(kinds)).order_by("finished")
     games = _except(installed, [it.kept_games() for it in extensions.values()])
@@ -68,7 +68,7 @@ def old_games(older_than: timedelta | None = None) -> QuerySet[Game]:
 
 
 def old_imports() -> QuerySet[Game]:
-    """Imports past `KEEP_IMPORTS`. An account's must also be past `PARLOUR_KEEP_FINISHED`, if that is set."""
+    """Return the imports past `KEEP_IMPORTS`. An account's stay until `PARLOUR_KEEP_FINISHED` ends too."""
     now, period = timezone.now(), conf.settings().KEEP_FINISHED
     imports = Game.objects.filter(imported=True, finished__lte=now - KEEP_IMPORTS, kind__in=list(kinds))
     if period is None:
@@ -81,7 +81,7 @@ def _has_account() -> Exists:
 
 
 def purge_tasks(idle_for: timedelta | None = None) -> list[PurgeTask]:
-    """Everything but games that has a retention period, the extensions' rows included."""
+    """Return a task for everything but games that has a retention period, extensions' rows included."""
     now = timezone.now()
     long_ago = now - timedelta(seconds=conf.settings().KEEP_ADDRESSES)
     erase = partial(purge_field, address=None)
@@ -136,7 +136,7 @@ def idle_guests(older_than: timedelta | None = None) -> QuerySet[Player]:
 
 
 def expired_sessions() -> QuerySet[Any]:
-    """None, where sessions are not kept in the database."""
+    """Return the expired sessions, or no rows on a site that does not keep sessions in the database."""
     store = import_module(django_settings.SESSION_ENGINE).SessionStore
     if not hasattr(store, "get_model_class"):
         return Player.objects.none()
@@ -145,9 +145,10 @@ def expired_sessions() -> QuerySet[Any]:
 
 
 def purge_finished_games() -> bool:
-    """One batch, for the scheduler. True if there may be more.
+    """Delete one batch of old games, and return whether there may be more.
 
-    With no period set, the search passes over every account's old games, so it is left to the hourly job.
+    Without `PARLOUR_KEEP_FINISHED` this does nothing. The search would then pass over every account's old
+    games, so it is left to the hourly job.
     """
     return conf.settings().KEEP_FINISHED is not None and purge_games(old_games()) == BATCH
 

@@ -67,13 +67,13 @@ class ReviewRunner:
     async def _judge(
         self, job: Callable[[], Judged], snapshot: Snapshot, progress: reviews.Progress, owner: str
     ) -> Judged:
-        """If a move cannot be judged, it is marked `good`, so that the review completes."""
+        """Judge the review's next move. After two failures it is marked `good`, so that the review ends."""
         index = progress.next_index
         for _attempt in range(2):
             try:
                 return await asyncio.wrap_future(shared_pool().submit(job, owner, background=True))
             except (EngineError, Refusal) as error:
                 logger.warning("Judging move %s of game %s failed. %s", index + 1, snapshot.game.id, error)
-        # Near the next move's standing, without claiming that the result was certain.
+        # The standing is put near the next move's, without claiming that the result was certain.
         standing = 0.95 * progress.judgements[0].standing if progress.judgements else 0.0
         return Judgement("good", snapshot.moves[index].move, standing), Evaluation()

@@ -1,6 +1,6 @@
 """Runs the games' deadlines, the computer's moves and the registered jobs.
 
-Every server process runs one. They share the work through the database, so each thing happens once.
+Every server process runs a scheduler. They share the work through the database, so each thing happens once.
 """
 
 import time

@@ -4,7 +4,7 @@ from django.db import models
 
 
 class JobRun(models.Model):
-    """When a periodic job is next due. The process that moves `due` on runs the job."""
+    """When a periodic job is next due. The process that postpones `due` is the one that runs the job."""
 
     name = models.CharField(primary_key=True, max_length=100)
     due = models.DateTimeField()
@@ -20,7 +20,7 @@ class TopicChange(models.Model):
     """A record that topics changed. Processes poll the recent ones, in case a broadcast was lost."""
 
     at = models.DateTimeField(db_index=True)
-    #: Each is "name:key".
+    #: The topics that changed, each as "name:key".
     topics = models.JSONField()
 
     class Meta:

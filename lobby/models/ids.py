@@ -1,6 +1,6 @@
 import secrets
 
-# Without look-alikes, for a link that is read aloud. 16 of these are 79 bits.
+# Ids have no characters that look alike, since a link may be read aloud. 16 of these are 79 bits.
 ID_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 ID_LENGTH = 16
 

@@ -11,18 +11,19 @@ NEXT_URL_LENGTH = 200
 
 
 class MailSettings(models.Model):
-    """Apart from the user, whose model may have no email field, or one that nobody has confirmed."""
+    """A user's email address. It is not on the user, whose model may have none or an unconfirmed one."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="parlour_mail")
-    #: Empty until one has been confirmed.
+    #: The confirmed address, which is empty until there is one.
     address = models.EmailField(blank=True)
-    #: Replaces `address` once it is confirmed.
+    #: A new address, which replaces `address` once it is confirmed.
     unconfirmed = models.EmailField(blank=True)
     unconfirmed_until = models.DateTimeField(null=True)
     wants_reminders = models.BooleanField(default=True)
     wants_turn_mails = models.BooleanField(default=False, db_default=False)
     language = models.CharField(max_length=20)
-    #: Where its owner reached the site. Links use it, so that no stranger's Host header can shape one.
+    #: The origin at which the user reached the site. Links use it, so that no stranger's Host header shapes
+    #: one.
     origin = models.CharField(max_length=300)
 
     class Meta:
@@ -35,7 +36,7 @@ class MailSettings(models.Model):
 
 
 class QueuedMail(models.Model):
-    """Its text is written when it is sent, so the database holds no link that would open an account."""
+    """A mail to send. Its text is written on sending, so the database holds no link into an account."""
 
     class Purpose(models.TextChoices):
         CONFIRMATION = "confirmation"

@@ -16,7 +16,7 @@ REASON_LENGTH = 300
 
 class ReportQuerySet(models.QuerySet["Report"]):
     def open(self) -> Self:
-        """Those that wait for a moderator, the oldest first."""
+        """Return the reports that wait for a moderator, the oldest first."""
         return self.filter(closed=None).order_by("created")
 
 
@@ -35,9 +35,10 @@ class Report(models.Model):
     kind = models.CharField(_("kind"), max_length=40)
     game_id = models.CharField(_("game"), max_length=ID_LENGTH, db_index=True)
     message_id = models.BigIntegerField(null=True)
-    #: In place of a game, for text that another app stores: "app_label.model:pk".
+    #: For a report on text that another app stores, the object that holds it, as "app_label.model:pk".
     subject = models.CharField(max_length=200, blank=True)
-    #: Each line is {"id", "name", "text", "at", "accused"}. A reporter's erased line has no text.
+    #: A copy of the chat. Each line is {"id", "name", "text", "at", "accused"}, and an erased one has no
+    #: text.
     chat = models.JSONField(default=list)
     #: The moves that were no secret.
     moves = models.JSONField(default=list)
@@ -67,16 +68,16 @@ class Measure(models.TextChoices):
 
 class SanctionQuerySet(models.QuerySet["Sanction"]):
     def in_force(self, now: datetime | None = None) -> Self:
-        """Neither lifted nor expired, the longest first."""
+        """Return the sanctions that are neither lifted nor expired, the one that ends last first."""
         return self.filter(until__gt=now or timezone.now(), lifted=False).order_by("-until")
 
     def player_bans(self, now: datetime | None = None) -> Self:
-        """The bans in force on players themselves, as opposed to their addresses."""
+        """Return the bans in force on players themselves, as opposed to their addresses."""
         return self.in_force(now).filter(measure=Measure.BAN, on_network=False)
 
 
 class Sanction(models.Model):
-    """Against a player or, with a `network`, against everyone there. The player is then only its cause."""
+    """A measure against a player or against everyone on a `network`, of which the player is the cause."""
 
     measure = models.CharField(_("measure"), max_length=8, choices=Measure)
     player = models.ForeignKey(
@@ -115,7 +116,7 @@ class Decision(models.Model):
     at = models.DateTimeField(_("when"), db_index=True)
     staff = models.CharField(_("who"), max_length=200)
     action = models.CharField(_("what"), max_length=20)
-    #: Untranslated. Entries from version 0.1 have none, and theirs is looked up by `action`.
+    #: The untranslated sentence. Entries from version 0.1 have none, and theirs is looked up by `action`.
     sentence = models.TextField(blank=True)
     #: The sentence's parameters other than its `links`.
     params = models.JSONField(default=dict)
@@ -145,7 +146,7 @@ class DecisionLink(models.Model):
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="links")
     #: The parameter of the sentence that it fills.
     name = models.CharField(max_length=40)
-    #: As in "lobby.game".
+    #: The label of the object's model, such as "lobby.game".
     model = models.CharField(max_length=100)
     object_id = models.CharField(max_length=64)
     #: What the object was called at the time.
@@ -169,7 +170,7 @@ class Switches(models.Model):
     )
     hide_invitations = models.BooleanField(_("hide invitation messages from the lobby"), default=False)
     notice = models.CharField(_("notice on every page"), max_length=REASON_LENGTH, blank=True)
-    #: It grows with every switch and sanction, so a process can tell in one query that it missed none.
+    #: A count of every switch and sanction, so that a process can tell in one query that it missed none.
     version = models.PositiveIntegerField(default=0, editable=False)
 
     class Meta:

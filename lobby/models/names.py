@@ -7,7 +7,7 @@ class ForbiddenName(models.Model):
     """A name that a moderator took from a player, who may not take it again."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="forbidden_names")
-    #: See `lobby.players.names.name_key`.
+    #: The name as `lobby.players.names.name_key` reduces it.
     name_key = models.CharField(max_length=100)
 
     class Meta:

@@ -21,14 +21,14 @@ class Player(models.Model):
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
-    #: The same for names that look alike: see `lobby.players.names.name_key`.
+    #: A key that names which look alike have in common: see `lobby.players.names.name_key`.
     name_key = models.CharField(max_length=100, blank=True, editable=False)
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, editable=False, related_name="parlour_player"
     )
     token_hash = models.CharField(max_length=64, null=True, unique=True, editable=False)  # noqa: DJ001
     is_bot = models.BooleanField(_("bot"), default=False)
-    #: Erased, or merged into an account. The row stays for the opponents' games, and takes no new seat.
+    #: Whether the player was erased or merged. The row stays for the opponents' games, and takes no new seat.
     is_deleted = models.BooleanField(_("deleted"), default=False, editable=False)
     accepts_challenges = models.BooleanField(default=True, editable=False)
     created = models.DateTimeField(_("created"))
@@ -99,7 +99,7 @@ class Standing(models.Model):
     leader_mu = models.FloatField(default=ratings.MU)
     leader_sigma = models.FloatField(default=ratings.SIGMA)
     leader_games = models.PositiveIntegerField(default=0)
-    #: Whether those games were enough, and against enough accounts, to earn a place.
+    #: Whether the player has enough games against enough accounts for a place among the leaders.
     has_place = models.BooleanField(default=False)
     #: The names of the computer's levels that the player has beaten, with spaces between.
     beaten_levels = models.TextField(blank=True)
@@ -132,12 +132,12 @@ class RatingChange(models.Model):
     """What one game did to one rating, kept for the chart and so that it can be undone."""
 
     standing = models.ForeignKey(Standing, models.CASCADE, related_name="changes")
-    #: No foreign key, since this outlives the game.
+    #: The game's id is no foreign key, since a rating change outlives its game.
     game_id = models.CharField(max_length=ID_LENGTH)
     at = models.DateTimeField()
     mu = models.FloatField()
     sigma = models.FloatField()
-    #: What it did to the rating for the leaders. They are None unless both players were accounts.
+    #: What the game did to the rating for the leaders. Both are None unless both players were accounts.
     leader_mu = models.FloatField(null=True)
     leader_sigma = models.FloatField(null=True)
 
@@ -158,7 +158,7 @@ class Seek(models.Model):
     address = models.GenericIPAddressField(null=True)
     created = models.DateTimeField()
     renewed = models.DateTimeField(db_index=True)
-    #: The game that they were given, once there is one.
+    #: The game that the player was given, once there is one.
     game_id = models.CharField(max_length=ID_LENGTH, blank=True)
 
     class Meta:

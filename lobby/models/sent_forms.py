@@ -11,7 +11,7 @@ class SentForm(models.Model):
 
     id = models.CharField(primary_key=True, max_length=64)
     at = models.DateTimeField(db_index=True)
-    #: Null while the view runs. It is encrypted with a key that only the same request can derive.
+    #: The response, which is null while the view runs. Only the same request can derive its encryption key.
     response = models.BinaryField(null=True)
 
     class Meta:

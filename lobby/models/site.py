@@ -15,9 +15,9 @@ class Process(models.Model):
     host = models.CharField(max_length=255, blank=True)
     pid = models.PositiveBigIntegerField(null=True)
     seen = models.DateTimeField()
-    #: It has answered every move that reached it before this moment.
+    #: The process has answered every move that reached it before this moment.
     answered_until = models.DateTimeField(null=True)
-    #: Its name in the channel layer, so that another process can unsubscribe it if it is killed.
+    #: The process's name in the channel layer, so that another can unsubscribe it if it is killed.
     channel = models.CharField(max_length=100, blank=True, db_default="")
 
     class Meta:
@@ -28,7 +28,7 @@ class Process(models.Model):
 
 
 class Attendance(models.Model):
-    """Presence: a player has at least one socket open on a process."""
+    """A record that a player has at least one socket open on a process."""
 
     process = models.ForeignKey(Process, models.CASCADE, db_index=False)
     player = models.ForeignKey(Player, models.CASCADE)
@@ -42,10 +42,10 @@ class Attendance(models.Model):
 
 
 class Subscription(models.Model):
-    """A process has a socket open on a game, so other processes must send it that game's broadcasts."""
+    """A record that a process has a socket on a game, so that other processes send it its broadcasts."""
 
     process = models.ForeignKey(Process, models.CASCADE)
-    #: No foreign key, since the process must also learn that the game was deleted.
+    #: The game's id is no foreign key, since the process must also learn that the game was deleted.
     game_id = models.CharField(max_length=ID_LENGTH)
 
     class Meta:
@@ -57,7 +57,7 @@ class Subscription(models.Model):
 
 
 class Heartbeat(models.Model):
-    """One row, which every scheduler renews. A gap in it is downtime."""
+    """The site's heartbeat: one row, which every scheduler renews. A gap in it is downtime."""
 
     beat = models.DateTimeField()
     #: Any downtime before this has been refunded to the games.

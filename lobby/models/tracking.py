@@ -22,14 +22,14 @@ class DirtyFieldsModel(models.Model):
         return row
 
     def take_changes(self) -> dict[str, Any]:
-        """The fields that differ from what is stored. The caller is to write them."""
+        """Return the changed fields, which the caller is to write, and mark them as stored."""
         current = vars(self)
         changes = {name: current[name] for name, stored in self._stored.items() if current[name] != stored}
         self._stored = self._stored | changes
         return changes
 
     def clone(self) -> Self:
-        """A copy whose fields can be set without touching this one's."""
+        """Return a copy whose fields can be set without changing this row's."""
         clone = object.__new__(type(self))
         vars(clone).update(vars(self))
         return clone

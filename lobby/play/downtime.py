@@ -20,7 +20,7 @@ from lobby.models import Game, GameQuerySet, Heartbeat, Player, Review
 BEAT_EVERY = 0.25
 #: A gap between two beats of up to this is only a late beat.
 LONGEST_GAP = timedelta(seconds=0.75)
-#: A gap of up to this matters only to clocks. A longer one also extends every other wait.
+#: A gap of up to this is refunded only to clocks. A longer gap also extends every other wait.
 LONGEST_STALL = timedelta(seconds=2.5)
 #: Without a beat for this long, no scheduler is running.
 STOPPED_AFTER = timedelta(seconds=5)
@@ -30,7 +30,7 @@ _last_settled: datetime | None = None
 
 
 def beat() -> None:
-    """Record that the site is up. Normally it is one statement, so a process that freezes holds no lock."""
+    """Record that the site is up. This is normally one statement, so a process that freezes holds no lock."""
     global _last_settled
     now = timezone.now()
     on_time = Heartbeat.objects.filter(settled__range=(now - LONGEST_GAP, now + LONGEST_GAP))
@@ -56,12 +56,12 @@ def is_refund_pending() -> bool:
 
 
 def is_up() -> bool:
-    """Whether the heartbeat was on time a moment ago. It makes no query."""
+    """Return whether the heartbeat was on time a moment ago, without a query."""
     return _last_settled is not None and not _is_gap(_last_settled)
 
 
 def accounted_until() -> datetime:
-    """A deadline up to this moment passed while the site was up. A later one may yet be refunded."""
+    """Return the moment until which downtime has been refunded. A later deadline may yet be extended."""
     return Heartbeat.objects.values_list("settled", flat=True).first() or timezone.now()
 
 
@@ -70,9 +70,9 @@ def is_beating() -> bool:
 
 
 def sent_at(game: Game, now: datetime) -> datetime:
-    """The moment by which this game's clock judges the request that is being handled.
+    """Return the moment by which this game's clock judges the request that is being handled.
 
-    That is its arrival, unless the game has already been refunded part of the wait since.
+    That is the request's arrival, unless the game has since been refunded part of the wait.
     """
     arrived = now - timedelta(seconds=arrivals.waited())
     return min(now, max(arrived, game.refunded_until or arrived))
@@ -111,7 +111,7 @@ def _refund_gap() -> None:
         playing.filter(last_seen__lte=start + LONGEST_STALL).update(last_seen=F("last_seen") + (end - start))
     if not timedelta() < end - start <= LONGEST_STALL:
         signals.downtime_refunded.send(Heartbeat, start=start, length=end - start)
-    # Not `end`: on a large site, the time that this took would look like another gap.
+    # `end` would not do: on a large site, the time that the refund took would look like another gap.
     Heartbeat.objects.update(settled=timezone.now())
 
 

@@ -55,7 +55,7 @@ def has_engine(kind: Kind) -> bool:
 def evaluation_job(
     kind: Kind, options: Options, position: Position, effort: int, count: int
 ) -> Callable[[], Evaluation]:
-    """Return a job for a worker. Store its result, and make another until the result `is_complete`."""
+    """Return a job that evaluates a position. Store its result, and repeat until that `is_complete`."""
     if evaluator := kind.analysis.evaluator:
         return partial(evaluator.evaluate, options, position, known(kind, options, position), effort, count)
     find_lines = kind.analysis.line_finder()

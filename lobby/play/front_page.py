@@ -19,7 +19,7 @@ class KindCard(NamedTuple):
 
     @property
     def next_level(self) -> Level | None:
-        """The one above the strongest that was beaten, or the strongest of all. None before the first win."""
+        """The level above the strongest beaten, or else the strongest of all. None before the first win."""
         levels = list(self.kind.levels)
         return levels[min(levels.index(self.beaten[-1]) + 1, len(levels) - 1)] if self.beaten else None
 
@@ -35,7 +35,7 @@ def kind_cards(player: Player | None) -> list[KindCard]:
 
 @prepared
 def _seeks_and_levels(player_id: str, renewed: datetime) -> QuerySet[Any, tuple[str, str]]:
-    """(kind, "") where someone waits, and (kind, beaten levels). One query, since every visit makes it."""
+    """Select (kind, "") where someone waits, and (kind, beaten levels), in one query for every visit."""
     seeks = (
         Seek.objects.filter(game_id="", renewed__gte=renewed, player__is_bot=False)
         .exclude(player=player_id)

@@ -29,7 +29,7 @@ from lobby.rules import Options, Refusal, gettext_noop
 from .presence import Presence, has_socket, seats_and_presence, seats_of
 from .snapshots import playable_games
 
-#: An imported game may be dated at any time.
+#: Cursors count from the earliest possible date, since an imported game may be dated at any time.
 EPOCH = datetime.min.replace(tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 END = datetime.max.replace(tzinfo=UTC)
@@ -66,7 +66,7 @@ class ListingPage:
 
 
 def listed_page(status: str, size: int, cursor: str | None = None, kind: str | None = None) -> ListingPage:
-    """A page of the open or the active games that are listed in the lobby."""
+    """Return a page of the open or the active games that are listed in the lobby."""
     created, game_id = _read_cursor(cursor) if cursor else (END, "")
     present_since = timezone.now() - PRESENT_FOR
     return _page(_listed(present_since, created, game_id, status=status, kind=kind, most=size + 1), size)
@@ -98,14 +98,14 @@ def unfinished_of(player_ids: Collection[str]) -> GameQuerySet:
 
 
 def own_listings(player_ids: list[str]) -> list[Listing]:
-    """All the unfinished games of these players, newest first."""
+    """Return all the unfinished games of these players, newest first."""
     if len(player_ids) == 1:
         return _listings(_unfinished_of_one(player_ids[0]))
     return _listings(list(unfinished_of(player_ids).order_by(*NEWEST_FIRST)))
 
 
 def page(games: QuerySet[Game], size: int, cursor: str | None = None) -> ListingPage:
-    """Newest first. A cursor names a game, so games that come and go make no page skip or repeat a row."""
+    """Return a page of games, newest first. The cursor names a game, so no row is skipped or repeated."""
     if cursor:
         games = _older_than(games, *_read_cursor(cursor))
     return _page(list(games.order_by(*NEWEST_FIRST)[: size + 1]), size)

@@ -52,7 +52,7 @@ def can_ask_for_hint(snapshot: Snapshot, seat: int) -> bool:
 
 
 def is_next_message_public(snapshot: Snapshot) -> bool:
-    """Whether the creator's next chat message would become the invitation, which anyone may read."""
+    """Return whether the creator's next chat message would become the invitation, which anyone may read."""
     game = snapshot.game
     return (
         game.status == Status.OPEN

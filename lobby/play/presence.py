@@ -15,7 +15,7 @@ from lobby.core.prepared import prepared, update_rows
 from lobby.core.refusals import OUTAGES
 from lobby.models import PRESENT_FOR, Attendance, Block, Player, Seat
 
-#: Seconds of disconnection, such as a reload or a lost signal, that start no countdown.
+#: A disconnection of up to this many seconds, such as a reload or a lost signal, starts no countdown.
 RECONNECT_GRACE = 10
 
 
@@ -35,7 +35,7 @@ class Presence:
 
 
 def has_socket(player_field: str) -> Exists:
-    """A query expression: whether the player in that field has a socket open.
+    """Return a query expression for whether the player in that field has a socket open.
 
     A socket counts until its process is retired, which notes when its player was last seen. A lapsed lease
     is not enough: an outage of the database lapses them all.
@@ -56,7 +56,7 @@ def seats_of(game_ids: list[str]) -> QuerySet[Seat]:
 
 
 def seats_and_presence(seats: Iterable[Any], now: datetime) -> tuple[dict[int, Seat], dict[int, Presence]]:
-    """One game's seats from `with_presence`, and the presence of the people in them, both by number."""
+    """Return one game's seats and their players' presence, both by number, from the rows of `seats_of`."""
     by_number = {seat.number: seat for seat in seats}
     for seat in by_number.values():
         # A deleted player's older games may still be waiting to be erased.
@@ -70,9 +70,9 @@ def seats_and_presence(seats: Iterable[Any], now: datetime) -> tuple[dict[int, S
 
 
 def record_request(player: Player, *, reading: bool = False) -> bool:
-    """Record a request, unless it only reads and nothing can be written. True if it was recorded."""
+    """Mark a player as present, and return whether that was written. `reading` ignores an outage."""
     now = timezone.now()
-    # To a sixtieth of the wait for a claim: exact enough, and a burst of requests costs one write.
+    # A sixtieth of the wait for a claim is exact enough, and makes a burst of requests cost one write.
     if abs(now - player.last_request).total_seconds() <= min(1, conf.settings().CLAIM_AFTER / 60):
         return False
     with suppress(*(OUTAGES if reading else ())):

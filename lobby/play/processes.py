@@ -24,7 +24,7 @@ HOST = socket.gethostname()[:255]
 
 
 def renew(process_id: str, backlog: float = 0, channel: str = "") -> bool:
-    """Extend a process's lease. False means that it had none, and must list its sockets afresh.
+    """Extend a process's lease. Return False if it had none, and so must list its sockets afresh.
 
     `backlog` is the age in seconds of its oldest unanswered request.
     """
@@ -37,13 +37,13 @@ def renew(process_id: str, backlog: float = 0, channel: str = "") -> bool:
 
 
 def refund_own_stall(process_id: str) -> None:
-    """For a process that has missed beats. The others check too seldom to have refunded all of that."""
+    """Refund the players of a process that missed beats. The others check too seldom to do all of it."""
     for process in Process.objects.filter(pk=process_id):
         _refund_players(process, timezone.now())
 
 
 def check_others(process_id: str, on_retired: Callable[[Process], object] | None = None) -> bool:
-    """Retire dead processes, and refund the players on stalled ones. True if any other process is left."""
+    """Retire dead processes and refund the players on stalled ones. Return whether any other is left."""
     others = list(Process.objects.exclude(pk=process_id))
     now, left = timezone.now(), len(others)
     for process in others:
@@ -73,7 +73,7 @@ def record_subscriptions(process_id: str, added: Set[str], removed: Set[str]) ->
 
 
 def subscribers(game_ids: Collection[str], *, but: str) -> dict[str, list[str]]:
-    """By process id: which of these games each other process has a socket on."""
+    """Return, for each other process's id, those of the games on which it has a socket."""
     rows = Subscription.objects.filter(game_id__in=game_ids).exclude(process=but)
     found = defaultdict(list)
     for process_id, game_id in rows.values_list("process", "game_id"):
@@ -82,13 +82,13 @@ def subscribers(game_ids: Collection[str], *, but: str) -> dict[str, list[str]]:
 
 
 def may_hold_a_move(now: datetime) -> Q:
-    """A filter on overdue games: those for which some process may yet store a move that came in time."""
+    """Return a filter for the overdue games in which a process may yet store a move that came in time."""
     behind = Process.objects.filter(answered_until__lt=OuterRef("deadline"))
     return Q(Exists(behind), deadline__gt=now - LONGEST_HOLD)
 
 
 def is_waiting_for_stalled_process(game: Game, now: datetime) -> bool:
-    """The same for one overdue game, counting this process, and others that are noticeably behind."""
+    """Return whether this process, or one that is far behind, may hold a move sent in time in this game."""
     if game.deadline is None or game.deadline <= now - LONGEST_HOLD:
         return False
     if arrivals.running and arrivals.running.backlog() > (now - game.deadline).total_seconds():
@@ -97,7 +97,7 @@ def is_waiting_for_stalled_process(game: Game, now: datetime) -> bool:
 
 
 def _has_exited(process: Process) -> bool:
-    """Known only on the same host. A restarted container has the pid that it had before."""
+    """Return whether a process on this host has exited. A restarted container reuses its old pid."""
     if process.host != HOST or process.pid is None:
         return False
     return process.pid == os.getpid() or not psutil.pid_exists(process.pid)

@@ -24,9 +24,9 @@ class TermsJson(TypedDict):
     time_control: dict[str, int] | None
     watchable: bool
     rated: bool
-    #: While a challenge waits: the id of the player to whom it was made.
+    #: The id of the player to whom a waiting challenge was made.
     challenged: NotRequired[str]
-    #: `phrases` or `off`, unless the chat is free.
+    #: The chat mode, `phrases` or `off`. It is missing if the chat is free.
     chat: NotRequired[str]
 
 
@@ -41,7 +41,7 @@ class PlayerJson(TypedDict):
     name: str
     type: Literal["person", "computer", "bot"]
     present: bool
-    #: In a rated game.
+    #: Only a player in a rated game has this.
     rating: NotRequired[RatingJson]
 
 
@@ -184,14 +184,14 @@ def seat_name(game: Game, seat: Seat) -> str:
 
 
 def import_note(game: Game) -> str | None:
-    """What was left out of an imported file or guessed, if anything was."""
+    """Return the sentences that say what was left out of an imported file or guessed, if anything was."""
     # Version 0.1 stored a single note.
     notes = [game.import_note] if isinstance(game.import_note, dict) else game.import_note or []
     return " ".join(message_of(_load_note(note)) for note in notes) or None
 
 
 def store_note(note: Refusal) -> dict[str, Any]:
-    """As JSON, untranslated, so that each reader gets it in their own language."""
+    """Return an import's note as untranslated JSON, so that each reader gets it in their own language."""
     params = {name: store_note(it) if isinstance(it, Refusal) else it for name, it in note.params.items()}
     return {"message": note.message, "params": params}
 

@@ -25,14 +25,14 @@ class UnplayableGame(Exception):
 
 @dataclass
 class Snapshot:
-    """It holds secrets. What leaves the server is built from `position.view()`."""
+    """A game's rows and its position. It holds secrets, so build what leaves the server from `view`."""
 
     game: Game
     kind: Kind
     options: Options
-    #: By number. An empty seat is missing.
+    #: The seats by number. An empty seat is missing.
     seats: dict[int, Seat]
-    #: By seat, for people.
+    #: The presence of each seat's player. The computer has none.
     presence: dict[int, Presence]
     moves: list[Played]
     #: The mover's `turn` at each move.
@@ -60,7 +60,7 @@ class Snapshot:
 
     @property
     def players(self) -> list[Player | None]:
-        """By seat. None stands for the computer, or an empty seat."""
+        """The players by seat. None stands for the computer, or an empty seat."""
         return [self.seats[number].player if number in self.seats else None for number in (0, 1)]
 
     def address_of(self, player_id: str | None) -> str | None:
@@ -73,13 +73,13 @@ class Snapshot:
         return next((seat.number for seat in self.seats.values() if seat.player_id == player.pk), None)
 
     def last_move_of(self, seat: int) -> int | None:
-        """The index of that seat's latest move, which is where a takeback would return to."""
+        """Return the index of that seat's latest move, which is where a takeback would return to."""
         return next(
             (index for index in reversed(range(len(self.moves))) if self.moves[index].seat == seat), None
         )
 
     def admit(self, player: Player | None) -> int | None:
-        """The viewer's seat, None for someone who may only look, and `not_a_player` for anyone else."""
+        """Return the viewer's seat, or None for a watcher. Raise `not_a_player` if they may not watch."""
         seat = self.seat_of(player)
         if seat is None and not (self.game.status == Status.OPEN or self.game.watchable):
             raise refusals.not_a_player()
@@ -99,7 +99,7 @@ class Snapshot:
         return getattr(self.seats[seat], "blocks_opponent", False)
 
     def clone(self) -> "Snapshot":
-        """A copy that can be changed while others still read this one."""
+        """Return a copy that can be changed while others still read this snapshot."""
         seats = {number: seat.clone() for number, seat in self.seats.items()}
         return replace(
             self,
@@ -112,12 +112,12 @@ class Snapshot:
 
 
 def playable_games() -> GameQuerySet:
-    """Games with their options. Those of a kind that is no longer installed are left out, and left alone."""
+    """Return the games with their options, leaving out those of a kind that is no longer installed."""
     return Game.objects.filter(kind__in=list(kinds)).select_related(*(k.relation for k in kinds.values()))
 
 
 def load(game_id: str, kind: str | None = None) -> Snapshot:
-    """The game as it is now, or `game_gone`. With `kind`, a game of another kind is gone too."""
+    """Read a game as it is now. Raise `game_gone` if there is none, or if it is not of this `kind`."""
     while True:
         try:
             snapshot = _with_seats(_with_moves(_find(game_id, kind)))
@@ -129,7 +129,7 @@ def load(game_id: str, kind: str | None = None) -> Snapshot:
 
 
 def read_ahead(game_id: str) -> Snapshot | None:
-    """The moves and chat of a game that is about to be locked, so that reading them blocks no writer."""
+    """Read the moves and chat of a game that is about to be locked, so that this blocks no writer."""
     try:
         return _with_moves(_find(game_id))
     except _TornRead:
@@ -137,7 +137,7 @@ def read_ahead(game_id: str) -> Snapshot | None:
 
 
 def lock(game_id: str, earlier: Snapshot | None = None) -> Snapshot:
-    """`load` inside a transaction, locking the game's row until it ends. `earlier` is from `read_ahead`."""
+    """Read a game, and lock its row until the transaction ends. `earlier` is the result of `read_ahead`."""
     game = _find(game_id, for_update=True)
     if earlier and earlier.game.version == game.version:
         return _with_seats(replace(earlier, game=game))
@@ -145,7 +145,7 @@ def lock(game_id: str, earlier: Snapshot | None = None) -> Snapshot:
 
 
 def fingerprints(game_ids: Collection[str]) -> dict[str, Fingerprint]:
-    """The fingerprints of many games in one query. A game that is gone is missing."""
+    """Return the fingerprints of many games from one query. A game that is gone is missing."""
     now = timezone.now()
     found: dict[str, Fingerprint] = {}
     seats = Seat.objects.filter(game__in=game_ids, player__isnull=False)
@@ -173,7 +173,7 @@ def _find(game_id: str, kind_name: str | None = None, *, for_update: bool = Fals
 
 
 def _with_moves(game: Game) -> Snapshot:
-    """A snapshot that has no seats yet."""
+    """Return a snapshot of the game that has its moves and chat, but no seats yet."""
     kind = kinds[game.kind]
     options, rows = kind.options_of(game), _moves(game.id)
     try:
@@ -183,7 +183,7 @@ def _with_moves(game: Game) -> Snapshot:
     except Exception as error:
         if _version(game.id) != [game.version]:
             raise _TornRead from error
-        # Not a refusal, whatever the rules raised: no player did anything wrong.
+        # Even a refusal from the rules is an error here, since no player did anything wrong.
         raise UnplayableGame(game.id) from error
     return Snapshot(game, kind, options, {}, {}, moves, [row[2] for row in rows], position, _chat(game.id))
 

@@ -11,7 +11,7 @@ from .snapshots import Snapshot
 
 
 def running(snapshot: Snapshot) -> list[int]:
-    """The seats whose clocks are running."""
+    """Return the seats whose clocks are running."""
     if (
         snapshot.game.status != Status.ACTIVE
         or not snapshot.game.time_control
@@ -23,7 +23,7 @@ def running(snapshot: Snapshot) -> list[int]:
 
 
 def remaining(snapshot: Snapshot, now: datetime) -> list[float]:
-    """Seconds on each clock, in a timed game."""
+    """Return the seconds on each clock of a timed game."""
     ticking = running(snapshot)
     return [
         clocks.left(seconds, snapshot.game.since, now) if number in ticking else float(seconds)
@@ -56,7 +56,7 @@ def schedule(snapshot: Snapshot, now: datetime) -> None:
 
 
 def timeout_outcome(snapshot: Snapshot) -> Outcome:
-    """How an active game ends when its deadline passes."""
+    """Return the outcome of an active game whose deadline has passed."""
     waited_for = snapshot.position.to_act()
     if snapshot.game.event_url and len(waited_for) == 1 and snapshot.last_move_of(waited_for[0]) is None:
         return Outcome(1 - waited_for[0], Ending.ABANDONED)
@@ -66,7 +66,7 @@ def timeout_outcome(snapshot: Snapshot) -> Outcome:
 
 
 def claim_in(snapshot: Snapshot, seat: int, now: datetime) -> float | None:
-    """Seconds until `seat` may claim the win against an opponent who has gone. None if there is no claim."""
+    """Return the seconds until `seat` may claim the win against an absent opponent, or None if never."""
     game, other = snapshot.game, 1 - seat
     gone_since = snapshot.presence[other].gone_since if other in snapshot.presence else None
     control = game.time_control
@@ -80,12 +80,12 @@ def claim_in(snapshot: Snapshot, seat: int, now: datetime) -> float | None:
 
 
 def chat_closes_in(game: Game, now: datetime) -> float | None:
-    """Seconds until the chat closes. None while the game is unfinished."""
+    """Return the seconds until the chat closes, or None while the game is unfinished."""
     return clocks.left(conf.settings().CHAT_GRACE, game.finished, now) if game.finished else None
 
 
 def _was_kept_waiting(snapshot: Snapshot, seat: int) -> bool:
-    """Whether that player waited long for this turn, and has made no request since it began.
+    """Return whether that seat's player waited long for this turn, and has made no request since.
 
     They may have left only because of the wait, so only the game's own deadline can end this turn.
     """
@@ -95,7 +95,7 @@ def _was_kept_waiting(snapshot: Snapshot, seat: int) -> bool:
 
 
 def is_first_move_limited(snapshot: Snapshot) -> bool:
-    """Whether the game's deadline is an event's limit for a first move, which no clock shows."""
+    """Return whether the game's deadline is an event's limit for a first move, which no clock shows."""
     limit = _first_move_limit(snapshot)
     return limit is not None and limit < _usual_time_limit(snapshot)
 

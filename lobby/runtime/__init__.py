@@ -1,1 +1,1 @@
-"""The long-lived services on a server process's event loop."""
+"""The long-lived services of one server process. `process.Runtime` creates and connects them."""

@@ -14,12 +14,13 @@ from lobby.core import budgets, refusals
 from lobby.core.budgets import Payer
 from lobby.core.ledger import Account
 
-#: Seconds in the queues, after which the answer is `rate_limited`.
+#: Work that has queued for this many seconds is refused with `rate_limited`.
 LONGEST_WAIT = 20
 #: The next in a visitor's queue starts when the work before it ends or waits for an engine, and at the latest
 #: after this many seconds. So a visitor has one thread at a time to compete with other players' moves.
 VISITORS_TURN = 1
-#: The same for a network's queue and a reserve's. The longer time applies once half of the account is spent.
+#: The longest turn in a network's or a reserve's queue, in seconds. The long one applies once half of the
+#: account is spent.
 SHORT_TURN, LONG_TURN = 0.02, 0.25
 
 

@@ -1,4 +1,4 @@
-"""Sends the front page's lists to this process's sockets. They are read once for all."""
+"""Sends the front page's lists to this process's sockets, with one read for all of them."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ from lobby.core.tasks import log_errors
 from lobby.models import Player
 from lobby.rendering.lists import Lists
 
-#: On a busy site the lists change all the time, and nobody can read them faster than this.
+#: The fewest seconds between two updates. A busy site's lists change faster than anyone can read.
 MIN_INTERVAL = 0.25
 #: With many subscribers the interval grows, so that the lists never take more than this share of the CPU.
 CPU_SHARE = 0.02

@@ -1,4 +1,4 @@
-"""`GET games/<id>?after=<version>`, which waits on the event loop and so holds no thread.
+"""Serves `GET games/<id>?after=<version>`, which waits on the event loop and so holds no thread.
 
 The view runs as usual. If it finds no newer version, its response is dropped, and it runs again once there
 is one or the time is up.
@@ -17,13 +17,13 @@ from lobby.play.snapshots import Snapshot
 from .presence_tracker import PresenceTracker
 from .rooms import Rooms
 
-#: Seconds, within what proxies and HTTP clients usually allow.
+#: A long poll waits for at most this many seconds, which proxies and HTTP clients usually allow.
 LONGEST_WAIT = 25
 SCOPE_KEY = "parlour_long_poll"
 
 
 class LongPoll:
-    """One request. It is a viewer in the game's room."""
+    """One request that waits for a game to change. It counts as a viewer in the game's room."""
 
     def __init__(self, waiting: Counter[str]) -> None:
         self._waiting = waiting
@@ -33,7 +33,7 @@ class LongPoll:
         self._changed = asyncio.Event()
 
     def defer(self, player_id: str, version: int) -> None:
-        """Called by the view, in its own thread, when the game is still at this version."""
+        """Make the request wait for a later version. The view calls this, in its own thread."""
         if self._waiting[player_id] >= conf.settings().MAX_SOCKETS_PER_PLAYER:
             raise refusals.rate_limited(LONGEST_WAIT)
         self.player_id, self._after = player_id, version
@@ -47,7 +47,7 @@ class LongPoll:
 
     @property
     def looking_player_id(self) -> None:
-        """A program that polls is not looking."""
+        """Return None, since a program that polls is not looking at the game."""
 
     async def send_snapshot(self, snapshot: Snapshot, cache: Any) -> None:
         self._latest = snapshot.game.version
@@ -84,9 +84,9 @@ class LongPolls:
         await application(scope, _replaying(request, receive), send)
 
     async def _wait(self, poll: LongPoll, receive: Any) -> bool:
-        """False if the client has disconnected."""
+        """Wait for a change or the timeout. Return False if the client has disconnected."""
         self._waiting[poll.player_id] += 1
-        # Like a socket, so that the player's clock is refunded if this process stalls.
+        # The poll counts as a socket, so that the player's clock is refunded if this process stalls.
         self._presence.add(poll.player_id)
         change, disconnect = asyncio.ensure_future(poll.wait()), asyncio.ensure_future(receive())
         try:

@@ -27,9 +27,9 @@ class MoveBatcher:
         self._is_running = False
 
     async def play(self, request: MoveRequest) -> bool:
-        """True once the move is committed and sent to this process's viewers.
+        """Return True once the move is committed and sent to this process's viewers.
 
-        False if nothing was stored, and the caller should use `actions.play`.
+        Return False if nothing was stored. The caller should then use `actions.play`.
         """
         stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._queue.append((request, budgets.current.get(), stored))
@@ -73,7 +73,7 @@ class MoveBatcher:
         except OUTAGES:
             raise
         except Exception:
-            # Such as a signal's receiver raising. The moves are retried singly, so only that one fails.
+            # A signal's receiver may have raised. Each move is now retried alone, so that only one fails.
             logger.exception("A batch of moves was rolled back")
             results = [None] * len(requests)
         for snapshot, payer in zip(results, payers, strict=True):

@@ -30,13 +30,13 @@ class PresenceTracker:
             del self._sockets[player_id]
 
     async def save_subscriptions(self) -> None:
-        """Make sure that other processes know of every room here, without waiting if there is none."""
+        """Tell any other processes which games have a room here, so that they send those broadcasts."""
         if self._heartbeat.has_peers:
             with log_errors("Recording subscriptions"):
                 await self.save()
 
     async def save(self) -> None:
-        """Write the changes. After an outage, the next call writes what this one could not."""
+        """Write what has changed since the last call that succeeded."""
         async with self._writing:
             process_id, lease = self._heartbeat.process_id, self._heartbeat.leases
             if not lease:

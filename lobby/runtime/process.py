@@ -1,8 +1,10 @@
 """Creates and runs the background services of one server process."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import Context
+from typing import NamedTuple
 
 from lobby.core import arrivals, broadcasts, budgets
 from lobby.core.arrivals import Arrivals
@@ -17,26 +19,35 @@ from .lists import ListSender
 from .long_polls import LongPolls
 from .move_batcher import MoveBatcher
 from .presence_tracker import PresenceTracker
-from .pubsub import RESUBSCRIBE_EVERY, PubSub
+from .pubsub import RENEW_GROUPS_EVERY, PubSub
 from .rooms import Rooms
 from .topics import TICK, TopicSender
 
-#: Seconds between polls, which is the longest that a change stays unsent when its broadcast is lost.
+#: The seconds between two polls, which is the longest that a change stays unsent if its broadcast is lost.
 REPAIR_EVERY = 2
 SAVE_PRESENCE_EVERY = 1
 SHARE_BUDGETS_EVERY = 0.5
 STOP_TIMEOUT = 1
 
 
+class Loop(NamedTuple):
+    """The arguments of `run_periodically` for one background loop."""
+
+    name: str
+    work: Callable[[], Awaitable[object]]
+    every: float
+    wake: asyncio.Event | None = None
+
+
 class Runtime:
-    """Create it on the event loop that it is to run on."""
+    """The services of one server process. Create it on the event loop on which they are to run."""
 
     def __init__(self, *, scheduler: bool) -> None:
         self.loop = asyncio.get_running_loop()
         self.tasks = BackgroundTasks()
         self.arrivals = arrivals.running = Arrivals()
-        self.heartbeat = HeartbeatThread(self.arrivals, is_scheduler=scheduler)
-        self.pubsub = PubSub(self._receive, self.heartbeat)
+        self.pubsub = PubSub(self._receive, lambda: self.heartbeat.has_peers, is_scheduler=scheduler)
+        self.heartbeat: HeartbeatThread = HeartbeatThread(self.arrivals, self.pubsub, is_scheduler=scheduler)
         self.rooms = Rooms(self.tasks)
         self.lists = ListSender()
         self.topics = TopicSender()
@@ -47,7 +58,7 @@ class Runtime:
         self.charging = Charging()
         self.scheduler: Scheduler | None = None
         broadcasts.dispatcher = self._dispatch
-        # A context of its own, so that nothing is inherited from a request that happened to come first.
+        # The tasks get an empty context, so that they inherit nothing from the request that came first.
         Context().run(self._start, scheduler)
 
     async def ready(self) -> None:
@@ -62,32 +73,37 @@ class Runtime:
             await self.scheduler.stop()
         await self.heartbeat.stop(STOP_TIMEOUT)
 
-    def _start(self, scheduler: bool) -> None:
-        self.heartbeat.start()
-        self.tasks.start(self.arrivals.watch())
-        self.tasks.start(run_periodically("Listening for broadcasts", self.pubsub.listen, REPAIR_EVERY))
-        self.tasks.start(
-            run_periodically("Renewing subscriptions", self.pubsub.renew_subscriptions, RESUBSCRIBE_EVERY)
-        )
-        self.tasks.start(run_periodically("Sending broadcasts", self.pubsub.send_queued, REPAIR_EVERY))
-        self.tasks.start(run_periodically("Polling games", self.rooms.repair, REPAIR_EVERY))
-        self.tasks.start(
-            run_periodically(
-                "Polling moderation",
+    def _loops(self) -> list[Loop]:
+        """List the loops of every process. docs/architecture.md shows them beside the scheduler's."""
+        return [
+            # These wait for Redis, so an outage of it must not hold up a loop that reads the database.
+            Loop("Receiving broadcasts", self.pubsub.listen, REPAIR_EVERY),
+            Loop("Sending broadcasts", self.pubsub.send_queued, REPAIR_EVERY),
+            Loop("Renewing groups", self.pubsub.renew_groups, RENEW_GROUPS_EVERY),
+            Loop("Sharing budgets", budgets.synchronize, SHARE_BUDGETS_EVERY),
+            # This one writes, so it can wait for a lock while the others still read.
+            Loop("Recording presence", self.presence.save, SAVE_PRESENCE_EVERY),
+            Loop("Polling for changes", self._repair, REPAIR_EVERY),
+            # Each of these is also woken by its own sort of broadcast.
+            Loop(
+                "Applying moderation",
                 self.connections.apply_moderation,
                 REPAIR_EVERY,
                 self.connections.changed,
-            )
-        )
-        self.tasks.start(
-            run_periodically("Updating the lobby", self.lists.send_changes, REPAIR_EVERY, self.lists.changed)
-        )
-        self.tasks.start(run_periodically("Recording presence", self.presence.save, SAVE_PRESENCE_EVERY))
-        self.tasks.start(
-            run_periodically("Sending topics", self.topics.send_changes, TICK, self.topics.changed)
-        )
-        self.tasks.start(run_periodically("Polling topics", self.topics.repair, REPAIR_EVERY))
-        self.tasks.start(run_periodically("Sharing budgets", budgets.synchronize, SHARE_BUDGETS_EVERY))
+            ),
+            Loop("Sending lists", self.lists.send_changes, REPAIR_EVERY, self.lists.changed),
+            Loop("Sending topics", self.topics.send_changes, TICK, self.topics.changed),
+        ]
+
+    async def _repair(self) -> None:
+        await self.rooms.repair()
+        await self.topics.repair()
+
+    def _start(self, scheduler: bool) -> None:
+        self.heartbeat.start()
+        self.tasks.start(self.arrivals.watch())
+        for loop in self._loops():
+            self.tasks.start(run_periodically(*loop))
         if scheduler:
             self.scheduler = Scheduler()
             self.scheduler.start()

@@ -1,7 +1,8 @@
-"""This process's one subscription to the channel layer, and the broadcasts that it sends there."""
+"""Sends this process's broadcasts to the channel layer, and receives those of other processes."""
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -10,23 +11,28 @@ from channels.layers import get_channel_layer
 
 from lobby.core import broadcasts, threads
 from lobby.core.broadcasts import Broadcast
+from lobby.models import Process, new_id
 from lobby.play import processes
-
-from .heartbeat import HeartbeatThread
 
 logger = logging.getLogger(__name__)
 
-#: Group membership expires, and Redis forgets it in a restart.
-RESUBSCRIBE_EVERY = 5
+#: Membership of a group is renewed this often, in seconds, since it expires and Redis can forget it.
+RENEW_GROUPS_EVERY = 5
 UNSUBSCRIBE_TIMEOUT = 0.5
 #: Broadcasts within this many seconds are merged into one message.
 BATCH_INTERVAL = 0.02
 
 
 class PubSub:
-    def __init__(self, receive: Callable[[Broadcast], None], heartbeat: HeartbeatThread) -> None:
-        self._receive, self._layer = receive, get_channel_layer()
-        self._heartbeat, self._id = heartbeat, heartbeat.process_id
+    def __init__(
+        self, receive: Callable[[Broadcast], None], has_peers: Callable[[], bool], *, is_scheduler: bool
+    ) -> None:
+        self.process_id = new_id()
+        #: The name of this process in the channel layer. It is empty until the layer has answered.
+        self.channel = ""
+        self._receive, self._has_peers, self._is_scheduler = receive, has_peers, is_scheduler
+        self._layer = get_channel_layer()
+        self._dead: deque[Process] = deque()
         self._outgoing = Broadcast()
         self._has_outgoing = asyncio.Event()
 
@@ -44,50 +50,53 @@ class PubSub:
             self._has_outgoing.clear()
             broadcast, self._outgoing = self._outgoing, Broadcast()
             # A game's broadcasts go only to the processes that have a socket on it.
-            for_all = replace(
-                broadcast, games={}, computer=broadcast.computer and not self._heartbeat.is_scheduler
-            )
+            for_all = replace(broadcast, games={}, computer=broadcast.computer and not self._is_scheduler)
             if for_all != Broadcast():
-                await broadcasts.send(for_all, self._id)
-            if broadcast.games and self._heartbeat.has_peers:
+                await broadcasts.send(for_all, self.process_id)
+            if broadcast.games and self._has_peers():
                 await self._send_to_subscribers(broadcast.games)
             await asyncio.sleep(BATCH_INTERVAL)
 
     async def _send_to_subscribers(self, versions: dict[str, int]) -> None:
-        found = await threads.run(processes.subscribers, list(versions), but=self._id)
+        found = await threads.run(processes.subscribers, list(versions), but=self.process_id)
         for process_id, game_ids in found.items():
             broadcast = Broadcast({game_id: versions[game_id] for game_id in game_ids})
-            await broadcasts.send(broadcast, self._id, _group_of(process_id))
+            await broadcasts.send(broadcast, self.process_id, _group_of(process_id))
 
     async def listen(self) -> None:
         with _warning_if_unreachable():
             await self._subscribe()
             while self._layer:
-                message = await self._layer.receive(self._heartbeat.channel)
-                if message["sender"] != self._id:
+                message = await self._layer.receive(self.channel)
+                if message["sender"] != self.process_id:
                     self._receive(Broadcast(**message["broadcast"]))
 
-    async def renew_subscriptions(self) -> None:
+    def forget(self, dead: Process) -> None:
+        """Have `renew_groups` take a dead process out of its groups. Any thread may call this."""
+        if dead.channel:
+            self._dead.append(dead)
+
+    async def renew_groups(self) -> None:
         """Stay in this process's groups, and take the processes that were found dead out of theirs."""
-        if self._heartbeat.channel:
+        if self.channel:
             with _warning_if_unreachable():
                 await self._subscribe()
-                while not self._heartbeat.retired.empty():
-                    dead = self._heartbeat.retired.get_nowait()
+                while self._dead:
+                    dead = self._dead.popleft()
                     await self._unsubscribe(dead.pk, dead.channel)
 
     async def close(self) -> None:
-        """Otherwise the other processes would send to this channel until its membership expired."""
+        """Leave the groups, so that other processes stop sending to this channel."""
         with suppress(Exception):
             async with asyncio.timeout(UNSUBSCRIBE_TIMEOUT):
-                await self._unsubscribe(self._id, self._heartbeat.channel)
+                await self._unsubscribe(self.process_id, self.channel)
 
     async def _subscribe(self) -> None:
         if self._layer:
-            # The same one after an outage, during which the old one could not have left its groups.
-            self._heartbeat.channel = self._heartbeat.channel or await self._layer.new_channel()
-            for name in broadcasts.GROUP, _group_of(self._id):
-                await self._layer.group_add(name, self._heartbeat.channel)
+            # The channel is kept after an outage, since it could not leave its groups during one.
+            self.channel = self.channel or await self._layer.new_channel()
+            for name in broadcasts.GROUP, _group_of(self.process_id):
+                await self._layer.group_add(name, self.channel)
 
     async def _unsubscribe(self, process_id: str, channel: str) -> None:
         if self._layer and channel:

@@ -30,7 +30,7 @@ class Viewer(Protocol):
 @dataclass
 class Room:
     viewers: set[Viewer] = field(default_factory=set)
-    #: The last one sent. It is never mutated, so any thread may read it.
+    #: The snapshot that was last sent. It is never mutated, so any thread may read it.
     snapshot: Snapshot | None = None
     stale: bool = False
     reading: bool = False
@@ -55,7 +55,7 @@ class Rooms:
         return set(self._rooms)
 
     def cached(self, game_id: str) -> Snapshot | None:
-        """The game as this process last saw it."""
+        """Return the snapshot that the game's room last sent, if there is one."""
         room = self._rooms.get(game_id)
         return room.snapshot if room else None
 
@@ -70,7 +70,7 @@ class Rooms:
                     await viewer.send_snapshot(snapshot, cache)
 
     def refresh(self, game_id: str, version: int = ANY) -> None:
-        """Schedule a read, unless that version was sent. Changes during one read share the next."""
+        """Schedule a read of a game, unless that version was sent. Changes during a read share the next."""
         room = self._rooms.get(game_id)
         if room and not (room.snapshot and version != ANY and version <= room.snapshot.game.version):
             room.stale = True
@@ -100,7 +100,7 @@ class Rooms:
     async def read(self, game_id: str) -> Snapshot:
         """Read a game that has a room, and send it to the viewers. Raises `game_gone`."""
         room = self._rooms[game_id]
-        # One read at a time, or an older presence could be sent after a newer one.
+        # Reads take turns, or an older presence could be sent after a newer one.
         async with room.lock:
             snapshot = await threads.run(snapshots.load, game_id)
             if room.snapshot and snapshot.game.version < room.snapshot.game.version:

@@ -1,7 +1,7 @@
-"""Renders the topics that this process's sockets subscribe to, and sends them what changed.
+"""Renders the topics to which this process's pages listen, and sends each page what changed.
 
-A player's topic also shows their other games. A move publishes nothing for it: the process that holds the
-page subscribes to those games' ordinary broadcasts, so only a player with another page open pays.
+A player's topic also shows their other games. A move publishes nothing extra for it: the process that holds
+the page receives those games' ordinary broadcasts, so it costs nothing unless another page is open.
 """
 
 import asyncio
@@ -28,11 +28,12 @@ from lobby.rules import Refusal
 
 logger = logging.getLogger(__name__)
 
-#: Changes within this many seconds share one rendering. After a slow round, the pause is as long as it was.
+#: Changes within this many seconds share one rendering. After a slow round, the pause is as long as the
+#: round.
 MIN_INTERVAL = 0.1
 #: A row is timestamped before its commit, so each poll overlaps the previous one by this much.
 COMMIT_MARGIN = timedelta(seconds=30)
-#: How often `refresh_every` is looked at.
+#: The seconds between two checks for topics whose `refresh_every` has passed.
 TICK = 0.5
 GAMES_PER_QUERY = 500
 #: The frame for a page that is out of date as a whole.
@@ -51,11 +52,11 @@ class Listener:
     topic_id: str
     page: Page
     language: str
-    #: Of what the page shows.
+    #: The digest of the parts that the page shows.
     digest: str
     #: The game that the page itself shows, if any.
     here: str = ""
-    #: For a player's topic: the version of each game that it was rendered from.
+    #: The version of each game from which a player's topic was rendered.
     games: dict[str, int] = field(default_factory=dict)
     #: The hash of each part that the page is known to have.
     sent: dict[str, int] = field(default_factory=dict)
@@ -77,7 +78,7 @@ class TopicSender:
         self._listeners: dict[str, set[Listener]] = {}
         self._by_game: dict[str, set[Listener]] = {}
         self._stale: set[Listener] = set()
-        #: For topics with `refresh_every`: when each is next due, on the monotonic clock.
+        #: When each topic that has `refresh_every` is next due, on the monotonic clock.
         self._timers: dict[str, float] = {}
         self._seen_changes: set[str] = set()
         self._polled_at = timezone.now()
@@ -100,7 +101,7 @@ class TopicSender:
             self._timers.pop(listener.topic_id, None)
 
     def ask_for(self, listeners: Collection[Listener]) -> None:
-        """Refresh listeners at their page's request, and at its visitor's cost."""
+        """Refresh listeners because their page asked for it, and charge its visitor for the rendering."""
         for listener in listeners:
             listener.payer = budgets.current.get()
         self.refresh(listeners)
@@ -111,7 +112,7 @@ class TopicSender:
             self.changed.set()
 
     def receive(self, changes: dict[str, list[str]]) -> None:
-        """Take the topics that changed, by the id of their `TopicChange`."""
+        """Refresh the listeners of changed topics. `changes` maps each `TopicChange`'s id to its topics."""
         for change_id in changes.keys() - self._seen_changes:
             self._seen_changes.add(change_id)
             for topic_id in changes[change_id]:
@@ -186,7 +187,7 @@ class TopicSender:
         listener.games = games
 
 
-#: The parts, their digest, and the versions of the games that they depend on. None if it was refused.
+#: A topic's parts, their digest and the versions of the games that they show, or None after a refusal.
 Rendered = tuple[dict[str, str], str, dict[str, int]] | None
 
 
@@ -221,7 +222,7 @@ def _render_all(listeners: set[Listener]) -> dict[Listener, Rendered]:
 
 
 def _render(topic_id: str, listeners: list[Listener]) -> dict[Listener, Rendered]:
-    """Loads once, and renders once for each language, or each language and player."""
+    """Load a topic once, and render it for each language or, if it is personal, each language and player."""
     topic = _topic_of(topic_id)
     assert topic
     data = topic.load(topic_id.partition(":")[2])

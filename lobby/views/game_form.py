@@ -54,9 +54,8 @@ class GameForm(ClockForm):
     ) -> None:
         super().__init__(data, label_suffix="")
         self.kind, self.challenged = kind, challenged
-        defaults = kind.form.initial_for(kind.options.read(kind.presets[0].options).model_dump())
-        self.custom = kind.form(data if data and data.get("preset") == CUSTOM else None, initial=defaults)
-        self.custom.label_suffix = ""
+        chosen = data if data and data.get("preset") == CUSTOM else None
+        self.custom = kind.form.with_defaults(kind.options.read(kind.presets[0].options), chosen)
         self._set_choices(
             "opponent", [it for it in Opponent.choices if kind.levels or it[0] != Opponent.COMPUTER]
         )
@@ -105,10 +104,7 @@ class GameForm(ClockForm):
                 challenged=self.challenged.pk if self.challenged else None,
             )
         except Refusal as refusal:
-            # The rules know an option by its name in the API, and a person by its label.
-            if field := self.custom.fields.get(str(refusal.params.get("name"))):
-                refusal.params["name"] = field.label
-            raise forms.ValidationError(message_of(refusal)) from None
+            raise forms.ValidationError(message_of(self.custom.labelled(refusal))) from None
 
     def clean_message(self) -> str:
         try:

@@ -146,9 +146,7 @@ class TournamentForm(forms.Form):
 
     def with_labels(self, refusal: Refusal) -> Refusal:
         """Make a refusal call an option by its label, in place of its name in the API."""
-        if self.custom and (field := self.custom.fields.get(str(refusal.params.get("name")))):
-            refusal.params["name"] = field.label
-        return refusal
+        return self.custom.labelled(refusal) if self.custom else refusal
 
     def _start(self) -> datetime | None:
         """Django has read it in the site's time zone, but it was typed in the organiser's."""
@@ -160,11 +158,8 @@ class TournamentForm(forms.Form):
 
 
 def _options_form(kind: Kind, data: Mapping[str, Any] | None) -> OptionsForm:
-    is_chosen = data and data.get("rules") == f"{kind.name}:{CUSTOM}"
-    defaults = kind.form.initial_for(kind.options.read(kind.presets[0].options).model_dump())
-    form = kind.form(data if is_chosen else None, initial=defaults, prefix=kind.name)
-    form.label_suffix = ""
-    return form
+    chosen = data if data and data.get("rules") == f"{kind.name}:{CUSTOM}" else None
+    return kind.form.with_defaults(kind.options.read(kind.presets[0].options), chosen, prefix=kind.name)
 
 
 def _duration(seconds: int) -> str:

@@ -1,7 +1,5 @@
-import asyncio
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -48,10 +46,8 @@ def test_time_spent_waiting_for_the_cpu_is_not_an_overrun(pool, monkeypatch):
     assert pool.submit(partial(time.sleep, 0.3), "ann").result() is None
 
 
-def test_a_job_runs_in_a_process_of_low_priority_for_sync_and_async_callers(pool):
-    with ThreadPoolExecutor(1) as thread:
-        asking = client.run_async(partial(os.nice, 0), address="192.0.2.1")
-        assert thread.submit(asyncio.run, asking).result() == min(19, os.nice(0) + 10)
+def test_a_job_runs_in_a_process_of_low_priority(pool):
+    assert client.run(partial(os.nice, 0), address="192.0.2.1") == min(19, os.nice(0) + 10)
     assert client.run(os.getpid, player_id="ann") != os.getpid()
 
 
