@@ -1,7 +1,8 @@
 """Every write, as a named function. Pages, sockets, the API, admin and commands are thin callers.
 
-A change to one game is one transaction. It raises `Refusal` without having changed anything, and publishes an
-event after the commit. Work that spans games, such as erasing a player, is a transaction for each.
+A change to one game is one transaction. It either raises `Refusal` without having changed anything, or
+publishes a broadcast after its commit. Work that spans games, such as erasing a player, is a transaction for
+each game.
 """
 
 from .chat import send_message

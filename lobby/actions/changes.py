@@ -1,4 +1,4 @@
-"""The steps of every change to a game: lock its row, apply its deadline, save it and publish an event."""
+"""The steps of every change to a game: lock its row, apply its deadline, save it and broadcast that."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,7 +21,7 @@ from . import notices, results
 
 @contextmanager
 def locked_game(game_id: str) -> Iterator[tuple[Snapshot, datetime]]:
-    """A transaction that locks the game, and yields its snapshot and the time of the change.
+    """Open a transaction that locks the game, and yield its snapshot and the time of the change.
 
     A deadline that has passed is applied first, in a transaction of its own, so that it stands when the
     late action is then refused. A request that arrived in time is not late, however long it has waited.
@@ -61,7 +61,7 @@ def expire(snapshot: Snapshot, now: datetime) -> None:
 
 
 def set_offer(game: Game, what: Offer | None = None, seat: int | None = None) -> None:
-    """Set the pending offer, or clear it. The version is never reused, which makes it a good id."""
+    """Set the pending offer, or clear it. Its id is the game's version, which is never reused."""
     game.offer, game.offer_seat, game.offer_id = what or "", seat, game.version if what else None
     game.last_offer = None
 
@@ -80,7 +80,7 @@ def abort_game(snapshot: Snapshot, cause: AbortCause, now: datetime, seat: int |
 
 
 def finish(snapshot: Snapshot, outcome: Outcome, now: datetime) -> None:
-    """Every ending passes through here."""
+    """End a locked game, apply its ratings and send `game_finished`. Every ending passes through here."""
     game = snapshot.game
     timing.charge(snapshot, now)
     game.status, game.finished = Status.FINISHED, now
@@ -95,15 +95,16 @@ def finish(snapshot: Snapshot, outcome: Outcome, now: datetime) -> None:
     signals.game_finished.send(Game, game=game, players=snapshot.players, outcome=outcome)
 
 
-def save(snapshot: Snapshot, *, lists: bool = False) -> None:
-    """Write what has changed in the game and its seats, as a new version."""
-    game = snapshot.game
-    game.version += 1
-    update_rows([game], game.take_changes())
-    _save_seats(snapshot)
-    broadcasts.publish(
-        Broadcast({game.id: game.version}, lists=lists, computer=game.computer_due is not None)
-    )
+def save(*changed: Snapshot, lists: bool = False) -> None:
+    """Write what has changed in these locked games and their seats, and broadcast their new versions."""
+    games = [snapshot.game for snapshot in changed]
+    for game in games:
+        game.version += 1
+    update_rows(games, {name for game in games for name in game.take_changes()})
+    for snapshot in changed:
+        _save_seats(snapshot)
+    versions, is_due = {game.id: game.version for game in games}, any(game.computer_due for game in games)
+    broadcasts.publish(Broadcast(versions, lists=lists, computer=is_due))
 
 
 def delete(snapshot: Snapshot) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -16,7 +15,7 @@ from lobby.core.text import sha256_hex
 from lobby.extensions import notify
 from lobby.games import Kind, kinds
 from lobby.models import Block, DailyCount, Game, Opponent, Player, Sanction, Seat, Status, Switches
-from lobby.play import downtime, snapshots, timing
+from lobby.play import snapshots, timing
 from lobby.play.presence import Presence
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Options, Refusal, gettext_noop
@@ -35,24 +34,34 @@ REMATCH_FIELDS = (
 
 
 def create_game(player: Player, terms: Terms, *, address: str | None = None, key: str = "") -> Snapshot:
-    """A new game. A repeat with the same `key` gives the same game, while it exists."""
+    """Create a game. A repeat with the same `key` returns the same game, while that exists."""
     load.require_capacity()
     rate_limits.GAMES.hit(player.pk, address)
-    if message := text.cleaned(terms.message, conf.settings().CHAT_LENGTH):
+    if text.cleaned(terms.message, conf.settings().CHAT_LENGTH):
         require_can_chat(player, address)
     challenged = None
     if terms.challenged is not None:
         # A repeat is no new challenge, so it meets none of the limits on them.
-        if earlier := created_with(player, key):
+        if earlier := _created_with(player, key):
             return snapshots.load(earlier)
         challenged = challenges.require_challengeable(player, terms.challenged, address)
-    downtime.refund_pending()
-    with transaction.atomic():
-        quotas.lock_quotas()
-        now = timezone.now()
-        earlier = created_with(player, key)
+    return create_once(player, terms, terms.creator_seat(), address, key, challenged=challenged)
+
+
+def create_once(
+    player: Player,
+    terms: Terms,
+    mine: int,
+    address: str | None,
+    key: str,
+    *,
+    challenged: Player | None = None,
+    history: History | None = None,
+) -> Snapshot:
+    """Store a game with the player in seat `mine`, or return the game that they created with this `key`."""
+    with quotas.seating() as now:
+        earlier = _created_with(player, key)
         if earlier is None:
-            mine = terms.creator_seat()
             seats = [Seat(number=mine, player=player, address=address)]
             if terms.opponent == Opponent.COMPUTER:
                 seats.append(Seat(number=1 - mine))
@@ -60,8 +69,8 @@ def create_game(player: Player, terms: Terms, *, address: str | None = None, key
             if challenged:
                 require_compatible([*seats, Seat(player=challenged)])
                 game.challenged = challenged
-            snapshot = insert_game(kinds[terms.kind], game, seats, now)
-            if message:
+            snapshot = insert_game(kinds[terms.kind], game, seats, now, history)
+            if message := text.cleaned(terms.message, conf.settings().CHAT_LENGTH):
                 add_message(snapshot, mine, message, address, now)
                 save(snapshot)
             if challenged:
@@ -97,7 +106,7 @@ def join(game_id: str, player: Player, *, address: str | None = None) -> Snapsho
 
 
 def create_rematch(old: Snapshot, seat: int, address: str | None, now: datetime) -> Snapshot:
-    """The next game between the same two, agreed to by `seat`: the same terms, dealt again."""
+    """Create the rematch to which `seat` agreed, with the same players and terms and a new deal."""
     rate_limits.GAMES.hit(old.seats[seat].player_id or "", address)
     require_compatible(old.seats.values())
     swap = old.computer_seat is None or old.kind.swaps_seats_with_computer
@@ -116,7 +125,7 @@ def create_rematch(old: Snapshot, seat: int, address: str | None, now: datetime)
 
 
 def build_game(terms: Terms, creator: Player, key: str = "") -> Game:
-    """An unsaved game, for `insert_game`."""
+    """Return an unsaved game with these terms, for `insert_game`."""
     control, against_computer = terms.time_control, terms.opponent == Opponent.COMPUTER
     return Game(
         creator=creator,
@@ -151,7 +160,7 @@ def insert_game(
 def seat_and_save(
     kind: Kind, game: Game, options: Options, seats: list[Seat], now: datetime, history: History | None = None
 ) -> Snapshot:
-    """`insert_game` without the quotas, for options that have been dealt."""
+    """Store a game whose options have been dealt, as `insert_game` does but without checking the quotas."""
     game.created = now
     snapshot = store(kind, game, options, now)
     if history:
@@ -207,7 +216,7 @@ def _unseatable(player_ids: list[str], now: datetime) -> QuerySet[Player, str]:
     return players.values_list("pk", flat=True)
 
 
-def created_with(player: Player, key: str) -> str | None:
+def _created_with(player: Player, key: str) -> str | None:
     if not key:
         return None
     games = Game.objects.filter(creator=player, request_key=sha256_hex(key))

@@ -82,13 +82,10 @@ def start_game(
     dealt = asked.dealt(system_random if seed is None else Random(seed))
     game = build_game(terms, people[0])
     seats = [Seat(number=n, player=it if isinstance(it, Player) else None) for n, it in enumerate(players)]
-    downtime.refund_pending()
-    with transaction.atomic():
-        quotas.lock_quotas()
+    with quotas.seating() as now:
         require_unpaused()
         if unseatable(people):
             raise refusals.not_allowed(gettext_noop("You cannot play with this player."))
-        now = timezone.now()
         if event:
             game.event_url, game.first_move_limit = event.url, event.first_move_limit
             game.ends_by = now + timedelta(seconds=event.max_length) if event.max_length else None

@@ -13,10 +13,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from lobby import signals
-from lobby.core import arrivals, broadcasts, metrics
-from lobby.core.broadcasts import Broadcast
-from lobby.core.prepared import insert_rows, prepared, update_rows
+from lobby.core import arrivals
+from lobby.core.prepared import prepared
 from lobby.models import Game, Move, Player
 from lobby.play import downtime
 from lobby.play.permissions import seat_of
@@ -24,7 +22,7 @@ from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal
 
 from .changes import is_overdue
-from .moves import apply_move, require_reply_allowed
+from .moves import apply_move, require_reply_allowed, store_moves
 
 
 @dataclass(frozen=True)
@@ -33,17 +31,17 @@ class MoveRequest:
     player: Player
     move: str
     turn: int | None
-    #: See `lobby.core.arrivals`.
+    #: When the move reached this process: see `lobby.core.arrivals`.
     arrived: float | None = None
 
 
 def play_batch(requests: list[MoveRequest]) -> list[Snapshot | None]:
-    """For each request, the game after its move, or None if that move is left to `moves.play`."""
+    """Return, for each request, the game after its move, or None if that move is left to `moves.play`."""
     downtime.refund_pending()
     with transaction.atomic():
         versions = dict(_lock_games([request.cached.game.id for request in requests]))
         now = timezone.now()
-        # `pop`, since a game's second move in the batch was applied to the position before its first.
+        # The version is popped, since a game's second move in the batch would miss its first.
         results = [
             _apply(request, now)
             if versions.pop(request.cached.game.id, None) == request.cached.game.version
@@ -51,21 +49,19 @@ def play_batch(requests: list[MoveRequest]) -> list[Snapshot | None]:
             for request in requests
         ]
         if made := [result for result in results if result]:
-            _store(made)
-    for snapshot, _row in made:
-        metrics.moves.labels(snapshot.game.kind).inc()
+            store_moves(made, now)
     return [result[0] if result else None for result in results]
 
 
 @prepared
 def _lock_games(game_ids: list[str]) -> QuerySet[Game, tuple[str, int]]:
-    # `skip_locked`, so that a row locked by another process does not block the rest of the batch.
+    # Locked rows are skipped, so that another process's lock does not block the rest of the batch.
     games = Game.objects.filter(pk__in=game_ids).order_by("pk").select_for_update(skip_locked=True)
     return games.values_list("pk", "version")
 
 
 def _apply(request: MoveRequest, now: datetime) -> tuple[Snapshot, Move] | None:
-    """None for a move that is late or refused, or that changes more than the game's row and adds its own."""
+    """Apply an ordinary move. Return None if it is late or refused, or needs more than two rows written."""
     snapshot = request.cached.clone()
     with suppress(Refusal), arrivals.handling(request.arrived):
         game, seat = snapshot.game, seat_of(snapshot, request.player)
@@ -76,17 +72,5 @@ def _apply(request: MoveRequest, now: datetime) -> tuple[Snapshot, Move] | None:
         require_reply_allowed(snapshot, request.player)
         row = apply_move(snapshot, seat, request.move, now, request.turn)
         if not (snapshot.position.outcome() or snapshot.position.chance()):
-            game.version += 1
             return snapshot, row
     return None
-
-
-def _store(made: list[tuple[Snapshot, Move]]) -> None:
-    games = [snapshot.game for snapshot, _row in made]
-    changed = {name for game in games for name in game.take_changes()}
-    update_rows(games, changed)
-    insert_rows([row for _snapshot, row in made])
-    for snapshot, row in made:
-        signals.move_made.send(Game, game=snapshot.game, players=snapshot.players, seat=row.seat)
-    has_computer = any(game.computer_due for game in games)
-    broadcasts.publish(Broadcast({game.id: game.version for game in games}, computer=has_computer))

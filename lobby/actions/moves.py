@@ -1,5 +1,6 @@
-"""Moves. Every one goes through `apply_move`, from `play` or from a socket's batch (`move_batches`)."""
+"""Making moves. Each goes through `apply_move` and `store_moves`, from `play` or from `move_batches`."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import OperationalError, transaction
@@ -7,6 +8,7 @@ from django.db import OperationalError, transaction
 from lobby import signals
 from lobby.core import arrivals, budgets, metrics, refusals
 from lobby.core.clocks import TimeControl
+from lobby.core.prepared import insert_rows
 from lobby.models import Game, Move, Offer, OfferResult, Player, Status
 from lobby.play import downtime, timing
 from lobby.play.engine_access import require_engine_allowed
@@ -19,7 +21,7 @@ from .changes import close_offer, finish, locked_game, save
 
 #: A takeback does not reduce a clock below this.
 MIN_SECONDS_AFTER_TAKEBACK = 1.0
-#: Seconds since its arrival between which a move that timed out is tried again.
+#: A move whose transaction timed out is tried again between these many seconds after its arrival.
 RETRY_FROM, RETRY_UNTIL = 2, 7
 
 
@@ -52,20 +54,28 @@ def require_reply_allowed(snapshot: Snapshot, player: Player | None) -> None:
 
 def make_move(snapshot: Snapshot, seat: int, typed: str, now: datetime, turn: int | None = None) -> None:
     """Apply and store a move, and any draws of chance that follow it, in a game that is locked."""
-    row = apply_move(snapshot, seat, typed, now, turn)
-    snapshot.position = snapshot.kind.save_move(row, snapshot.position)
-    draw_chance(snapshot, now)
-    outcome = snapshot.position.outcome()
-    if not outcome:
-        save(snapshot)
-    signals.move_made.send(Game, game=snapshot.game, players=snapshot.players, seat=seat)
-    if outcome:
-        finish(snapshot, outcome, now)
-    transaction.on_commit(metrics.moves.labels(snapshot.game.kind).inc)
+    store_moves([(snapshot, apply_move(snapshot, seat, typed, now, turn))], now)
+
+
+def store_moves(made: Sequence[tuple[Snapshot, Move]], now: datetime) -> None:
+    """Store the results of `apply_move` in different locked games, and send their signals and broadcast."""
+    if ordinary := [row for snapshot, row in made if not snapshot.kind.needs_save_move(row.number)]:
+        insert_rows(ordinary)
+    for snapshot, row in made:
+        if snapshot.kind.needs_save_move(row.number):
+            snapshot.position = snapshot.kind.save_move(row, snapshot.position)
+        draw_chance(snapshot, now)
+    if unfinished := [snapshot for snapshot, _row in made if not snapshot.position.outcome()]:
+        save(*unfinished)
+    for snapshot, row in made:
+        signals.move_made.send(Game, game=snapshot.game, players=snapshot.players, seat=row.seat)
+        if outcome := snapshot.position.outcome():
+            finish(snapshot, outcome, now)
+        transaction.on_commit(metrics.moves.labels(snapshot.game.kind).inc)
 
 
 def apply_move(snapshot: Snapshot, seat: int, typed: str, now: datetime, turn: int | None = None) -> Move:
-    """Check a move and apply it to the snapshot, without a query. Returns its unsaved row."""
+    """Check a move and apply it to the snapshot, without a query. Return its unsaved row."""
     game = snapshot.game
     if turn not in (None, game.turns[seat]):
         raise refusals.stale_turn()
@@ -114,7 +124,7 @@ def take_back(snapshot: Snapshot, seat: int, now: datetime) -> None:
 
 
 def _charge(snapshot: Snapshot, now: datetime) -> None:
-    """The running clock stops when the request arrived and the next starts now: nobody pays for between."""
+    """Stop the running clock when the request arrived and start the next now, so nobody pays for the gap."""
     sent_at = downtime.sent_at(snapshot.game, now)
     timing.record_wait(snapshot.game, sent_at)
     timing.charge(snapshot, sent_at)
@@ -122,7 +132,7 @@ def _charge(snapshot: Snapshot, now: datetime) -> None:
 
 
 def _remove_time_earned(game: Game, control: TimeControl, asker: int, undone: list[Move]) -> None:
-    """A takeback returns no time: increments are taken off again, and a move's limit does not restart."""
+    """Take back the increments of the undone moves, and do not let the asker's limit for a move restart."""
     for seat, seconds in enumerate(game.remaining):
         theirs = [move for move in undone if move.seat == seat]
         if control.increment is not None:
@@ -130,7 +140,7 @@ def _remove_time_earned(game: Game, control: TimeControl, asker: int, undone: li
         elif seat == asker:
             left = min([seconds, *(move.time_left for move in theirs if move.time_left is not None)])
         else:
-            # Their next turn is a new one.
+            # The opponent's next turn is a new one, with the whole limit.
             left = control.seconds
         game.set_clock(seat, max(left, min(seconds, MIN_SECONDS_AFTER_TAKEBACK)))
 

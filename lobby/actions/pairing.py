@@ -12,7 +12,7 @@ from lobby.core.addresses import network_of
 from lobby.core.clocks import TimeControl
 from lobby.games import kinds
 from lobby.models import SEEK_TIMEOUT, Block, Player, Seat, Seek, Standing, Status
-from lobby.play import downtime, snapshots
+from lobby.play import snapshots
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal
 
@@ -31,10 +31,7 @@ def pair(player: Player, kind_name: str, *, address: str | None = None) -> Snaps
     """
     require_one_of("kind", kind_name, list(kinds))
     load.require_capacity()
-    downtime.refund_pending()
-    with transaction.atomic():
-        quotas.lock_quotas()
-        now = timezone.now()
+    with quotas.seating() as now:
         own_seek = Seek.objects.filter(player=player, kind=kind_name).first()
         if own_seek is None or not _awaits_first_move(own_seek):
             own_seek = _enqueue(own_seek, player, kind_name, address, now)

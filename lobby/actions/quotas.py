@@ -1,15 +1,18 @@
 """The limits on unfinished games: for the site, for a player and for an address."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Func, IntegerField, QuerySet
+from django.utils import timezone
 
 from lobby import conf
 from lobby.core.prepared import prepared
 from lobby.models import AbortCause, Game, Lock, Opponent, Player, Seat
-from lobby.play import snapshots
+from lobby.play import downtime, snapshots
 from lobby.rules import Refusal, gettext_noop
 
 from .changes import abort_game
@@ -18,6 +21,15 @@ from .changes import abort_game
 def lock_quotas() -> None:
     """Take the lock for adding a game or taking a seat, so that the counts stay valid until the commit."""
     Lock.take("caps")
+
+
+@contextmanager
+def seating() -> Iterator[datetime]:
+    """Open a transaction in which games can be added, and yield its time. Downtime is refunded first."""
+    downtime.refund_pending()
+    with transaction.atomic():
+        lock_quotas()
+        yield timezone.now()
 
 
 def enforce_player_quota(player: Player, network: str, now: datetime) -> None:

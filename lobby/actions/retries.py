@@ -2,20 +2,16 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
-from django.utils import timezone
-
 from lobby.core import load, rate_limits, refusals
-from lobby.games import Kind, kinds
-from lobby.models import Game, Opponent, Player, Seat
-from lobby.play import downtime, snapshots
+from lobby.games import Kind
+from lobby.models import Game, Opponent, Player
+from lobby.play import snapshots
 from lobby.play.engine_access import require_engine_allowed
 from lobby.play.permissions import seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import CHANCE, Options, Played, Refusal, gettext_noop
 
-from . import quotas
-from .creating import build_game, created_with, insert_game
+from .creating import create_once
 from .history import History
 from .terms import Terms
 
@@ -50,7 +46,7 @@ def retry_game(
         seat = history.position.to_act()[0]
     # The game has the old deal, and its rematch is dealt from what was first asked for.
     terms = Terms(old.kind.name, old.game.asked_options, Opponent.COMPUTER, level or old.game.level or None)
-    return _start(player, seat, terms, history, address, key)
+    return create_once(player, terms, seat, address, key, history=history)
 
 
 def play_computer_from(
@@ -79,18 +75,5 @@ def play_computer_from(
     if position.outcome():
         raise Refusal("bad_option", gettext_noop("Choose a position from before the end."))
     terms = Terms(kind.name, options.model_dump(mode="json"), Opponent.COMPUTER, level)
-    return _start(player, position.to_act()[0], terms, History.replayed(options, played), address, "").game
-
-
-def _start(
-    player: Player, seat: int, terms: Terms, history: History, address: str | None, key: str
-) -> Snapshot:
-    downtime.refund_pending()
-    with transaction.atomic():
-        quotas.lock_quotas()
-        now = timezone.now()
-        earlier = created_with(player, key)
-        if earlier is None:
-            seats = [Seat(number=seat, player=player, address=address), Seat(number=1 - seat)]
-            return insert_game(kinds[terms.kind], build_game(terms, player, key), seats, now, history)
-    return snapshots.load(earlier)
+    history = History.replayed(options, played)
+    return create_once(player, terms, position.to_act()[0], address, "", history=history).game

@@ -72,6 +72,10 @@ class GameQuerySet(models.QuerySet["Game"]):
     def active(self) -> Self:
         return self.filter(status=Status.ACTIVE)
 
+    def timed(self) -> Self:
+        """Return the active games that have a clock."""
+        return self.active().filter(clock_seconds__isnull=False)
+
     def unfinished(self) -> Self:
         return self.filter(status__in=UNFINISHED)
 
@@ -80,11 +84,11 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.exclude(status__in=UNFINISHED)
 
     def played_by(self, *players: Player | str) -> Self:
-        """The games in which any of these players, or player ids, has a seat."""
+        """Return the games in which any of these players, or player ids, has a seat."""
         return self.filter(pk__in=_seats_of(players).values("game"))
 
     def being_played_by(self, *players: Player | str) -> Self:
-        """The unfinished ones among those."""
+        """Return the unfinished games in which any of these players, or player ids, has a seat."""
         return self.unfinished().filter(pk__in=_seats_of(players).filter(is_finished=False).values("game"))
 
 
@@ -106,15 +110,15 @@ class Game(DirtyFieldsModel):
     #: The options before the deal, so that a rematch can deal again. The kind's own table has the rest.
     asked_options = models.JSONField(default=dict)
     opponent = models.CharField(_("opponent"), max_length=8, choices=Opponent)
-    #: For a challenge: the only player who may join. It is cleared when they do.
+    #: The only player who may join a challenge. It is cleared when they do.
     challenged = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
     level = models.CharField(_("level"), max_length=20, blank=True)
     watchable = models.BooleanField(_("watchable"), default=False)
     rated = models.BooleanField(_("rated"), default=False)
     chat_mode = models.CharField(_("chat"), max_length=7, choices=ChatMode, default="free", db_default="free")
-    #: It came from a file. `created` is then when it was played, if the file said.
+    #: Whether the game came from a file. `created` is then when it was played, if the file said.
     imported = models.BooleanField(_("imported"), default=False)
-    #: Why the last moves of that file were left out: a message and its parameters.
+    #: What was left out of an imported file or guessed, as untranslated messages with their parameters.
     import_note = models.JSONField(null=True)
     clock_seconds = models.PositiveIntegerField(null=True)
     clock_increment = models.PositiveIntegerField(null=True)
@@ -123,11 +127,11 @@ class Game(DirtyFieldsModel):
 
     #: `Position.to_act()`, denormalised for lists.
     to_act = models.JSONField(default=list)
-    #: By seat: its next `turn`, and the seconds on its clock at `since`. They are here and not on the seats
-    #: so that a move updates one row. Replace these lists, since a change inside one would not be saved.
+    #: Each seat's next `turn`, and the seconds on its clock at `since`. They are here and not on the seats so
+    #: that a move updates one row. Replace these lists, since a change inside one would not be saved.
     turns = models.JSONField(default=zeros)
     remaining = models.JSONField(default=zeros)
-    #: By seat: the seconds for which it has waited for the opponent since its own last move.
+    #: The seconds for which each seat has waited for the opponent since its own last move.
     waited = models.JSONField(default=zeros)
     #: When the current wait began, and when it expires. Downtime postpones both.
     since = models.DateTimeField()
@@ -145,10 +149,10 @@ class Game(DirtyFieldsModel):
     offer_seat = models.PositiveSmallIntegerField(null=True)
     #: What became of the latest offer, until the next move or offer: its `what`, `seat` and `result`.
     last_offer = models.JSONField(null=True)
-    #: The next game's id. No foreign key, since either game may be deleted first.
+    #: The next game's id. It is no foreign key, since either game may be deleted first.
     rematch = models.CharField(max_length=ID_LENGTH, blank=True)
 
-    #: Set for a game that is part of another app's event. See `EventRules`.
+    #: The page of the event, such as a tournament, that the game is part of. See `EventRules`.
     event_url = models.CharField(max_length=200, blank=True)
     first_move_limit = models.PositiveIntegerField(null=True)
     ends_by = models.DateTimeField(null=True)
@@ -232,12 +236,12 @@ class GameOptions(models.Model):
 
 
 class Seat(DirtyFieldsModel):
-    """An empty seat has no row. The computer's, and a stranger's in a file, has no player."""
+    """A seat that is taken. The computer's has no player, and nor has a stranger's in an imported game."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField(_("seat"))
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="seats")
-    #: The network that it was taken from, for the cap on games. Cleared when the game ends.
+    #: The network from which the seat was taken, for the cap on games. It is cleared when the game ends.
     network = models.CharField(max_length=43, blank=True, db_index=True)
     address = models.GenericIPAddressField(_("address"), null=True, blank=True)
     at = models.DateTimeField()
@@ -252,7 +256,8 @@ class Seat(DirtyFieldsModel):
     mutes_opponent = models.BooleanField(default=False)
     offers_refused = models.PositiveSmallIntegerField(default=0)
     saw_result = models.BooleanField(default=False)
-    #: Its game is over. It is here so that finding a player's unfinished games skips all their others.
+    #: Whether the game is over. It is here so that finding a player's unfinished games skips all their
+    #: others.
     is_finished = models.BooleanField(default=False)
     #: The idempotency keys of this seat's latest chat messages, offers and answers.
     recent_keys = models.JSONField(default=list)
@@ -277,7 +282,7 @@ class Move(models.Model):
     number = models.PositiveIntegerField()
     seat = models.PositiveSmallIntegerField()
     turn = models.PositiveIntegerField()
-    #: Empty for a secret move, which its kind keeps.
+    #: The move in its kind's notation. It is empty for a secret move, which the kind keeps elsewhere.
     text = models.TextField(blank=True)
     at = models.DateTimeField()
     #: Under a limit for each move: the seconds that the mover had left, which a takeback restores.
@@ -293,7 +298,7 @@ class Move(models.Model):
 
 class Message(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="messages", verbose_name=_("game"))
-    #: Null for staff.
+    #: The author's seat, which is null for staff.
     seat = models.PositiveSmallIntegerField(_("seat"), null=True)
     text = models.TextField(_("text"))
     #: The key of a set phrase. `text` then has its words in English.
@@ -320,7 +325,7 @@ class Message(models.Model):
 
     @property
     def author(self) -> Player | None:
-        """None for staff. Prefetch `game__seats__player` for a list."""
+        """The player who wrote the message, or None for staff. Prefetch `game__seats__player` for a list."""
         return next((seat.player for seat in self.game.seats.all() if seat.number == self.seat), None)
 
 

@@ -105,7 +105,7 @@ def _refund_gap() -> None:
         Game.objects.filter(computer_due__gt=end).update(computer_due=end)
         Review.objects.filter(due__gt=end).update(due=end)
     elif end - start <= LONGEST_STALL:
-        refund(Game.objects.active().filter(clock_seconds__isnull=False), start, end)
+        refund(Game.objects.timed(), start, end)
     else:
         refund(Game.objects.unfinished(), start, end)
         playing.filter(last_seen__lte=start + LONGEST_STALL).update(last_seen=F("last_seen") + (end - start))

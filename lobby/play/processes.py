@@ -106,7 +106,7 @@ def _has_exited(process: Process) -> bool:
 def _refund_players(process: Process, now: datetime) -> None:
     """Stop the clocks of those whose only sockets are on a stalled process."""
     elsewhere = Attendance.objects.filter(process__seen__gte=now - downtime.LONGEST_GAP).values("player")
-    timed = Game.objects.active().filter(clock_seconds__isnull=False)
+    timed = Game.objects.timed()
     seats = Seat.objects.filter(~Q(player__in=elsewhere), player__attendance__process=process, game__in=timed)
     rows = seats.values_list("game", "number", "game__to_act")
     if waiting := [game_id for game_id, number, to_act in rows if number in to_act]:
