@@ -1,6 +1,7 @@
 """What an extension puts in the frame of every page. All text is escaped."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +10,8 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from lobby.core import clocks
+
+_TIME_LEFT = re.compile(r'(data-until="\d+") data-seconds="\d+" data-running>[^<]*')
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,17 @@ class Countdown:
         seconds = max(0, math.ceil((self.until - timezone.now()).total_seconds()))
         return format_html(
             '<span class="countdown"><small>{}</small> '
-            '<b role="timer" aria-live="off" data-seconds="{}" data-running>{}</b></span>',
+            '<b role="timer" aria-live="off" data-until="{}" data-seconds="{}" data-running>{}</b></span>',
             self.label,
+            int(self.until.timestamp()),
             seconds,
             clocks.face(seconds),
         )
+
+
+def without_time_left(html: str) -> str:
+    """Return HTML that is the same whenever it was rendered, if its countdowns run to the same moments."""
+    return _TIME_LEFT.sub(r"\1", html) if "data-until" in html else html
 
 
 @dataclass(frozen=True)

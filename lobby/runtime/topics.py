@@ -20,6 +20,7 @@ from django.utils import timezone, translation
 from lobby.core import budgets, threads
 from lobby.core.refusals import OUTAGES
 from lobby.extensions import Topic, registry
+from lobby.extensions.notices import without_time_left
 from lobby.extensions.topics import PLAYER_TOPIC, digest, sign
 from lobby.models import Player, TopicChange
 from lobby.play import turns
@@ -64,9 +65,11 @@ class Listener:
     payer: budgets.Payer | None = None
 
     async def send(self, parts: dict[str, str], new_digest: str) -> None:
-        changed = {name: html for name, html in parts.items() if self.sent.get(name) != hash(html)}
-        self.sent = {name: hash(html) for name, html in parts.items()}
-        if new_digest != self.digest:
+        # A countdown runs by itself in the page, so the passing of time is no reason to send its part again.
+        hashes = {name: hash(without_time_left(html)) for name, html in parts.items()}
+        changed = {name: html for name, html in parts.items() if self.sent.get(name) != hashes[name]}
+        self.sent = hashes
+        if changed and new_digest != self.digest:
             self.digest = new_digest
             token = f"{sign(self.topic_id)}~{new_digest}"
             await self.page.send_json({"type": "topic", "token": token, "parts": changed})

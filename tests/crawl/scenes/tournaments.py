@@ -127,7 +127,7 @@ def scheduled(world):
     now = world.clock.now
     Schedule.objects.create(clock_seconds=60, next_start=now.replace(year=now.year + 1), opens=now, **terms)
     world.wait()
-    row = Tournament.objects.get()
+    row = Tournament.objects.unfinished().get()
     link = reverse("lobby:tournaments:take_over", args=[row.pk, row.key])
     yield Scene(
         "scheduled by staff", [row], entrances=[link, reverse("admin:app_list", args=["tournaments"])]
