@@ -1,12 +1,9 @@
 from functools import partial
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 
-from lobby import actions, views
-from lobby.core import refusals
-from lobby.engines import client
-from lobby.play import snapshots
-from lobby.play.snapshots import Snapshot
+from lobby import services, views
 from lobby.rules import Refusal
 
 from .placing import random_fleet
@@ -27,20 +24,23 @@ class RandomFleetView(GameView):
 
     def get(self, request: HttpRequest, game_id: str) -> HttpResponse:
         try:
-            return JsonResponse({"fleet": self.fleet_for(snapshots.load(game_id, self.kind_name))})
+            return JsonResponse({"fleet": self.fleet_for(services.read_game(game_id, self.player))})
         except Refusal as refusal:
-            return JsonResponse(refusals.as_json(refusal), status=refusals.status_of(refusal))
+            return JsonResponse({"message": services.message_of(refusal)}, status=services.status_of(refusal))
 
-    def act(self, snapshot: Snapshot) -> Snapshot:
-        seat = snapshot.seat_of(self.player)
-        if seat is not None and snapshot.game.turns[seat]:
-            return snapshot
-        return actions.play(snapshot.game.id, self.player, self.fleet_for(snapshot), turn=0)
+    def post(self, request: HttpRequest, game_id: str) -> HttpResponse:
+        try:
+            info = services.read_game(game_id, self.player)
+            if info.seat is None or not info.game.turns[info.seat]:
+                services.play_move(game_id, self.player, self.fleet_for(info), turn=0)
+        except Refusal as refusal:
+            return self.show(game_id, refusal)
+        return redirect(info.game)
 
-    def fleet_for(self, snapshot: Snapshot) -> str:
-        if self.player is None or snapshot.seat_of(self.player) is None:
-            raise refusals.not_a_player()
-        assert isinstance(snapshot.options, Options)
-        options = snapshot.options
+    def fleet_for(self, info: services.GameInfo) -> str:
+        options = info.options
+        if self.player is None or info.seat is None or not isinstance(options, Options):
+            raise services.not_a_player()
         place = partial(random_fleet, options.size, options.fleet, options.touching)
-        return spell(client.run(place, player_id=self.player.pk) if options.needs_search() else place())
+        is_slow = options.needs_search()
+        return spell(services.run_engine(place, player_id=self.player.pk) if is_slow else place())

@@ -10,6 +10,7 @@ from random import Random
 
 from lobby.engines import generic
 from tests.examples.connect_four.rules import Options
+from tests.examples.tactics import sound_moves
 
 
 def main() -> None:
@@ -29,6 +30,8 @@ def main() -> None:
                 move = rng.choice(position.legal_moves(seat))
             else:
                 move, moves = generic.choose(level, options, position, seat, rng), moves + 1
+            if seat == own_seat:
+                results["missed wins or blocks"] += move not in sound_moves(position)
             position = position.apply(seat, move)
         results["drawn" if outcome.winner is None else "won" if outcome.winner == own_seat else "lost"] += 1
     print(dict(results), f"{(time.process_time() - started) / moves:.3f} s of CPU time for each search")

@@ -18,14 +18,14 @@ from lobby.notation import Cell
 class Changes:
     """Edits that turn one drawing of a board into the next. `move.js` makes them in the browser.
 
-    Each names its elements with a CSS selector, which is matched inside the board.
+    Each edit names its elements with a CSS selector, which is matched inside the board.
     """
 
     def __init__(self) -> None:
         self.edits: dict[str, Any] = {}
 
     def mark(self, grid: str, marks: Mapping[str, str | None]) -> None:
-        """Give cells of a grid from `cells` new marks. None clears a mark."""
+        """Give new marks to cells of a grid that `cells` drew. None clears a cell's mark."""
         self.edits.setdefault("marks", {}).setdefault(grid, {}).update(marks)
 
     def set(self, selector: str, attribute: str, value: str | bool) -> None:
@@ -49,10 +49,10 @@ def cells(
     bottom_up: bool = False,
     playable: bool = True,
 ) -> SafeString:
-    """Rows of cells, for an element of class `grid`. `marks` is by cell name, and `labels` by word.
+    """Return rows of cells for an element of class `grid`. `marks` is by cell name, and `labels` by word.
 
     The grid has `size` columns, and as many rows unless `rows` is given.
-    If it is `playable`, an unmarked cell is a button that plays it.
+    In a `playable` grid, each unmarked cell is a button that plays that cell.
     """
     pieces = _empty_grid(size, rows or size, bottom_up, playable).copy()
     label_suffixes = {
@@ -62,14 +62,14 @@ def cells(
     pieces |= {
         name: _marked_cell(name, mark, name + label_suffixes[mark], playable) for name, mark in marks.items()
     }
-    # The page needs the labels to mark more cells.
+    # The page's script needs the labels when a move marks more cells.
     data = format_html('<template data-labels="{}"></template>', json.dumps(labels, ensure_ascii=False))
     return mark_safe("".join([data, *pieces.values()]))
 
 
 @lru_cache(maxsize=64)
 def legend(size: int, *, rows: int | None = None, bottom_up: bool = False) -> SafeString:
-    """Column letters and row numbers, for an SVG whose unit is one cell."""
+    """Return a grid's column letters and row numbers, for an SVG whose unit is one cell."""
     offset, rows = size * 0.028, rows or size
     letters_at = f"{rows + offset if bottom_up else -offset:.2f}"
     labels = [(f"{x}.5", letters_at, Cell(x, 0).column) for x in range(size)]
@@ -82,7 +82,7 @@ def legend(size: int, *, rows: int | None = None, bottom_up: bool = False) -> Sa
 
 @lru_cache(maxsize=64)
 def _empty_grid(size: int, rows: int, bottom_up: bool, playable: bool) -> dict[str, str]:
-    """The pieces of HTML in order, those of cells under their names. A template loop is far slower."""
+    """Return a grid's pieces of HTML in order, with each cell's under its name. A template is far slower."""
     cell = (
         '<button form="move" name="move" value="{0}" aria-label="{0}"></button>'
         if playable

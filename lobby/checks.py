@@ -1,4 +1,4 @@
-"""System checks for a host site and for a new kind. Each names its fix."""
+"""System checks for a host site and for a new kind. Each message says how to fix its fault."""
 
 import re
 from collections.abc import Iterator
@@ -91,11 +91,15 @@ def _check_templates() -> list[checks.CheckMessage]:
 
 
 def check_kinds(**kwargs: Any) -> list[checks.CheckMessage]:
-    return [
-        checks.Error(fault, obj=type(kind), id="lobby.E010")
-        for kind in kinds.values()
-        for fault in _faults(kind)
-    ]
+    found: list[checks.CheckMessage] = []
+    for kind in kinds.values():
+        found += [checks.Error(fault, obj=type(kind), id="lobby.E010") for fault in _faults(kind)]
+        editable = {column.name for column in kind.model._meta.fields if column.editable}
+        for name in sorted(editable & kind.options.model_fields.keys() - kind.form().fields.keys()):
+            message = f"Add a field {name!r} to {kind.form.__name__}, so that players can set that option."
+            hint = "If they should not, give its column editable=False."
+            found.append(checks.Warning(message, hint=hint, obj=type(kind), id="lobby.W010"))
+    return found
 
 
 def _faults(kind: Kind) -> Iterator[str]:

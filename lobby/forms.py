@@ -1,4 +1,4 @@
-"""What a kind's form of options is built from."""
+"""The base class and fields of the form in which a player chooses a kind's options."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, Self, get_args, get_origin
@@ -13,14 +13,14 @@ from lobby.rules import Options, Refusal
 
 
 class OptionsForm(forms.Form):
-    """A kind's options as fields. A field that is left empty takes the option's default."""
+    """A form with a field for each of a kind's options. An empty field takes the option's default."""
 
     def options(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value is not None}
 
     @classmethod
     def initial_for(cls, options: dict[str, Any]) -> dict[str, Any]:
-        """What the fields show for a complete set of options."""
+        """Return the values that the fields show for a complete set of options."""
         return options
 
     @classmethod
@@ -38,10 +38,10 @@ class OptionsForm(forms.Form):
 
 
 def options_form(model: type[models.Model], options: type[Options]) -> type[OptionsForm]:
-    """The form of a kind that has none of its own: a field for each option, made from its column."""
+    """Return a form with a field for each option, made from its column, for a kind that declares no form."""
     fields: dict[str, Any] = {}
     for column in model._meta.fields:
-        if not (option := options.model_fields.get(column.name)):
+        if not (option := options.model_fields.get(column.name)) or not column.editable:
             continue
         if get_origin(option.annotation) is Literal and not column.choices:
             values = {str(value): value for value in get_args(option.annotation)}
@@ -61,7 +61,7 @@ def options_form(model: type[models.Model], options: type[Options]) -> type[Opti
 
 
 class NumberListField(forms.CharField):
-    """Whole numbers with spaces or commas between them."""
+    """A field for a list of whole numbers, typed with spaces or commas between them."""
 
     def to_python(self, value: Any) -> Any:
         try:

@@ -9,25 +9,25 @@ _CELL = re.compile(r"([a-z])([0-9]{1,200})")
 
 
 def plain(text: str) -> str:
-    """Typed text in lower-case half-width characters, without the spaces around it."""
+    """Return typed text in lower-case half-width characters, without the spaces around it."""
     return text.translate(_PLAIN).strip().lower()
 
 
 class Cell(NamedTuple):
-    """Column and row, counted from 0. `str(Cell(7, 7))` is `h8`."""
+    """A cell of a grid, as its column and row counted from 0. `str(Cell(7, 7))` is `h8`."""
 
     x: int
     y: int
 
     @classmethod
     def read(cls, name: str) -> "Cell | None":
-        """The cell of that name, on the board or not. None if it is not a cell's name."""
+        """Return the cell with this name, even if it is off the board, or None if it is no cell's name."""
         match = _CELL.fullmatch(name)
         return cls(ord(match[1]) - ord("a"), int(match[2]) - 1) if match else None
 
     @classmethod
     def named(cls, name: str) -> "Cell":
-        """The cell of a name that is known to be well formed."""
+        """Return the cell with this name, which must be well formed."""
         return cls(ord(name[0]) - ord("a"), int(name[1:]) - 1)
 
     @classmethod

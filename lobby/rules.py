@@ -1,4 +1,4 @@
-"""What the rules of every kind are made of. Plain Python: engines import this without Django."""
+"""The base classes and values of every kind's rules. This module imports no Django, so engines can use it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 
 def gettext_noop(message: str) -> str:
-    """Marks a message for translation. It is translated when shown, into its reader's language."""
+    """Mark a message for translation. It is translated when it is shown, into its reader's language."""
     return message
 
 
@@ -43,7 +43,7 @@ class Ending(StrEnum):
     AGREED = "agreed"
     ABORTED = "aborted"
     IMPORTED = "imported"
-    #: By the event that the game is part of: with a winner, and as a draw.
+    #: The event that the game is part of has awarded it to a seat, or stopped it as a draw.
     AWARDED = "awarded"
     STOPPED = "stopped"
 
@@ -59,7 +59,7 @@ class Outcome:
 
     @property
     def is_the_lobbys(self) -> bool:
-        """Whether a game can end like this in a position that its rules have not ended."""
+        """Return whether the lobby can give this outcome to a game that its rules have not ended."""
         # A record may name a winner without saying how the game was won.
         if self.reason == Ending.IMPORTED:
             return True
@@ -80,18 +80,18 @@ class Judgement:
 
     #: A blunder turns a won or level position into a lost one. No move in a lost position is one.
     verdict: Verdict
-    #: What was best, in the kind's notation.
+    #: The best move, in the kind's notation.
     best: str
     #: Who stood better after the move: from 1, won for seat 0, to -1, won for seat 1. Keep 1 and -1 for
     #: results that are certain.
     standing: float = 0.0
-    #: Whatever else the kind wants to show.
+    #: Any other data that the kind wants to show with the verdict.
     notes: dict[str, Any] = field(default_factory=dict)
-    #: The mover's position was already lost. Where a judge does not say so, the standings show it.
+    #: Whether the mover's position was already lost. If a judge leaves this out, the standings decide it.
     lost: bool = False
     #: The moves that follow in a win for either seat, where the judge claims one and can play it out.
     line: list[str] = field(default_factory=list)
-    #: A quicker search thought that the move held, and a slower one has refuted it.
+    #: Whether a slower search has refuted a move that a quicker search had passed.
     revised: bool = False
 
 
@@ -105,16 +105,16 @@ class Options(BaseModel, ABC):
 
     @classmethod
     def read(cls, given: dict[str, Any]) -> Self:
-        """Validate what a player asked for, or raise `bad_option`."""
+        """Return the options that a player asked for, or raise `bad_option` if they are not valid."""
         return cls._validated(given)
 
     @classmethod
     def read_without_search(cls, given: dict[str, Any]) -> Self:
-        """`read` without its slow checks, for a kind that has any. See `needs_search`."""
+        """Validate options as `read` does, but without the slow checks that `needs_search` announces."""
         return cls.read(given)
 
     def needs_search(self) -> bool:
-        """Whether checking these options, or setting up under them, takes more than a few milliseconds.
+        """Return whether checking these options, or setting up under them, takes over a few milliseconds.
 
         The lobby then calls `read`, and has the computer set up, in an engine worker. No preset may need it.
         """
@@ -128,7 +128,7 @@ class Options(BaseModel, ABC):
             raise _option_refusal(error) from None
 
     def dealt(self, rng: Random) -> Self:
-        """These options with whatever was left to chance filled in."""
+        """Return these options with whatever was left to chance filled in."""
         return self
 
     def is_dealt(self) -> bool:
@@ -136,7 +136,7 @@ class Options(BaseModel, ABC):
 
     @abstractmethod
     def start(self) -> "Position":
-        """The position before any move."""
+        """Return the position before any move."""
 
 
 class Position(ABC):
@@ -144,27 +144,27 @@ class Position(ABC):
 
     @abstractmethod
     def read(self, text: str) -> str:
-        """The one spelling of the move that `text` names, or `bad_move`. The same all through a game."""
+        """Return the one spelling of the move in `text`, or raise `bad_move`. It is the same all game."""
 
     @abstractmethod
     def to_act(self) -> tuple[int, ...]:
-        """The seats that may move, in a position without an outcome."""
+        """Return the seats that may move. The position must have no outcome."""
 
     @abstractmethod
     def apply(self, seat: int, move: str) -> Self:
-        """The position after a move from `read`, by a seat from `to_act`. An illegal one raises `Refusal`."""
+        """Return the position after a move from `read` by a seat from `to_act`, or raise `Refusal`."""
 
     def reapply(self, seat: int, move: str) -> Self:
-        """`apply`, for a stored move. After correcting a rule, override it to accept what the old one did."""
+        """Apply a stored move. After you correct a rule, override this to accept what the old rule did."""
         return self.apply(seat, move)
 
     @abstractmethod
     def outcome(self) -> Outcome | None:
-        """How the game has ended, or None while it goes on."""
+        """Return how the game has ended, or None while it goes on."""
 
     @abstractmethod
     def view(self, viewer: int | None, *, over: bool) -> Any:
-        """A dataclass of what a seat, or a watcher (None), may know. `over` includes resignation and time."""
+        """Return a dataclass of what a seat, or a watcher (None), may know. Any ending sets `over`."""
 
     def legal_moves(self, seat: int) -> Sequence[str]:
         """Return every move that `apply` accepts from a seat that is to act. This method is optional.
@@ -181,15 +181,15 @@ class Position(ABC):
         return {}
 
     def in_setup(self) -> bool:
-        """Whether the players are still preparing: no clock runs, and a creator may move while waiting."""
+        """Return whether the players are still setting up. No clock runs, and a lone creator may move."""
         return False
 
     def is_safe(self, seat: int) -> bool:
-        """Whether this seat can no longer lose, and so cannot resign or be claimed against."""
+        """Return whether this seat can no longer lose, and so cannot resign or be claimed against."""
         return False
 
     def is_final(self, index: int) -> bool:
-        """Whether the move with this index can never be taken back."""
+        """Return whether the move with this index can never be taken back."""
         return False
 
 

@@ -32,7 +32,7 @@ Shape = Line | Circle | Polygon
 
 @dataclass(frozen=True)
 class Sketch:
-    """Units are the kind's own, from the top left. Colours are `#rrggbb`. Later shapes cover earlier ones."""
+    """A picture in any units, from the top left. Later shapes are on top. A colour is `#rrggbb`."""
 
     width: float
     height: float
@@ -46,7 +46,7 @@ def rectangle(left: float, top: float, width: float, height: float, colour: str)
 
 
 def grid(left: float, top: float, cells: int, colour: str, width: float) -> Sequence[Line]:
-    """The lines around `cells` by `cells` unit squares."""
+    """Return the lines of a square grid that has `cells` unit squares along each side."""
     across = [Line((left, top + n), (left + cells, top + n), colour, width) for n in range(cells + 1)]
     down = [Line((left + n, top), (left + n, top + cells), colour, width) for n in range(cells + 1)]
     return across + down

@@ -1,4 +1,4 @@
-"""The contract tests that every kind runs. It needs Parlour's extra `testing`. See docs/new-game.md."""
+"""The tests that every kind must pass. They need Parlour's extra `testing`. See docs/new-game.md."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -22,29 +22,29 @@ from lobby.rules import CHANCE, Options, Played, Position, Refusal, awaits_chanc
 
 VIEWERS = (0, 1, None)
 SEEDS = st.integers(0, 2**32)
-#: Text that nearly is a move finds more faults than any text does.
+#: Text that resembles a move finds more faults than arbitrary text does.
 NEAR_MOVES = st.text("abhz0129 -:.,Ｈ８", max_size=8) | st.text(max_size=8)
-# Seeded and bounded. Each subclass runs the same test functions, which Hypothesis would take for a mistake.
+# Health checks are off because each subclass runs the same test functions, which Hypothesis would report.
 _hypothesis_settings = settings(
     max_examples=20, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 
 
 class KindContract:
-    """Subclass it as `TestSomething`, and set `kind_name`. Without `legal_moves`, write `candidates`."""
+    """A kind's test suite. Subclass it as `TestSomething`, and set `kind_name`."""
 
     kind_name: ClassVar[str]
-    #: Options to try beside the presets.
+    #: Sets of options to test beside the kind's presets.
     more_options: ClassVar[Sequence[dict[str, Any]]] = ()
-    #: No game has more moves than this.
+    #: A random game that has more moves than this fails the test.
     longest: ClassVar[int] = 1000
 
     def candidates(self, options: Any, view: Any, seat: int, rng: Random) -> Sequence[str]:
-        """Moves to try, of which at least one is legal. Illegal ones are welcome."""
+        """Return moves to try, of which at least one is legal. A kind without `legal_moves` needs this."""
         return []
 
     def disguise(self, options: Any, moves: list[Played], viewer: int | None, rng: Random) -> list[Played]:
-        """For a kind with secrets: the same game, with what this viewer cannot know changed at random."""
+        """Return the moves with what the viewer cannot know changed at random, for a kind with secrets."""
         raise NotImplementedError
 
     @property
@@ -112,7 +112,7 @@ class KindContract:
             own_moves = [played for played in moves if played.seat != CHANCE]
             with patch("lobby.actions.chance.draw_outcome", side_effect=outcomes):
                 snapshot = actions.join(snapshot.game.id, players[0])
-                # Whole for the first options. For the others, enough to meet each of them.
+                # Only the first set of options is played to the end. Eight moves exercise each other set.
                 for seat, move in own_moves[: 8 if number else None]:
                     snapshot = actions.play(snapshot.game.id, players[seat], move)
                     viewer = VIEWERS[len(snapshot.moves) % 3]
@@ -138,7 +138,7 @@ class KindContract:
         raise AssertionError("No player ever gets a turn.")
 
     def _random_game(self, options: Options, rng: Random) -> Iterator[tuple[list[Played], Position]]:
-        """Every stage of a game, from the start to the end."""
+        """Yield the moves and the position at every stage of a random game, from its start to its end."""
         moves: list[Played] = []
         position = options.start()
         yield moves, position

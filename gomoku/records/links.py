@@ -9,8 +9,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from lobby.notation import Cell
-from lobby.records import FoundGame, bad_record
-from lobby.records.record import MOST_GAMES
+from lobby.records import MOST_GAMES, FoundGame, bad_record
 from lobby.rules import Refusal, gettext_noop
 
 from ..openings import RENJU_SIZE

@@ -6,8 +6,7 @@ from functools import partial
 from itertools import islice, pairwise, takewhile
 
 from lobby.notation import Cell
-from lobby.records import FoundGame, Record, bad_record
-from lobby.records.record import MOST_GAMES
+from lobby.records import MOST_GAMES, FoundGame, Record, bad_record
 from lobby.rules import Refusal, gettext_noop
 
 from ..rules import Rule

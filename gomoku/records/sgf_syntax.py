@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lobby.records import bad_record
-from lobby.records.record import MOST_GAMES
+from lobby.records import MOST_GAMES, bad_record
 from lobby.rules import Refusal, gettext_noop
 
 from .transcript import unreadable

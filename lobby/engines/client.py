@@ -1,6 +1,6 @@
 """Running CPU-heavy work in an engine worker, charged to a visitor in the fair queue.
 
-It works in any process: a server with or without the scheduler, a management command or a test.
+`run` works in any process: a server with or without the scheduler, a management command or a test.
 """
 
 import logging
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-#: One visitor's jobs that may wait at once. It bounds the threads and memory that a visitor can tie up.
+#: How many of one visitor's jobs may wait at once, which bounds the threads and memory that they can tie up.
 MOST_WAITING = 40
 
 

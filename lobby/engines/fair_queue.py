@@ -19,7 +19,7 @@ class Entry(Generic[T]):
 
 @dataclass
 class _OwnerQueue(Generic[T]):
-    #: Engine seconds, counted from the queue's virtual time when the owner arrived.
+    #: The engine seconds that the owner has used, counted from the queue's virtual time when they arrived.
     used: float
     running: int = 0
     foreground: deque[Entry[T]] = field(default_factory=deque)
@@ -31,7 +31,7 @@ class _OwnerQueue(Generic[T]):
 
 
 class FairQueue(Generic[T]):
-    """Start-time fair queueing. Not thread-safe.
+    """A queue of jobs that uses start-time fair queueing. It is not thread-safe.
 
     The next job belongs to the owner who has used least. Idle time earns no credit: a newcomer starts
     level with the owner served last, so they go next or nearly so, and then take turns with the rest.
@@ -55,12 +55,12 @@ class FairQueue(Generic[T]):
         (queue.background if background else queue.foreground).append(Entry(item, owner, background))
 
     def take(self) -> Entry[T]:
-        """The next job of a queue that is not empty. Call `done` when it has run."""
+        """Remove and return the next job. The queue must not be empty. Call `done` when the job has run."""
         candidates = [queue for queue in self._owners.values() if queue.waiting]
         self._virtual_time = max(self._virtual_time, min(queue.used for queue in candidates))
         if self._background_run >= LONGEST_BACKGROUND_RUN:
             candidates = [queue for queue in candidates if queue.foreground] or candidates
-        # A running job has not been charged yet, so it counts first.
+        # A running job has not been charged yet, so owners with fewer running jobs go first.
         chosen = min(candidates, key=lambda it: (it.running, it.used, not it.foreground))
         chosen.running += 1
         return (chosen.foreground or chosen.background).popleft()

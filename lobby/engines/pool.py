@@ -25,7 +25,7 @@ class _Job:
 
 
 class EnginePool:
-    """A worker is started only when all that are running are busy. One thread feeds it while jobs wait."""
+    """A pool that starts a worker only when the others are busy. Each busy worker has a thread to feed it."""
 
     def __init__(self, workers: int) -> None:
         self._workers = [WorkerProcess() for _number in range(workers)]
@@ -44,7 +44,7 @@ class EnginePool:
             )
             metrics.engine_queue.set(len(self._queue))
             if self._idle:
-                # A daemon, so that a command can exit in the middle of a job.
+                # The thread is a daemon, so that a command can exit in the middle of a job.
                 threading.Thread(
                     target=self._drain, args=[self._idle.pop()], name="parlour-engine", daemon=True
                 ).start()
@@ -80,7 +80,7 @@ def _run(job: _Job, worker: WorkerProcess) -> float:
         resolve = partial(job.future.set_result, worker.run(job.call, needs_django=job.needs_django))
     except Exception as error:
         resolve = partial(job.future.set_exception, error)
-    # The charge comes first, so that whoever waits for this job finds it made.
+    # The payer is charged first, so that a caller who waits for the result then sees the new balance.
     if job.payer:
         job.payer.charge_for_engine(worker.cpu_seconds)
     resolve()
@@ -92,7 +92,7 @@ _shared_lock = threading.Lock()
 
 
 def shared_pool() -> EnginePool:
-    """This process's pool, whether or not it runs a scheduler."""
+    """Return this process's pool, which exists whether or not the process runs a scheduler."""
     global _shared
     with _shared_lock:
         _shared = _shared or EnginePool(conf.settings().ENGINE_WORKERS)
@@ -100,7 +100,7 @@ def shared_pool() -> EnginePool:
 
 
 def close_shared_pool() -> None:
-    """End its workers. The next job starts a new pool."""
+    """End the workers of this process's pool. The next job starts a new pool."""
     global _shared
     with _shared_lock:
         if _shared:

@@ -15,25 +15,25 @@ from . import worker
 
 T = TypeVar("T")
 
-#: Seconds of CPU for one job. Workers have a low priority, so on a busy machine elapsed time says little.
+#: The CPU seconds that one job may use. Workers have a low priority, so elapsed time would say little.
 CPU_LIMIT = 20
-#: Elapsed seconds, for a job that hangs without using the CPU.
+#: The elapsed seconds after which a job that uses no CPU is taken to hang.
 HANG_LIMIT = 180
-#: Elapsed seconds for starting a process and importing a job's modules, which are no part of the job.
+#: The elapsed seconds allowed for starting a process and importing a job's modules.
 START_LIMIT = 600
 
 
 class EngineError(Exception):
-    """A job raised, or its worker died or overran."""
+    """An engine job raised an exception, or its worker died or ran out of time."""
 
 
 class WorkerProcess:
-    """It starts when it is first needed, and again after it has been lost. One thread calls `run`."""
+    """An engine process that starts on demand, and again if it dies. Only one thread may call `run`."""
 
     def __init__(self) -> None:
         #: How long the latest job ran, without the start of its process.
         self.job_seconds = 0.0
-        #: The CPU time of the latest job. For one that lost its worker, it is the most that it can have been.
+        #: The CPU time of the latest job, or an upper bound on it if the job lost its worker.
         self.cpu_seconds = 0.0
         self._process: Any = None
         self._niceness = conf.settings().ENGINE_NICENESS
@@ -42,7 +42,7 @@ class WorkerProcess:
         self._lock = threading.Lock()
 
     def run(self, job: Callable[[], T], *, needs_django: bool = False, limited: bool = True) -> T:
-        """The job's result. Raises the job's own `Refusal`, or `EngineError`."""
+        """Run a job in the process and return its result. Raise the job's own `Refusal`, or `EngineError`."""
         self.job_seconds = self.cpu_seconds = 0.0
         try:
             self._ensure_started()
@@ -55,7 +55,7 @@ class WorkerProcess:
             raise EngineError(f"A worker was lost: {error!r}") from None
 
     def close(self) -> None:
-        """End the process for good, even in the middle of a job. Any thread may call it."""
+        """End the process for good, even in the middle of a job. Any thread may call this method."""
         self._closed = True
         self._kill()
 
@@ -84,7 +84,7 @@ class WorkerProcess:
                 raise EngineError("The worker has been stopped.")
             if self._process and self._process.is_alive():
                 return
-            # Not fork: a copy of the server would hold its sockets and database connections.
+            # A forked copy of the server would hold its sockets and database connections, so spawn instead.
             context = multiprocessing.get_context("spawn")
             self._pipe, child_end = context.Pipe()
             process = context.Process(target=worker.serve, args=(child_end, self._niceness), daemon=True)

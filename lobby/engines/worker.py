@@ -1,4 +1,4 @@
-"""What runs in an engine process. Plain Python, so that one starts quickly and stays small."""
+"""The code of an engine process. It imports no Django, so that a worker starts quickly and stays small."""
 
 import multiprocessing
 import os
@@ -18,7 +18,7 @@ from lobby.rules import Refusal
 def serve(pipe: "Connection[Any, Any]", niceness: int) -> None:
     """Run the jobs that come down the pipe.
 
-    Each is acknowledged once its modules are imported, and then answered with (True, its result) or
+    Each job is acknowledged once its modules are imported, and then answered with (True, its result) or
     (False, its `Refusal` or a traceback), and the CPU time that it took.
     """
     if hasattr(os, "nice"):
@@ -46,13 +46,13 @@ def choose_move(choose: Callable[..., str], options: Any, view: Any, seat: int, 
 
 
 def _limit_cpu(seconds: float | None) -> None:
-    """SIGPROF ends the process, even inside compiled code. Windows has no such timer."""
+    """Have SIGPROF end the process after this CPU time, even in compiled code. Windows has no such timer."""
     if hasattr(signal, "setitimer"):
         signal.setitimer(signal.ITIMER_PROF, seconds or 0)
 
 
 def _exit_with_parent() -> None:
-    """Even in the middle of a job, and even after `kill -9`."""
+    """End this worker when the server ends, even in the middle of a job and even after `kill -9`."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

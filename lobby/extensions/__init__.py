@@ -1,4 +1,4 @@
-"""What an app declares to extend the site. docs/extending.md describes it."""
+"""The classes with which an app extends the site. docs/extending.md describes them."""
 
 from .jobs import DeadlineJob, Job, PurgeTask, delete_batch
 from .notices import Badge, Countdown, Link, Notice

@@ -22,26 +22,26 @@ RETRY_FAILED_AFTER = timedelta(seconds=60)
 
 @dataclass(frozen=True)
 class Job:
-    """Calls `work` every so many seconds, outside any transaction.
+    """A periodic job, which calls `work` once in `every` seconds, outside any transaction.
 
     If `work` returns True it has more to do, and is called again after a short pause.
     """
 
-    #: Unique on the site, so begin it with the app's label.
+    #: The name must be unique on the site, so begin it with the app's label.
     name: str
     work: Callable[[], bool | None]
     every: float
-    #: By default one process runs it in each period. Set this for work that claims its own rows.
+    #: By default one process runs the job in each period. Set this for work that claims its own rows.
     on_every_process: bool = False
 
     def claim(self) -> bool:
-        """Whether this process has won the current period."""
+        """Try to claim the current period, and return whether this process is to run the job."""
         if self.on_every_process:
             return True
         now = timezone.now()
         next_due = now + timedelta(seconds=self.every)
         run, is_first = JobRun.objects.get_or_create(name=self.name, defaults={"due": next_due})
-        # Later than `next_due`: the period was shortened, or the system clock stepped back.
+        # A due time beyond `next_due` means that the period was shortened, or the system clock stepped back.
         is_due = not now < run.due <= next_due + RETRY_FAILED_AFTER
         return is_first or (
             is_due and bool(JobRun.objects.filter(pk=run.pk, due=run.due).update(due=next_due))
@@ -49,16 +49,16 @@ class Job:
 
     @property
     def poll_interval(self) -> float:
-        """Shorter than the period, so that a restart does not make a long period longer."""
+        """Return how often to try a claim: more often than the period, so that a restart delays no run."""
         return self.every if self.on_every_process else min(self.every / 2, 60)
 
 
 @dataclass(frozen=True)
 class DeadlineJob:
-    """Calls `handle(row)` for each row whose `due_field` has passed, in a transaction that locks the row.
+    """A job that calls `handle(row)` for each row whose `due_field` has passed, with the row locked.
 
-    `handle` must move the field on, clear it or delete the row. If it raises, its changes are rolled back
-    and the row is tried again in a minute.
+    `handle` runs in a transaction, and must move the field on, clear it or delete the row. If it raises, its
+    changes are rolled back and the row is tried again in a minute.
     """
 
     name: str
@@ -70,7 +70,7 @@ class DeadlineJob:
     _retry_at: dict[Any, datetime] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def claim(self) -> bool:
-        """Every process polls. The row lock makes each deadline happen once."""
+        """Return True, since every process polls. The row lock makes each deadline happen once."""
         return True
 
     def work(self) -> bool:
@@ -98,7 +98,7 @@ def delete_batch(rows: QuerySet[Any], before_delete: Callable[[Any], object] | N
     if not batch:
         return 0
     with transaction.atomic():
-        # Filtered again under the lock: a guest may have come back since.
+        # The rows are filtered again under the lock, since one may no longer be due: a guest may be back.
         still_due = rows.filter(pk__in=batch).order_by("pk").select_for_update(of=["self"])
         ids = list(still_due.values_list("pk", flat=True))
         locked = rows.model._base_manager.filter(pk__in=ids)
@@ -112,8 +112,8 @@ def delete_batch(rows: QuerySet[Any], before_delete: Callable[[Any], object] | N
 class PurgeTask(NamedTuple):
     """Rows past their retention, which the scheduler and `cleanup` remove in batches."""
 
-    #: For the command's output, as in "Old puzzle attempts".
+    #: The name of the rows in the command's output, such as "Old puzzle attempts".
     what: str
     rows: QuerySet[Any]
-    #: Handles one batch of `rows` and returns its size.
+    #: A function that removes one batch of `rows`, and returns the batch's size.
     purge: Callable[[QuerySet[Any]], int] = delete_batch

@@ -1,4 +1,4 @@
-"""What an extension puts in the frame of every page. All text is escaped."""
+"""The links, badges and notices that an extension puts around every page. All their text is escaped."""
 
 import math
 import re
@@ -24,7 +24,7 @@ class Link:
 class Badge:
     """A count in the header, which is left out while it is 0."""
 
-    #: What is counted, as in "Challenges".
+    #: The name of what is counted, such as "Challenges".
     text: str
     url: str
     count: int
@@ -61,9 +61,9 @@ class Notice:
 
     text: str
     link: Link | None = None
-    #: Follow the link at once. A browser tab does so once for each URL, so the player can leave again.
+    #: Whether the browser follows the link at once. A tab does so once for each URL, so the player can leave.
     redirect: bool = False
-    #: Each posts an empty form, with a CSRF token, to its URL.
+    #: Each button posts an empty form, with a CSRF token, to its URL.
     buttons: Sequence[Link] = ()
-    #: Shown after the text. Call `notify` if its moment changes.
+    #: A countdown to show after the text. Call `notify` if its moment changes.
     countdown: Countdown | None = None

@@ -16,7 +16,7 @@ from .topics import PLAYER_TOPIC, Topic
 
 
 class Extension:
-    """What an app adds to the site. Everything but `name` is optional.
+    """The pages, jobs and parts of pages that an app adds to the site. Everything but `name` is optional.
 
     `player` is the viewer, or None for someone who has only browsed. A method that returns HTML returns it
     marked safe, as `render_to_string` does.
@@ -43,18 +43,18 @@ class Extension:
         return ()
 
     def front_page_banner(self, request: HttpRequest, player: Player | None) -> str:
-        """HTML above the kinds. Keep it to a line or two, since it delays a newcomer's way to a game."""
+        """Return HTML for above the front page's kinds. Keep it short, since it delays the way to a game."""
         return ""
 
     def front_page_card(self, request: HttpRequest, player: Player | None) -> str:
-        """HTML below the kinds."""
+        """Return HTML for below the front page's kinds."""
         return ""
 
     def profile_section(self, request: HttpRequest, player: Player | None, subject: Player) -> str:
         return ""
 
     def settings_section(self, request: HttpRequest, player: Player | None) -> str:
-        """HTML on the viewer's own page of settings."""
+        """Return HTML for the viewer's own page of settings."""
         return ""
 
     def game_status_line(self, request: HttpRequest, player: Player | None, game: Game) -> str:
@@ -68,18 +68,18 @@ class Extension:
         return ""
 
     def notices(self, player: Player) -> Sequence[Notice | Badge]:
-        """What this player is to see on every page now. Call `notify` whenever the answer changes."""
+        """Return what this player is to see on every page now. Call `notify` when the answer changes."""
         return ()
 
     def purge_tasks(self) -> Sequence[PurgeTask]:
         return ()
 
     def kept_players(self) -> QuerySet[Any, Any] | None:
-        """A `values()` queryset of the ids of guests who must not be purged, however idle."""
+        """Return a `values()` queryset of the ids of guests who must not be purged, however idle."""
         return None
 
     def kept_games(self) -> QuerySet[Any, Any] | None:
-        """The same for finished games that must outlive their retention."""
+        """Return a `values()` queryset of the ids of finished games that must outlive their retention."""
         return None
 
 
@@ -89,7 +89,7 @@ ExtensionClass = TypeVar("ExtensionClass", bound=type[Extension])
 
 
 def register(extension: ExtensionClass) -> ExtensionClass:
-    """A class decorator that adds an extension to the site."""
+    """Add an extension to the site. Use this function as a class decorator."""
     if extension.name in {*extensions, *kinds, "api"}:
         raise ImproperlyConfigured(f"The name {extension.name!r} is taken. Rename the extension.")
     job_names = [job.name for it in extensions.values() for job in it.jobs]

@@ -20,23 +20,23 @@ TOKEN_SALT = "lobby.topics"
 
 @dataclass(frozen=True)
 class LiveParts:
-    #: HTML by the id of the element that holds it.
+    #: The HTML of each part, by the id of the element that holds it.
     parts: dict[str, str]
-    #: For a `data-topic` attribute anywhere on the page. It lets the page subscribe.
+    #: A page that has this token in any `data-topic` attribute subscribes to the topic.
     token: str
 
 
 class Topic(ABC):
-    """One kind of live content, such as a tournament's standings. A key names one of them.
+    """A type of live content, such as tournaments' standings. A key says which tournament's.
 
-    The view decides who may see it: only a page that was given a token can subscribe.
+    The view decides who may see a topic, since only a page that was given a token can subscribe.
     """
 
-    #: Unique on the site, without a colon.
+    #: The name must be unique on the site, and have no colon.
     name: ClassVar[str]
     #: Whether `render` depends on the player. If not, it runs once for each language and gets None.
     is_personal: ClassVar[bool] = False
-    #: Also refresh this often, in seconds, for content that changes too often to publish each change.
+    #: The seconds between refreshes on a timer, for content that changes too often to publish each change.
     refresh_every: ClassVar[float | None] = None
 
     @abstractmethod
@@ -45,7 +45,7 @@ class Topic(ABC):
 
     @abstractmethod
     def render(self, data: Any, player: Player | None) -> dict[str, str]:
-        """Safe HTML by element id, in the active language."""
+        """Return the safe HTML of each part by its element's id, in the active language."""
 
     @classmethod
     def for_page(cls, key: object, player: Player | None) -> LiveParts:
@@ -55,7 +55,7 @@ class Topic(ABC):
 
     @classmethod
     def publish(cls, key: object, *more_keys: object) -> None:
-        """Refresh the viewers on every process. Call it in the transaction that makes the change."""
+        """Refresh these keys' viewers on every process. Call this in the transaction of the change."""
         _publish(f"{cls.name}:{it}" for it in (key, *more_keys))
 
 
@@ -69,7 +69,7 @@ def sign(topic_id: str) -> str:
 
 
 def read_token(token: str) -> tuple[str, str] | None:
-    """The "name:key" that a token grants and the digest of what its page shows, or None if it is forged."""
+    """Return a token's "name:key" and the digest of what its page shows, or None if the token is forged."""
     signed, _tilde, shown = token.rpartition("~")
     try:
         return signing.Signer(salt=TOKEN_SALT).unsign(signed), shown

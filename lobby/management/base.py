@@ -14,7 +14,7 @@ from lobby.core.refusals import OUTAGES
 
 from .database import require_database
 
-#: Seconds before a progress bar appears, and between its updates.
+#: The seconds before a progress bar appears, and between its updates.
 PROGRESS_EVERY = 2
 
 
@@ -43,7 +43,7 @@ class MaintenanceCommand(BaseCommand):
             raise CommandError(f"The database is unavailable: {outage}. It is safe to run again.") from outage
 
     def progress(self, what: str, total: int) -> "tqdm[Never]":
-        """A progress bar on standard error, which a short run never shows."""
+        """Return a progress bar on standard error, which a short run never shows."""
         return tqdm(
             desc=what, total=total, unit="", delay=PROGRESS_EVERY, mininterval=PROGRESS_EVERY, leave=False
         )

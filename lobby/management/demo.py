@@ -18,11 +18,11 @@ from lobby.models import DailyCount, Game, Message, Move, Player, RatingChange, 
 from lobby.play.snapshots import Snapshot
 
 PLAYERS = 30
-#: These have accounts, to which nobody can sign in. They all play each other, so that there are leaders.
+#: This many players have accounts, to which nobody can sign in. They play each other to fill the leaders.
 ACCOUNTS = 6
 FINISHED = 90
 DAYS = 14
-#: Slow enough that the games stay listed, and under way, with nobody there.
+#: This clock is so slow that the games stay listed and under way with nobody there.
 WEEK_PER_MOVE = TimeControl(7 * 24 * HOUR, None)
 GREETINGS = ["Good luck!", "Hello from a rainy town", "Have fun", "Hola!", "よろしくお願いします", "Ahoj :)"]
 FAREWELLS = ["Good game", "Well played", "I never saw that coming", "Thanks, one more?", "So close!"]
@@ -71,7 +71,7 @@ class Demo:
                 self.finish(self.seat(kind, creator, joiner), moves=self.rng.randrange(4, 10))
 
     def start_game(self, kind: Kind) -> Snapshot:
-        """Players are used in rotation, so that nobody meets a rate limit."""
+        """Start a game between the next two players. They are taken in turn, so none meets a rate limit."""
         self.games += 1
         creator = self.players[self.games % PLAYERS]
         joiner = self.players[(self.games + 1 + self.games // PLAYERS) % PLAYERS]
@@ -121,7 +121,7 @@ class Demo:
         return next(player for player in self.players if snapshot.seat_of(player) == seat)
 
     def address_of(self, player: Player) -> str:
-        """From the range that is set aside for documentation."""
+        """Return an IP address for the player, from the range that is set aside for documentation."""
         return f"192.0.2.{self.players.index(player) + 1}"
 
 

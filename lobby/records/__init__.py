@@ -1,6 +1,6 @@
 """Games as files. Plain Python: `lobby.actions.records` stores and fetches them."""
 
 from .decoding import decode
-from .record import Format, FoundGame, Record, bad_record, note
+from .record import MOST_GAMES, Format, FoundGame, Record, bad_record, note
 
-__all__ = ["Format", "FoundGame", "Record", "bad_record", "decode", "note"]
+__all__ = ["MOST_GAMES", "Format", "FoundGame", "Record", "bad_record", "decode", "note"]

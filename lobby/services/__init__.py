@@ -1,5 +1,6 @@
-"""What an app can call. docs/extending.md describes it."""
+"""The functions that a game or any other app may call. docs/extending.md describes them."""
 
+from lobby.actions import play as play_move
 from lobby.actions.content_reports import report_text
 from lobby.actions.event_games import (
     Computer,
@@ -22,7 +23,7 @@ from lobby.core.addresses import address_of
 from lobby.core.clocks import TimeControl
 from lobby.core.prepared import prepared
 from lobby.core.rate_limits import RateLimit
-from lobby.core.refusals import message_of, not_allowed, not_found
+from lobby.core.refusals import message_of, not_a_player, not_allowed, not_found, status_of
 from lobby.core.text import cleaned as clean_text
 from lobby.engines.client import run as run_engine
 from lobby.play.downtime import refund_pending as refund_downtime
@@ -73,10 +74,12 @@ __all__ = [
     "lock_seating",
     "message_of",
     "name_key",
+    "not_a_player",
     "not_allowed",
     "not_found",
     "outcomes",
     "play_computer_from",
+    "play_move",
     "prepared",
     "public_url",
     "qr_code",
@@ -94,6 +97,7 @@ __all__ = [
     "run_engine",
     "set_chat_mode",
     "start_game",
+    "status_of",
     "unseatable",
     "valid_name",
 ]

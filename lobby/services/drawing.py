@@ -1,4 +1,4 @@
-"""Boards for an app's own pages. Link the kind's `stylesheets` there."""
+"""Drawing boards on an app's own pages, which must link the kind's `stylesheets`."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from lobby.play import snapshots
 from lobby.rendering.game_page import board_of
 from lobby.rules import Options, Position
 
-#: Up to where an id begins, in an attribute that holds one. Players' text has no unescaped quote.
+#: Matches an attribute that holds an id, up to where the id begins. Players' text has no unescaped quote.
 BEFORE_ID = re.compile(r' (?:id|for|aria-labelledby|aria-describedby)="| href="#|="url\(#')
 
 
@@ -26,7 +26,7 @@ def draw_position(
     names: Sequence[str] | None = None,
     playable: bool = False,
 ) -> str:
-    """The board of a position that is no stored game, with only what seat `you` may know.
+    """Return the board of a position that is no stored game, with only what seat `you` may know.
 
     With `playable`, on that seat's turn each move is a button named `move` of the page's `<form id="move">`.
     """
@@ -37,14 +37,14 @@ def draw_position(
 
 
 def draw_small_board(game_id: str) -> str:
-    """A stored game as a watcher sees it, as a decoration that takes no input. Raises `game_gone`.
+    """Return a stored game's board as a watcher sees it, with no controls, or raise `game_gone`.
 
-    It shows no secret, but it does not check `watchable`: the caller decides who may see the game.
+    The board shows no secret, but `watchable` is not checked: the caller decides who may see the game.
     """
     snapshot = snapshots.load(game_id)
-    # As if under way: a finished game's view would reveal what was hidden.
+    # The game is drawn as if under way, since a finished game's view would reveal what was hidden.
     view = snapshot.position.view(None, over=False)
     board = replace(board_of(snapshot, None), view=view, to_act=[], over=False)
-    # A page may have several, so each board's ids begin with its game's.
+    # A page may have several boards, so the ids in each begin with its game's id.
     html = mark_safe(BEFORE_ID.sub(rf"\g<0>{game_id}-", snapshot.kind.draw(board)))
     return format_html('<div class="small-board" data-kind="{}" inert>{}</div>', snapshot.kind.name, html)

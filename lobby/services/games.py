@@ -17,9 +17,9 @@ class GameInfo:
     game: Game
     kind: Kind
     options: Options
-    #: By seat. None stands for the computer, or an empty seat.
+    #: The players by seat. None stands for the computer, or for an empty seat.
     players: list[Player | None]
-    #: Empty for a kind with secrets until the game is over.
+    #: The list of moves is empty for a kind with secrets, until the game is over.
     moves: list[Played]
     #: The seat of the player who asked, if they have one.
     seat: int | None
@@ -28,12 +28,12 @@ class GameInfo:
 
 
 def read_game(game_id: str, player: Player | None) -> GameInfo:
-    """A game as `player` may know it. Raises `game_gone`, or `not_a_player` if they may not watch it."""
+    """Return a game as `player` may know it. Raise `game_gone`, or `not_a_player` if they may not watch."""
     return _info(snapshots.load(game_id), player)
 
 
 def read_review(game_id: str, player: Player) -> tuple[GameInfo, list[Judgement]]:
-    """A game of the player's own, and a judgement of each move. It has none until its review ends."""
+    """Return one of the player's own games, and a judgement of each move once its review is complete."""
     snapshot = snapshots.load(game_id)
     seat_of(snapshot, player)
     progress = reviews.progress_of(snapshot)
@@ -59,6 +59,6 @@ def _info(snapshot: snapshots.Snapshot, player: Player | None) -> GameInfo:
 
 
 def outcomes(game_ids: Collection[str]) -> dict[str, Outcome | None]:
-    """By id, in one query: None for an unfinished game, and nothing for one that is gone."""
+    """Return the games' outcomes by id. An unfinished game has None, and a deleted game is left out."""
     games = Game.objects.filter(pk__in=game_ids).only("status", "winner", "reason")
     return {game.pk: game.outcome for game in games}

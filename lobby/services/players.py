@@ -10,12 +10,12 @@ from lobby.play.presence import has_socket
 
 
 def require_can_write(player: Player, address: str | None = None) -> None:
-    """Raise `banned` or `muted`. Call it before storing text that others will read."""
+    """Raise `banned` or `muted` if the player is either. Call this before storing text for others to read."""
     Sanctions.of(player, address).refuse(Measure.BAN, Measure.MUTE)
 
 
 def blocked_pairs(player_ids: Collection[str]) -> set[frozenset[str]]:
-    """The pairs among these players in which either has blocked the other."""
+    """Return the pairs among these players in which either has blocked the other."""
     blocks = Block.objects.filter(player__in=player_ids, blocked__in=player_ids)
     return {frozenset(pair) for pair in blocks.values_list("player", "blocked")}
 
@@ -27,15 +27,15 @@ def ratings_of(kind: str, player_ids: Collection[str]) -> dict[str, int]:
 
 
 def ask_who_is_viewing(game_ids: Collection[str]) -> None:
-    """Each process on which a player is looking at one of these games then sends `game_viewed`."""
+    """Make each process send the signal `game_viewed` if a player there is looking at one of these games."""
     broadcasts.publish(broadcasts.Broadcast(viewers_of=list(game_ids)))
 
 
 def connected_players(player_ids: Collection[str]) -> set[str]:
-    """Those who have a socket open, on any page and any process."""
+    """Return the ids of those players who have a socket open, on any page and any process."""
     return set(Player.objects.filter(has_socket("pk"), pk__in=player_ids).values_list("pk", flat=True))
 
 
 def keeps_accounts_history() -> bool:
-    """Whether what an account has played is kept with no time limit, since the operator has set none."""
+    """Return whether an account's games are kept for ever, since the operator has set no time limit."""
     return conf.settings().KEEP_FINISHED is None

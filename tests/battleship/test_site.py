@@ -4,6 +4,7 @@ import hashlib
 import re
 
 import pytest
+from django.test import Client
 
 from lobby.play import snapshots
 from lobby.rendering import game_page
@@ -101,3 +102,14 @@ def test_every_cell_of_both_seas_is_labelled():
 def test_house_rules_from_the_form_reach_the_game(client):
     asked = {"opponent": "invite", "preset": "custom", "size": "8", "fleet": "3 2", "volley": "again"}
     assert "8×8, 2 ships, apart, a hit fires again" in client.post("/battleship/", asked, follow=True).text
+
+
+def test_without_javascript_a_random_fleet_is_placed_once_and_only_by_a_player(client):
+    path = client.post("/battleship/", {"opponent": "invite", "preset": "quick"})["Location"]
+    stranger = Client()
+    assert stranger.get(f"{path}random/").status_code == stranger.post(f"{path}random/").status_code == 403
+    placed = []
+    for number in range(2):
+        assert client.post(f"{path}random/", {"press": number})["Location"] == path
+        placed.append(snapshots.load(path.split("/")[2]).moves)
+    assert (len(placed[0]), placed[0]) == (1, placed[1])

@@ -12,18 +12,13 @@ from tests.support.reviews import contradictions
 
 from .connect_four.rules import Options
 from .pig import rules as pig
+from .tactics import sound_moves, wins_in_one
 
 OPTIONS = Options()
 
 
 def played(columns):
     return [Played(number % 2, column) for number, column in enumerate(columns)]
-
-
-def wins_in_one(position):
-    seat = position.mover
-    ends = {move: position.apply(seat, move).outcome() for move in position.legal_moves(seat)}
-    return [move for move, outcome in ends.items() if outcome and outcome.winner == seat]
 
 
 def random_positions(options, seed):
@@ -46,12 +41,10 @@ def test_a_level_takes_a_win_in_one_and_blocks_one_even_with_no_time(level):
     wins = blocks = 0
     for seed in range(25):
         for position in random_positions(OPTIONS, seed):
-            seat, moves = position.mover, position.legal_moves(position.mover)
-            safe = [move for move in moves if not wins_in_one(position.apply(seat, move))]
-            move = generic.choose(level, OPTIONS, position, seat, Random(seed), seconds=0)
-            assert move in (wins_in_one(position) or safe or moves)
+            seat, sound = position.mover, sound_moves(position)
+            assert generic.choose(level, OPTIONS, position, seat, Random(seed), seconds=0) in sound
             wins += bool(wins_in_one(position))
-            blocks += not wins_in_one(position) and 0 < len(safe) < len(moves)
+            blocks += not wins_in_one(position) and len(sound) < len(position.legal_moves(seat))
     assert min(wins, blocks) > 20
 
 

@@ -76,6 +76,15 @@ def test_a_mistake_in_a_kind_is_told_with_its_fix(monkeypatch, attribute, value,
     assert any(fix in message for _identifier, message in found())
 
 
+def test_an_option_without_a_form_field_is_named_unless_its_column_is_not_editable(monkeypatch):
+    monkeypatch.delitem(kinds["nim"].form.base_fields, "max_take")
+    [(identifier, message)] = found()
+    assert identifier == "lobby.W010"
+    assert "Add a field 'max_take' to NimForm" in message
+    monkeypatch.setattr(kinds["nim"].model._meta.get_field("max_take"), "editable", False)
+    assert found() == []
+
+
 def test_a_missing_template_is_named(settings):
     settings.TEMPLATES = [settings.TEMPLATES[0] | {"APP_DIRS": False}]
     assert any("Add the template race/board.html" in message for _identifier, message in found())

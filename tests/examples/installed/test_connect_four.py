@@ -3,6 +3,7 @@ import pytest
 from lobby import actions, services, testing
 from lobby.games import kinds
 from lobby.play import snapshots
+from lobby.rendering import replay
 from tests.support.api import accepted
 from tests.support.reviews import complete_review
 
@@ -51,7 +52,8 @@ def test_a_review_calls_each_hint_best_and_explains_the_other_players_blunder(an
             snapshot = actions.play(game["id"], None, position.legal_moves(1)[0])
     actions.reviews.ask_for_review(snapshot, snapshot.players[0])
     complete_review(game["id"])
-    verdicts = [it.verdict for it in actions.reviews.progress_of(snapshot).judgements]
+    progress = actions.reviews.progress_of(snapshot)
+    verdicts = [it.verdict for it in progress.judgements]
     assert set(verdicts[::2]) == {"best"}
-    page = ann.client.get(f"/{KIND}/{game['id']}/replay/?move={verdicts.index('blunder') + 1}")
-    assert "The computer would have played" in page.text
+    parts = replay.render(snapshot, 0, verdicts.index("blunder") + 1, progress)
+    assert "The computer would have played" in parts["review"]

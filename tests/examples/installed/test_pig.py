@@ -21,7 +21,7 @@ from tests.support.api import accepted, refusal, sweep
 
 class TestPig(testing.KindContract):
     kind_name = "pig"
-    more_options = [{"goal": 2}]
+    more_options = [{"goal": 3}]
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def dice(monkeypatch):
 @pytest.fixture
 def finished(start, ann, bob, dice):
     dice += "34266"
-    game = start("roll", "pig", options={"goal": 10})
+    game = start("roll", "pig", options={"goal": 10}, watchable=True)
     ann.do(game, "move", move="hold")
     bob.do(game, "move", move="roll")
     assert bob.do(game, "move", move="roll")["outcome"] == {"winner": 1, "reason": "goal"}
@@ -68,8 +68,8 @@ def test_nothing_is_drawn_until_the_game_starts(ann, bob, dice):
 def test_the_first_draw_can_end_the_game(start, ann, dice):
     dice += "66"
     for game in (
-        start("", "pig", options={"goal": 2}),
-        ann.create("pig", options={"goal": 2}, opponent="computer"),
+        start("", "pig", options={"goal": 3}),
+        ann.create("pig", options={"goal": 3}, opponent="computer"),
     ):
         assert (game["status"], game["outcome"]) == ("finished", {"winner": 0, "reason": "goal"})
 

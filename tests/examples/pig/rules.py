@@ -10,7 +10,7 @@ DIE = dict.fromkeys("123456", 1)
 
 
 class Options(rules.Options):
-    goal: int = Field(30, ge=2, le=100)
+    goal: int = Field(30, ge=3, le=100)
 
     def start(self):
         return Position(self.goal)

@@ -1,0 +1,25 @@
+"""The registry of kinds, and `Kind`, which each game app subclasses in its `game.py`."""
+
+from .computer import Chooser, Level
+from .drawing import Board, Preference, Sample
+from .kind import Kind, KindClass, Preset, kinds, register
+from .review import Judge
+from .storage import Restorer, StoredGame
+from .wording import Narration
+
+__all__ = [
+    "Board",
+    "Chooser",
+    "Judge",
+    "Kind",
+    "KindClass",
+    "Level",
+    "Narration",
+    "Preference",
+    "Preset",
+    "Restorer",
+    "Sample",
+    "StoredGame",
+    "kinds",
+    "register",
+]

@@ -1,0 +1,55 @@
+"""The part of `Kind` that puts a game into words."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple
+
+from django.utils.translation import gettext
+
+from lobby.rules import CHANCE, Outcome
+
+from .drawing import Board, Text
+
+
+class Narration(NamedTuple):
+    """A move in words, for a player who does not see it happen."""
+
+    text: str
+    #: The name of the move's sound: move, water, hit or sunk.
+    cue: str = "move"
+
+
+class Wording(ABC):
+    title: ClassVar[Text]
+    tagline: ClassVar[Text]
+    rematch_title: ClassVar["Text | None"] = None
+    #: The example in the box for typing a move. A kind without an example has no such box.
+    example_move: ClassVar[str] = ""
+
+    @abstractmethod
+    def describe(self, options: Any) -> str:
+        """Return the options in a few words, for lists of games."""
+
+    @abstractmethod
+    def explain(self, board: Board, outcome: Outcome) -> str:
+        """Return a sentence that tells the viewer why the rules ended the game."""
+
+    def prompt(self, board: Board) -> str | None:
+        """Return what to tell the viewer of a game under way, or None if "Your turn" is enough."""
+        return None
+
+    def hint_label(self, board: Board) -> str | None:
+        """Return text to show on the hint button in place of `board.hint`, if no move is worth advising."""
+        return None
+
+    def narrate(self, board: Board, seat: int, move: str | None) -> Narration | None:
+        """Return the last move in words. For a kind with secrets, `move` is None, which leaves only the view.
+
+        This method is also called for each outcome of chance since that move, with the seat `CHANCE`.
+        """
+        if move is None:
+            return None
+        if seat == CHANCE:
+            return Narration(gettext("Chance gave %(outcome)s.") % {"outcome": move})
+        if seat == board.you:
+            return Narration(gettext("You played %(move)s.") % {"move": move})
+        return Narration(gettext("%(name)s played %(move)s.") % {"name": board.names[seat], "move": move})
