@@ -1,16 +1,15 @@
 """Starting games: creating one, joining one, and setting up a rematch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from lobby import conf, signals
 from lobby.core import broadcasts, load, rate_limits, refusals, text
 from lobby.core.addresses import network_of
 from lobby.core.broadcasts import Broadcast
-from lobby.core.prepared import prepared
 from lobby.core.text import sha256_hex
 from lobby.extensions import notify
 from lobby.games import Kind, kinds
@@ -204,16 +203,16 @@ def require_unpaused() -> None:
 def require_compatible(seats: Iterable[Seat]) -> None:
     """Refuse to seat two people together if one has blocked the other, or has been banned or deleted."""
     ids = [seat.player_id for seat in seats if seat.player_id]
-    if len(ids) == 2 and _unseatable(ids, timezone.now()):
+    if len(ids) == 2 and (unseatable(ids) or Block.objects.filter(player__in=ids, blocked__in=ids).exists()):
         raise refusals.not_allowed(gettext_noop("You cannot play with this player."))
 
 
-@prepared
-def _unseatable(player_ids: list[str], now: datetime) -> QuerySet[Player, str]:
-    blocks = Block.objects.filter(player=OuterRef("pk"), blocked__in=player_ids)
-    bans = Sanction.objects.player_bans(now).filter(player=OuterRef("pk"))
-    players = Player.objects.filter(Exists(blocks) | Exists(bans) | Q(is_deleted=True), pk__in=player_ids)
-    return players.values_list("pk", flat=True)
+def unseatable(players: Sequence[Player | str]) -> set[str]:
+    """Return the ids of those players, or player ids, who are banned or deleted, and so cannot be seated."""
+    ids = {str(getattr(player, "pk", player)) for player in players}
+    banned = Sanction.objects.player_bans().filter(player__in=ids).values("player")
+    allowed = Player.objects.filter(pk__in=ids, is_deleted=False).exclude(pk__in=banned)
+    return ids - set(allowed.values_list("pk", flat=True))
 
 
 def _created_with(player: Player, key: str) -> str | None:

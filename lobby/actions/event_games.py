@@ -13,14 +13,14 @@ from django.utils import timezone
 from lobby.core import broadcasts, refusals
 from lobby.core.clocks import TimeControl
 from lobby.games import kinds
-from lobby.models import ChatMode, Game, Opponent, Player, Sanction, Seat
+from lobby.models import ChatMode, Game, Opponent, Player, Seat
 from lobby.play import downtime
 from lobby.play.permissions import require_active
 from lobby.rules import Ending, Outcome, gettext_noop
 
 from . import quotas
 from .changes import finish, locked_game
-from .creating import build_game, require_unpaused, seat_and_save
+from .creating import build_game, require_unpaused, seat_and_save, unseatable
 from .terms import Terms, require_one_of, system_random
 
 
@@ -92,14 +92,6 @@ def start_game(
             for seat, name in zip(seats, event.names, strict=True):
                 seat.name = name
         return seat_and_save(kinds[kind], game, dealt, seats, now).game
-
-
-def unseatable(players: Sequence[Player | str]) -> set[str]:
-    """Return the ids of those players, or player ids, who are banned or deleted, and so cannot be seated."""
-    ids = {str(getattr(player, "pk", player)) for player in players}
-    banned = Sanction.objects.player_bans().filter(player__in=ids).values("player")
-    allowed = Player.objects.filter(pk__in=ids, is_deleted=False).exclude(pk__in=banned)
-    return ids - set(allowed.values_list("pk", flat=True))
 
 
 def end_game(game_id: str, winner: int | None, *, rated: bool = True, note: str = "") -> Outcome | None:

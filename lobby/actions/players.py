@@ -5,12 +5,11 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from lobby import conf
 from lobby.core import broadcasts, rate_limits, refusals, text
-from lobby.core.prepared import prepared
 from lobby.core.text import sha256_hex
 from lobby.extensions import notify
 from lobby.models import (
@@ -82,12 +81,8 @@ def is_forbidden_name(name: str, player: Player) -> bool:
 
 
 def is_account_name(name: str, but: Player | None = None) -> bool:
-    return any(but is None or pk != but.pk for pk in _accounts_with_name_key(name_key(name)))
-
-
-@prepared
-def _accounts_with_name_key(key: str) -> QuerySet[Player, str]:
-    return Player.objects.filter(user__isnull=False, name_key=key).values_list("pk", flat=True)
+    accounts = Player.objects.filter(user__isnull=False, name_key=name_key(name))
+    return (accounts.exclude(pk=but.pk) if but else accounts).exists()
 
 
 def rename(player: Player, name: str) -> None:

@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from typing import Any
 
 from django.db import transaction
-from django.db.models import Func, IntegerField, QuerySet
 from django.utils import timezone
 
 from lobby import conf
-from lobby.core.prepared import prepared
 from lobby.models import AbortCause, Game, Lock, Opponent, Player, Seat
 from lobby.play import downtime, snapshots
 from lobby.rules import Refusal, gettext_noop
@@ -41,12 +38,11 @@ def enforce_player_quota(player: Player, network: str, now: datetime) -> None:
 def check_player_quota(player: Player, network: str) -> list[str]:
     """Refuse a player or an address at its cap, or return the ids of the computer games to abort first."""
     # Every seat is taken through here, under the lock that erasing a player takes too.
-    if not _undeleted(player.pk):
+    if not Player.objects.filter(pk=player.pk, is_deleted=False).exists():
         raise Refusal("not_allowed", gettext_noop("This player no longer exists."))
     settings = conf.settings()
-    to_abort = []
-    if (excess := len(_unfinished_of(player.pk)) + 1 - settings.MAX_GAMES_PER_PLAYER) > 0:
-        own_games = Game.objects.being_played_by(player)
+    own_games, to_abort = Game.objects.being_played_by(player), []
+    if (excess := own_games.count() + 1 - settings.MAX_GAMES_PER_PLAYER) > 0:
         oldest = own_games.filter(opponent=Opponent.COMPUTER, event_url="").order_by("created")
         if len(to_abort := [game.pk for game in oldest[:excess]]) < excess:
             raise Refusal(
@@ -54,8 +50,8 @@ def check_player_quota(player: Player, network: str) -> list[str]:
                 gettext_noop("You have as many unfinished games as one player may. Finish or cancel one."),
             )
     if network and settings.RATE_LIMITS:
-        from_network = set(_games_from(network)).difference(to_abort)
-        if len(from_network) >= settings.MAX_GAMES_PER_ADDRESS:
+        from_network = set(Seat.objects.filter(network=network).values_list("game", flat=True))
+        if len(from_network.difference(to_abort)) >= settings.MAX_GAMES_PER_ADDRESS:
             raise Refusal(
                 "too_many_games",
                 gettext_noop("Too many games are being played from your network. Wait for one to end."),
@@ -64,7 +60,7 @@ def check_player_quota(player: Player, network: str) -> list[str]:
 
 
 def check_site_quota() -> None:
-    if _count_unfinished()[0] >= conf.settings().MAX_GAMES:
+    if Game.objects.unfinished().count() >= conf.settings().MAX_GAMES:
         raise Refusal(
             "too_many_games", gettext_noop("Every table is taken. Please wait a little, then try again.")
         )
@@ -76,24 +72,3 @@ def _abort(game_id: str, now: datetime) -> None:
         snapshot = snapshots.lock(game_id)
         if not snapshot.is_over:
             abort_game(snapshot, AbortCause.QUOTA, now)
-
-
-@prepared
-def _undeleted(player_id: str) -> QuerySet[Player, str]:
-    return Player.objects.filter(pk=player_id, is_deleted=False).values_list("pk", flat=True)
-
-
-@prepared
-def _unfinished_of(player_id: str) -> QuerySet[Game, str]:
-    return Game.objects.being_played_by(player_id).values_list("pk", flat=True)
-
-
-@prepared
-def _games_from(network: str) -> QuerySet[Seat, str]:
-    return Seat.objects.filter(network=network).values_list("game", flat=True)
-
-
-@prepared
-def _count_unfinished() -> QuerySet[Game, Any]:
-    count = Func("status", function="COUNT", output_field=IntegerField())
-    return Game.objects.unfinished().values_list(count, flat=True)

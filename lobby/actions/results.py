@@ -5,7 +5,6 @@ from datetime import datetime
 from django.db.models import F, QuerySet
 
 from lobby.core import ratings
-from lobby.core.prepared import prepared
 from lobby.models import Game, RatingChange, Seat, Standing, Status
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Ending
@@ -15,7 +14,7 @@ def record_start_ratings(snapshot: Snapshot) -> None:
     """Copy each player's rating and score to their seat, as a game starts. The caller saves the seats."""
     game, people = snapshot.game, [seat for seat in snapshot.seats.values() if seat.player_id]
     ids = [str(seat.player_id) for seat in people]
-    standings = {it.player_id: it for it in _standings(ids, game.kind)} if ids else {}
+    standings = {it.player_id: it for it in Standing.objects.filter(player__in=ids, kind=game.kind)}
     if new := {pk: Standing(player_id=pk, kind=game.kind) for pk in sorted(ids) if pk not in standings}:
         Standing.objects.bulk_create(new.values(), ignore_conflicts=True)
     for seat, player_id in zip(people, ids, strict=True):
@@ -122,12 +121,6 @@ def _record_scores(game: Game, one: Seat, other: Seat) -> None:
     other.score = len(earlier) - one.score
 
 
-@prepared
-def _standings(player_ids: list[str], kind: str) -> QuerySet[Standing]:
-    return Standing.objects.filter(player__in=player_ids, kind=kind)
-
-
-@prepared
 def _earlier_results(player_id: str, opponent_id: str, kind: str) -> QuerySet[Seat, tuple[int, int | None]]:
     """Select the player's seat and the winner of each finished game between the two."""
     shared = Seat.objects.filter(player=opponent_id).values("game")

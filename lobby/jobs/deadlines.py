@@ -7,12 +7,10 @@ from datetime import datetime
 from typing import Literal
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from lobby.actions.changes import expire, is_overdue
 from lobby.core import metrics
-from lobby.core.prepared import prepared
 from lobby.core.refusals import OUTAGES
 from lobby.games import kinds
 from lobby.models import Game, GameQuerySet, Status
@@ -36,7 +34,8 @@ def overdue(moment: datetime) -> GameQuerySet:
 
 def expire_batch(moment: datetime, most: int, skip: Collection[str] = ()) -> Iterator[Expiry]:
     """Apply deadlines up to `moment`, each in its own transaction. One that raises is logged and left."""
-    if not _first_overdue(moment):
+    # This simpler query keeps an idle sweep cheap.
+    if not Game.objects.filter(deadline__lte=moment).exists():
         return
     for game_id in list(overdue(moment).exclude(pk__in=skip).values_list("pk", flat=True)[:most]):
         try:
@@ -48,12 +47,6 @@ def expire_batch(moment: datetime, most: int, skip: Collection[str] = ()) -> Ite
         except Exception:
             logger.exception("The deadline of game %s could not be applied", game_id)
             yield Expiry(game_id, "failed")
-
-
-@prepared
-def _first_overdue(moment: datetime) -> QuerySet[Game, str]:
-    """It keeps the idle sweep cheap."""
-    return Game.objects.filter(deadline__lte=moment).values_list("pk", flat=True)[:1]
 
 
 @transaction.atomic

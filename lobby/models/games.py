@@ -85,16 +85,12 @@ class GameQuerySet(models.QuerySet["Game"]):
 
     def played_by(self, *players: Player | str) -> Self:
         """Return the games in which any of these players, or player ids, has a seat."""
-        return self.filter(pk__in=_seats_of(players).values("game"))
+        return self.filter(pk__in=Seat.objects.filter(player__in=players).values("game"))
 
     def being_played_by(self, *players: Player | str) -> Self:
         """Return the unfinished games in which any of these players, or player ids, has a seat."""
-        return self.unfinished().filter(pk__in=_seats_of(players).filter(is_finished=False).values("game"))
-
-
-def _seats_of(players: tuple[Player | str, ...]) -> "models.QuerySet[Seat]":
-    # `player__in` would not take the placeholder of a prepared query.
-    return Seat.objects.filter(Q(player=players[0]) if len(players) == 1 else Q(player__in=players))
+        seats = Seat.objects.filter(player__in=players, is_finished=False)
+        return self.unfinished().filter(pk__in=seats.values("game"))
 
 
 class Game(DirtyFieldsModel):

@@ -2,8 +2,6 @@
 
 from django.db import models
 
-from lobby.core.prepared import prepared
-
 from .ids import ID_LENGTH
 from .players import Player
 
@@ -84,13 +82,7 @@ class Lock(models.Model):
     @classmethod
     def take(cls, name: str) -> None:
         """Hold the lock until the end of the transaction."""
-        if not _locked(name):
-            cls.objects.select_for_update().get_or_create(name=name)
-
-
-@prepared
-def _locked(name: str) -> models.QuerySet[Lock]:
-    return Lock.objects.select_for_update().filter(name=name)
+        cls.objects.select_for_update().get_or_create(name=name)
 
 
 class DailyCount(models.Model):

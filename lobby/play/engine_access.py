@@ -1,12 +1,11 @@
 """The one rule for when a player may not have an engine's help. Every way of asking an engine calls it."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from lobby.core.clocks import HOUR
-from lobby.core.prepared import prepared
 from lobby.core.refusals import not_allowed
 from lobby.models import Game, Player
 from lobby.rules import gettext_noop
@@ -18,17 +17,16 @@ def require_engine_allowed(player: Player | None, kind_name: str) -> None:
     The position is not compared, since another board size or an earlier move would give the same advice.
     A game with no clock counts as fast for an hour after each move.
     """
-    if player and _fast_games_that_count(player.pk, kind_name, timezone.now() - timedelta(seconds=HOUR)):
+    if player and _fast_games_that_count(player, kind_name).exists():
         raise not_allowed(
             gettext_noop("The computer is off while you play a rated or tournament game. Finish that first.")
         )
 
 
-@prepared
-def _fast_games_that_count(player_id: str, kind_name: str, an_hour_ago: datetime) -> QuerySet[Game, str]:
-    games = Game.objects.being_played_by(player_id).active()
+def _fast_games_that_count(player: Player, kind_name: str) -> QuerySet[Game]:
+    games = Game.objects.being_played_by(player).active()
     return games.filter(
         Q(rated=True) | ~Q(event_url=""),
-        Q(clock_seconds__lt=HOUR) | Q(clock_seconds=None, since__gt=an_hour_ago),
+        Q(clock_seconds__lt=HOUR) | Q(clock_seconds=None, since__gt=timezone.now() - timedelta(seconds=HOUR)),
         kind=kind_name,
-    ).values_list("pk", flat=True)
+    )

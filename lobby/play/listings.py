@@ -99,8 +99,6 @@ def unfinished_of(player_ids: Collection[str]) -> GameQuerySet:
 
 def own_listings(player_ids: list[str]) -> list[Listing]:
     """Return all the unfinished games of these players, newest first."""
-    if len(player_ids) == 1:
-        return _listings(_unfinished_of_one(player_ids[0]))
     return _listings(list(unfinished_of(player_ids).order_by(*NEWEST_FIRST)))
 
 
@@ -124,11 +122,6 @@ def _listed(
         Q(status=Status.ACTIVE) | Q(clock_increment=None, clock_seconds__gte=HOUR) | is_present
     )
     return _older_than(games, created, game_id).order_by(*NEWEST_FIRST)[:most]
-
-
-@prepared
-def _unfinished_of_one(player_id: str) -> QuerySet[Game]:
-    return unfinished_of([player_id]).order_by(*NEWEST_FIRST)
 
 
 def _older_than(games: QuerySet[Game], created: datetime, game_id: str) -> QuerySet[Game]:

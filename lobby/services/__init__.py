@@ -2,6 +2,7 @@
 
 from lobby.actions import play as play_move
 from lobby.actions.content_reports import report_text
+from lobby.actions.creating import unseatable
 from lobby.actions.event_games import (
     Computer,
     EventRules,
@@ -11,7 +12,6 @@ from lobby.actions.event_games import (
     rename_in_games,
     set_chat_mode,
     start_game,
-    unseatable,
 )
 from lobby.actions.players import rename as rename_player
 from lobby.actions.players import valid_name

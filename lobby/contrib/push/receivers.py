@@ -8,12 +8,11 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_in, user_logged_out
-from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 
-from lobby import services, signals
+from lobby import signals
 from lobby.models import Game, Player
 
 from . import subscriptions
@@ -96,6 +95,7 @@ def sign_out(request: HttpRequest | None, **kwargs: Any) -> None:
 
 
 def _queue(game: Game, reason: Reason, seats: dict[str, Any], delay: timedelta = timedelta()) -> None:
+    subscriptions = Subscription.objects.filter(player__in=list(seats)).values_list("pk", "player")
     Push.objects.bulk_create(
         Push(
             subscription_id=subscription_id,
@@ -105,10 +105,5 @@ def _queue(game: Game, reason: Reason, seats: dict[str, Any], delay: timedelta =
             turn=None if seat is None else game.turns[seat],
             due=timezone.now() + delay,
         )
-        for subscription_id, player_id in _subscriptions_of(list(seats))
+        for subscription_id, player_id in subscriptions
     )
-
-
-@services.prepared
-def _subscriptions_of(player_ids: list[str]) -> QuerySet[Subscription, tuple[int, str]]:
-    return Subscription.objects.filter(player__in=player_ids).values_list("pk", "player")

@@ -3,12 +3,11 @@
 import logging
 import re
 import threading
-from datetime import datetime, timedelta
+from datetime import timedelta
 from queue import SimpleQueue
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from lobby import services
@@ -37,9 +36,12 @@ def run() -> bool:
     """Record the results that have come, and start the pushes that are due. True if more may be due."""
     while not _results.empty():
         _settle(_results.get())
-    due = _due(timezone.now())
-    if not due:
+    now = timezone.now()
+    pushes = Push.objects.filter(due__lte=now)
+    if not pushes.exists():
         return False
+    pushes = pushes.exclude(subscription__paused_until__gt=now).select_related("subscription__player__user")
+    due = list(pushes.order_by("due", "pk")[:BATCH])
     connected = services.connected_players({push.subscription.player_id for push in due})
     to_ask = [push for push in due if not push.has_asked and push.subscription.player_id in connected]
     if to_ask:
@@ -52,12 +54,6 @@ def run() -> bool:
         # A daemon, so that stopping the site does not wait for it. The lease then runs out.
         threading.Thread(target=_post, args=[deliveries], name=THREAD_NAME, daemon=True).start()
     return len(due) == BATCH
-
-
-@services.prepared
-def _due(now: datetime) -> QuerySet[Push]:
-    pushes = Push.objects.filter(due__lte=now).exclude(subscription__paused_until__gt=now)
-    return pushes.select_related("subscription__player__user").order_by("due", "pk")[:BATCH]
 
 
 def _claim(push: Push) -> bool:

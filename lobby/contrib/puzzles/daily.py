@@ -7,11 +7,10 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.http import HttpRequest
 from django.utils import timezone
 
-from lobby import services
 from lobby.games import Kind, kinds
 from lobby.models import Player
 from lobby.puzzles import Hunt
@@ -54,7 +53,8 @@ def is_open(player: Player | None, kind_name: str, day: date, now: datetime) -> 
 
 def summary(player: Player | None, day: date | None = None) -> Summary:
     day = day or today()
-    rows = _finished_since(player.pk, day - DAY) if player else []
+    results = DailyResult.objects.filter(player=player, day__gte=day - DAY, streak__gt=0)
+    rows = list(results.values_list("kind", "day", "streak")) if player else []
     finished = {kind_name for kind_name, when, _streak in rows if when == day}
     challenges = [(kind, name in finished) for name, kind in kinds.items() if kind.puzzles() or kind.hunt()]
     return Summary(challenges, max((streak for _kind, _day, streak in rows), default=0))
@@ -100,9 +100,3 @@ def move_in_hunt(player: Player, kind_name: str, hunt: Hunt, day: date, text: st
 
 
 _zone_names = cache(available_timezones)
-
-
-@services.prepared
-def _finished_since(player_id: str, day: date) -> QuerySet[DailyResult, tuple[str, date, int]]:
-    results = DailyResult.objects.filter(player=player_id, day__gte=day, streak__gt=0)
-    return results.values_list("kind", "day", "streak")

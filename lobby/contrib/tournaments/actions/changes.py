@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from lobby import services
@@ -42,7 +41,7 @@ def locked(tournament_id: str, *, seating: bool = False) -> Iterator[Tournament]
     with transaction.atomic():
         if seating:
             services.lock_seating()
-        tournament = next(iter(_lock(tournament_id)), None)
+        tournament = Tournament.objects.select_for_update().filter(pk=tournament_id).first()
         if tournament is None:
             raise services.not_found()
         names = [field.attname for field in Tournament._meta.concrete_fields]
@@ -63,11 +62,6 @@ def _refresh_other_pages(tournament: Tournament, changed: set[str]) -> None:
         StageTopic.publish(tournament.pk)
     if changed & CARD_FIELDS:
         CardTopic.publish(CardTopic.KEY)
-
-
-@services.prepared
-def _lock(tournament_id: str) -> QuerySet[Tournament]:
-    return Tournament.objects.select_for_update().filter(pk=tournament_id)
 
 
 def announce(tournament: Tournament) -> None:

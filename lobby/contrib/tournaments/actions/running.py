@@ -10,7 +10,7 @@ import time
 from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Min, Q
 from django.utils import timezone
 
 from lobby import services
@@ -39,7 +39,8 @@ START_EVERY = 0.027
 
 def advance_due() -> bool:
     """The scheduler's job. True if it did something, since more may be due by now."""
-    due = _due(timezone.now())
+    waiting = Tournament.objects.playable().filter(due__lte=timezone.now()).order_by("due")
+    due = list(waiting.values_list("pk", "due")[:20])
     for tournament_id, seen in due:
         lease = timezone.now() + LEASE
         if Tournament.objects.filter(pk=tournament_id, due=seen).update(due=lease):
@@ -57,11 +58,6 @@ def advance_now(tournament_id: str) -> None:
     lease = timezone.now() + LEASE
     Tournament.objects.filter(pk=tournament_id).update(due=lease)
     _advance(tournament_id, lease)
-
-
-@services.prepared
-def _due(now: datetime) -> QuerySet[Tournament, tuple[str, datetime | None]]:
-    return Tournament.objects.playable().filter(due__lte=now).order_by("due").values_list("pk", "due")[:20]
 
 
 def _advance(tournament_id: str, lease: datetime) -> None:
@@ -182,14 +178,9 @@ def _start_due_games(tournament_id: str) -> None:
 
 
 def _start_if_due(tournament: Tournament, pairing_id: int) -> None:
-    for pairing in _pairing_if_due(pairing_id, timezone.now()):
+    due = Pairing.objects.filter(pk=pairing_id, next_game_at__lte=timezone.now())
+    for pairing in due.select_related("first__player", "second__player"):
         games.start_next_game(tournament, pairing)
-
-
-@services.prepared
-def _pairing_if_due(pairing_id: int, now: datetime) -> QuerySet[Pairing]:
-    due = Pairing.objects.filter(pk=pairing_id, next_game_at__lte=now)
-    return due.select_related("first__player", "second__player")
 
 
 def _next_due(tournament: Tournament, checked: datetime) -> datetime | None:
