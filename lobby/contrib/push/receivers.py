@@ -95,7 +95,7 @@ def sign_out(request: HttpRequest | None, **kwargs: Any) -> None:
 
 
 def _queue(game: Game, reason: Reason, seats: dict[str, Any], delay: timedelta = timedelta()) -> None:
-    subscriptions = Subscription.objects.filter(player__in=list(seats)).values_list("pk", "player")
+    rows = Subscription.objects.filter(player__in=list(seats)).values_list("pk", "player")
     Push.objects.bulk_create(
         Push(
             subscription_id=subscription_id,
@@ -105,5 +105,5 @@ def _queue(game: Game, reason: Reason, seats: dict[str, Any], delay: timedelta =
             turn=None if seat is None else game.turns[seat],
             due=timezone.now() + delay,
         )
-        for subscription_id, player_id in subscriptions
+        for subscription_id, player_id in rows
     )
