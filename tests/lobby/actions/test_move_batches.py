@@ -26,7 +26,7 @@ def test_a_batch_is_three_statements(start, ann, games, made):
     downtime.beat()
     downtime.refund_pending()
     statements = queries_of(lambda: play_batch(requests))
-    assert [sql.split("times: ")[-1].split()[0] for sql in statements] == ["SELECT", "UPDATE", "INSERT"]
+    assert [sql.split("times: ")[-1].split()[0] for sql in statements] == ["SELECT", "INSERT", "UPDATE"]
     assert {len(ann.state(game)["view"]["moves"]) for game in started} == {made + 1}
 
 
