@@ -1,7 +1,6 @@
 """The ASGI wrapper for a site's application. It can be imported before Django is set up."""
 
 import asyncio
-import re
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import HttpResponse, JsonResponse
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils import translation
 
 from lobby.core import arrivals, budgets, headers, refusals
@@ -24,13 +23,12 @@ Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
 
-#: A game's page or its API actions, and its API state, under whatever prefix the site has given them.
-ACTION_PATH = re.compile("/[0-9a-z]{16}/(actions)?$")
-STATE_PATH = re.compile("/api/v1/games/([0-9a-z]{16})$")
+_ACTION_KEY = "parlour_is_game_action"
 
 
 def is_game_action(scope: Scope) -> bool:
-    return scope["method"] == "POST" and ACTION_PATH.search(scope["path"]) is not None
+    """Return whether `Parlour` found that a request posts to a game's page or to its actions in the API."""
+    return _ACTION_KEY in scope
 
 
 class Parlour:
@@ -65,10 +63,10 @@ class Parlour:
             await self._websocket(scope, receive, send)
         elif refusal := headers.refusal_for(scope["headers"]):
             await _refuse(refusal, send)
-        elif is_game_action(scope):
-            await self._action(runtime, scope, receive, send)
-        elif b"after=" in scope["query_string"] and (match := STATE_PATH.search(scope["path"])):
-            await runtime.long_polls.serve(match[1], self._http, scope, receive, send)
+        elif scope["method"] == "POST" and _game_of(scope, "game", "act"):
+            await self._action(runtime, {**scope, _ACTION_KEY: True}, receive, send)
+        elif b"after=" in scope["query_string"] and (game_id := _game_of(scope, "get_game")):
+            await runtime.long_polls.serve(game_id, self._http, scope, receive, send)
         else:
             await self._http(scope, receive, send)
 
@@ -78,7 +76,7 @@ class Parlour:
             await runtime.stop()
 
     async def _http(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if not (budgets.is_enabled() and (self._charges_every_path or _is_parlours(scope))):
+        if not (budgets.is_enabled() and (self._charges_every_path or _resolve(scope))):
             await self._application(scope, receive, send)
         elif refusal := await self._get_runtime().charging.serve(self._application, scope, receive, send):
             await _refuse_overdrawn(refusal, scope, send)
@@ -137,15 +135,25 @@ class Parlour:
         await send({"type": "lifespan.shutdown.complete"})
 
 
-def _is_parlours(scope: Scope) -> bool:
-    """Return whether a host site's request goes to a view under `lobby.urls`."""
-    path = scope["path"].removeprefix(scope.get("root_path", ""))
+def _resolve(scope: Scope) -> ResolverMatch | None:
+    """Return the URLconf's match for a request, or None if its view is not under `lobby.urls`."""
+    path = scope["path"].removeprefix((settings.FORCE_SCRIPT_NAME or scope.get("root_path", "")).rstrip("/"))
     # Under `i18n_patterns` a path resolves only in its own language.
     with translation.override(translation.get_language_from_path(path) or settings.LANGUAGE_CODE):
         try:
-            return "lobby" in resolve(path).app_names
+            match = resolve(path)
         except Resolver404:
-            return False
+            return None
+    return match if "lobby" in match.app_names else None
+
+
+def _game_of(scope: Scope, *url_names: str) -> str | None:
+    """Return the game's id in a request's path, if the request goes to a route with one of these names."""
+    from lobby.models import is_id
+
+    match = _resolve(scope)
+    game_id = match.kwargs.get("game_id", "") if match and match.url_name in url_names else ""
+    return game_id if is_id(game_id) else None
 
 
 async def _refuse_overdrawn(refusal: Refusal, scope: Scope, send: Send) -> None:

@@ -135,7 +135,7 @@ class PageClients(GameClients):
         return {**super().action(move, turn), "ref": self.made}
 
     def shows_last_move(self, frame: str) -> bool:
-        return f'"number":{self.made},' in frame or f"news-{self.made}-" in frame
+        return f'"values":[{self.made},' in frame or f"news-{self.made}-" in frame
 
 
 async def open_socket(http: httpx.AsyncClient, path: str, headers: Headers) -> ClientConnection:

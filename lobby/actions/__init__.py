@@ -7,7 +7,6 @@ each game.
 
 from .chat import send_message
 from .creating import create_game, join
-from .dispatch import perform
 from .endings import abort, cancel, claim, delete_games, resign
 from .moves import play
 from .offers import answer_offer, make_offer
@@ -28,7 +27,6 @@ __all__ = [
     "join",
     "make_offer",
     "pair",
-    "perform",
     "play",
     "rename",
     "resign",

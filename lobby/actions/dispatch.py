@@ -1,19 +1,15 @@
-"""The action objects that forms, sockets and the API all send, and the function that each one calls."""
+"""Declares the actions that a player can take in a game. Forms, sockets and the API all read these classes.
 
-from collections.abc import Callable
-from functools import partial
-from typing import Annotated, Any, Literal
+To add an action, subclass `Action` here. One that has no fields needs only a line in `_PLAIN`.
+"""
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    StrictFloat,
-    StrictInt,
-    StrictStr,
-    TypeAdapter,
-    ValidationError,
-)
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
+from operator import or_
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from lobby.core import json_input
 from lobby.models import Offer, Player
@@ -22,63 +18,70 @@ from lobby.play.snapshots import Snapshot
 from . import chat, endings, hints, moves, offers, reports
 
 
-class _Action(BaseModel):
+class Action(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
-    ref: StrictStr | StrictInt | StrictFloat | None = Field(None, description="Echoed on a socket.")
-    key: StrictStr | None = Field(
+    action: str
+    ref: str | int | float | None = Field(None, description="A socket's answer repeats this value.")
+    key: str | None = Field(
         None, max_length=64, description="With the same key, a chat message, offer or answer happens once."
     )
 
+    @abstractmethod
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot | None:
+        """Carry out the action. Return the game after it, or None if the action deleted the game."""
 
-class MoveAction(_Action):
+
+class MoveAction(Action):
     action: Literal["move"]
     move: str
     turn: int | None = None
 
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot:
+        return moves.play(game_id, player, self.move, self.turn)
 
-class ChatAction(_Action):
+
+class ChatAction(Action):
     action: Literal["chat"]
     text: str
 
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot:
+        return chat.send_message(game_id, player, self.text, address=address, key=self.key)
 
-class InvitationAction(_Action):
+
+class InvitationAction(Action):
     action: Literal["set_invitation"]
     text: str = ""
 
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot:
+        return chat.set_invitation(game_id, player, self.text, address=address)
 
-class AnswerAction(_Action):
+
+class OfferAction(Action):
+    action: Literal["offer_draw", "offer_takeback", "offer_rematch"]
+
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot:
+        what = Offer(self.action.removeprefix("offer_"))
+        return offers.make_offer(game_id, player, what, address=address, key=self.key)
+
+
+class AnswerAction(Action):
     action: Literal["accept", "decline"]
     offer: int
 
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot:
+        accept = self.action == "accept"
+        return offers.answer_offer(game_id, player, self.offer, accept=accept, address=address, key=self.key)
 
-class ReportAction(_Action):
+
+class ReportAction(Action):
     action: Literal["report"]
     text: str
     message: int | None = None
 
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot:
+        return reports.report(game_id, player, self.text, self.message, address=address)
 
-class PlainAction(_Action):
-    action: Literal[
-        "resign",
-        "abort",
-        "cancel",
-        "claim",
-        "offer_draw",
-        "offer_takeback",
-        "offer_rematch",
-        "hint",
-        "mute",
-        "unmute",
-        "block",
-    ]
-
-
-Action = Annotated[
-    MoveAction | ChatAction | InvitationAction | AnswerAction | ReportAction | PlainAction,
-    Field(discriminator="action"),
-]
-_ACTION: TypeAdapter[Action] = TypeAdapter(Action)
 
 _PLAIN: dict[str, Callable[[str, Player], Snapshot | None]] = {
     "resign": endings.resign,
@@ -92,32 +95,36 @@ _PLAIN: dict[str, Callable[[str, Player], Snapshot | None]] = {
 }
 
 
-def read_action(sent: Any) -> Action:
-    """The action in a value that came from JSON or a form, or `bad_request`."""
+class PlainAction(Action):
+    action: Literal[*_PLAIN]  # type: ignore[valid-type]
+
+    def perform(self, game_id: str, player: Player, address: str | None) -> Snapshot | None:
+        return _PLAIN[self.action](game_id, player)
+
+
+#: The union of every action above, which validates a request and describes it in the OpenAPI schema.
+ANY_ACTION: Any = Annotated[reduce(or_, Action.__subclasses__()), Field(discriminator="action")]
+_ADAPTER: TypeAdapter[Action] = TypeAdapter(ANY_ACTION)
+_FIELDS = {
+    name: model.model_fields.keys()
+    for model in Action.__subclasses__()
+    for name in get_args(model.model_fields["action"].annotation)
+}
+
+
+def read_action(sent: Any, *, strict: bool = True) -> Action:
+    """Return the action in a value that came from JSON, or raise `bad_request`."""
     json_input.require_text(sent)
     try:
-        return _ACTION.validate_python(sent)
+        return _ADAPTER.validate_python(sent, strict=strict)
     except ValidationError as error:
         raise json_input.wrong_shape(error.errors()) from None
 
 
-def perform(game_id: str, player: Player, action: Action, *, address: str | None = None) -> Snapshot | None:
-    """Carry out an action, and return the game after it: None if it was cancelled."""
-    if isinstance(action, MoveAction):
-        return moves.play(game_id, player, action.move, action.turn)
-    if isinstance(action, ChatAction):
-        return chat.send_message(game_id, player, action.text, address=address, key=action.key)
-    match action:
-        case InvitationAction():
-            return chat.set_invitation(game_id, player, action.text, address=address)
-        case AnswerAction():
-            accept = action.action == "accept"
-            return offers.answer_offer(
-                game_id, player, action.offer, accept=accept, address=address, key=action.key
-            )
-        case ReportAction():
-            return reports.report(game_id, player, action.text, action.message, address=address)
-        case PlainAction() if action.action in _PLAIN:
-            return _PLAIN[action.action](game_id, player)
-    what = Offer(action.action.removeprefix("offer_"))
-    return offers.make_offer(game_id, player, what, address=address, key=action.key)
+def read_form(fields: Mapping[str, Any]) -> Action:
+    """Return the action in a form's fields, or raise `bad_request`.
+
+    Numbers may be given as text. Several buttons share one form, so the fields of other actions are ignored.
+    """
+    wanted = _FIELDS.get(str(fields.get("action")), ["action"])
+    return read_action({name: fields[name] for name in wanted if name in fields}, strict=False)

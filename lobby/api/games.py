@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Body, Header, Router
 
 from lobby import actions
-from lobby.actions.dispatch import Action
+from lobby.actions.dispatch import ANY_ACTION
 from lobby.actions.pairing import stop_seeking
 from lobby.actions.terms import limit_slow_options, require_one_of
 from lobby.core.addresses import address_of
@@ -95,9 +95,9 @@ def join_game(request: Call, game_id: str) -> HttpResponse:
 
 
 @router.post("games/{game_id}/actions", response={200: State, 204: None, **REFUSALS})
-def act(request: Call, game_id: str, body: Body[Action]) -> HttpResponse:
+def act(request: Call, game_id: str, body: Body[ANY_ACTION]) -> HttpResponse:
     """Move, chat, offer, answer or end. `cancel` deletes an open game or a challenge, and answers 204."""
-    snapshot = actions.perform(game_id, request.auth, body, address=address_of(request))
+    snapshot = body.perform(game_id, request.auth, address_of(request))
     return state(snapshot, request.auth) if snapshot else HttpResponse(status=204)
 
 

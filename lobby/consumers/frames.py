@@ -90,20 +90,15 @@ class PageFrameBuilder:
         self._origin, self._language = origin, language
         self._page: GamePage | None = None
         self._initial_state = query.get("state", "")
-        # A page that was loaded from the first release, and is still open, understands only whole parts.
-        self._takes_edits = "state" in query
         self._sent = {"banner": ""} if query.get("banner") == "0" else {}
 
     def game(self, snapshot: Snapshot, you: int | None, cache: FrameCache) -> str | None:
         shown = self._page.state if self._page else self._initial_state
-        key = "page", you, self._language, self._origin, shown, self._page is None, self._takes_edits
+        key = "page", you, self._language, self._origin, shown, self._page is None
         if key not in cache:
             with _in_language(self._language):
                 page = GamePage(snapshot, you, self._origin)
-                if self._page and self._takes_edits:
-                    frame = updates.between(self._page, page)
-                else:
-                    frame = updates.since_state(shown, page)
+                frame = updates.between(self._page, page) if self._page else updates.since_state(shown, page)
                 # With nothing to send, the page still shows the older snapshot.
                 cache[key] = (page, to_json(frame).decode()) if frame else (self._page or page, None)
         built: tuple[GamePage, str | None] = cache[key]

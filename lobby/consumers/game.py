@@ -2,9 +2,8 @@ import math
 import time
 from typing import Any, ClassVar
 
-from lobby import actions
 from lobby.actions import receipts
-from lobby.actions.dispatch import Action, MoveAction, read_action
+from lobby.actions.dispatch import Action, MoveAction, read_action, read_form
 from lobby.actions.move_batches import MoveRequest
 from lobby.core import arrivals, broadcasts, json_input, metrics, refusals, threads
 from lobby.core.broadcasts import Broadcast
@@ -16,6 +15,7 @@ from lobby.rules import Refusal, gettext_noop
 from lobby.runtime.rooms import FrameCache
 
 from .base import BaseConsumer
+from .frames import PageFrameBuilder
 
 
 class GameConsumer(BaseConsumer):
@@ -96,7 +96,7 @@ class GameConsumer(BaseConsumer):
             ref = _read_ref(sent)
             if self.bucket.retry_after:
                 raise refusals.rate_limited(self.bucket.retry_after)
-            action = read_action(sent)
+            action = self._read_action(sent)
             if self.player is None:
                 raise refusals.not_a_player()
             await self.perform_action(self.player, action, ref)
@@ -104,6 +104,13 @@ class GameConsumer(BaseConsumer):
             with self.language():
                 frame = {"type": "error", **refusals.as_json(refusal), **ref}
             await self.send_json(frame)
+
+    def _read_action(self, sent: Any) -> Action:
+        """A page sends a whole form as `fields`, so that its script need not know any action's fields."""
+        match sent:
+            case {"fields": dict(fields), **rest} if isinstance(self.frames, PageFrameBuilder):
+                return read_form(fields | rest)
+        return read_action(sent)
 
     async def perform_action(self, player: Player, action: Action, ref: dict[str, Any]) -> None:
         started, arrived = time.perf_counter(), self.runtime.arrivals.begin(self)
@@ -131,7 +138,7 @@ class GameConsumer(BaseConsumer):
 
         def perform() -> Snapshot | None:
             with broadcasts.collecting(broadcast), arrivals.handling(arrived):
-                return actions.perform(self.game_id, player, action, address=self.address)
+                return action.perform(self.game_id, player, self.address)
 
         try:
             if snapshot := await threads.run_write(perform):

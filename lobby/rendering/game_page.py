@@ -44,6 +44,12 @@ class Countdown(NamedTuple):
     over: bool
 
 
+class StandingOffer(NamedTuple):
+    what: str
+    id: str
+    is_yours: bool
+
+
 class ChatLine(NamedTuple):
     id: str
     #: None for staff.
@@ -107,6 +113,10 @@ class GamePage:
         assert self.you is not None
         return _controls(self.snapshot, self.you, self.board, self.now)
 
+    @property
+    def drawn_board(self) -> LazyHtml:
+        return LazyHtml(self.snapshot.kind.draw, (self.board,))
+
     @cached_property
     def parts(self) -> dict[str, Part]:
         """By the id of the element that holds it. What a move changes here, `updates.py` must send."""
@@ -114,23 +124,26 @@ class GamePage:
         parts = {
             "status": _status(snapshot, board, self.headline, self.origin, now),
             "announcer": _announcement(snapshot, self.narration, self.headline),
-            "board": LazyHtml(snapshot.kind.draw, (board,)),
+            "board": self.drawn_board,
             "moves": LazyHtml(move_list.render, (snapshot.kind, snapshot.options, snapshot.moves)),
             "score": _score(snapshot, you),
             **seat_panels.parts(snapshot, you, list(board.names), now),
         }
         if you is not None:
             parts |= {
-                "turn": _turn(self.turn),
+                "turn": turn_fields(self.turn),
                 "controls": self.controls,
                 "chat": _chat(snapshot, you, board, now),
             }
         return parts
 
     @property
+    def title_prefix(self) -> str:
+        return "● " if self.headline.mood == "yours" else ""
+
+    @property
     def title(self) -> str:
-        mark = "● " if self.headline.mood == "yours" else ""
-        return f"{mark}{self.headline.text} · {self.snapshot.kind.title}"
+        return title(self.title_prefix, self.headline.text, str(self.snapshot.kind.title))
 
 
 def render(snapshot: Snapshot, you: int | None, origin: str, *, refused_move: str = "") -> RenderedPage:
@@ -158,6 +171,22 @@ def challenge_url(snapshot: Snapshot, you: int | None) -> str:
     return f"{snapshot.kind.url}?challenge={opponent.pk}"
 
 
+def title(prefix: str, headline: str, kind_title: str) -> str:
+    return f"{prefix}{headline} · {kind_title}"
+
+
+def status_in_play(headline: Headline, countdown: Countdown | None = None, *, is_setup: bool = False) -> Part:
+    return template("lobby/parts/status.html", headline=headline, countdown=countdown, is_setup=is_setup)
+
+
+def news(key: str, cue: str, last_move: str, rest: str, *, is_undone: bool = False) -> str:
+    """Return the announcer's paragraph. With a new `key`, a screen reader reads even the same words again."""
+    return mark_safe(
+        f'<p id="news-{key}" data-cue="{escape(cue)}">'
+        f"<span data-last-move{' hidden' * is_undone}>{escape(last_move)}</span> {escape(rest)}</p>"
+    )
+
+
 def _state(snapshot: Snapshot, board: Board) -> str:
     viewer, presence = crc32(f"{board.you}{board.names}".encode()), ""
     for seat, it in sorted(snapshot.presence.items()):
@@ -174,7 +203,7 @@ def _status(snapshot: Snapshot, board: Board, headline: Headline, origin: str, n
         is_setup, left = snapshot.position.in_setup(), None
         if game.deadline and ((is_setup and game.time_control) or timing.is_first_move_limited(snapshot)):
             left = _countdown(max(0, (game.deadline - now).total_seconds()))
-        return template("lobby/parts/status.html", headline=headline, countdown=left, is_setup=is_setup)
+        return status_in_play(headline, left, is_setup=is_setup)
     if game.challenged_id:
         return template(
             "lobby/parts/status_challenge.html", headline=headline, you=you, message=game.invitation
@@ -216,10 +245,7 @@ def _announcement(snapshot: Snapshot, narration: Narration, headline: Headline) 
     # The last move that stands has been announced before, and is kept only for the key that reads it out.
     if is_undone := _follows_takeback(snapshot):
         cue, rest = "move", _("A move was taken back.") + f" {rest}"
-    return mark_safe(
-        f'<p id="news-{len(snapshot.moves)}-{snapshot.game.status}" data-cue="{escape(cue)}">'
-        f"<span data-last-move{' hidden' * is_undone}>{escape(text)}</span> {escape(rest)}</p>"
-    )
+    return news(f"{len(snapshot.moves)}-{snapshot.game.status}", cue, text, rest, is_undone=is_undone)
 
 
 def _follows_takeback(snapshot: Snapshot) -> bool:
@@ -245,7 +271,7 @@ def _score(snapshot: Snapshot, you: int | None) -> Part:
     return template("lobby/parts/score.html", yours=yours, theirs=theirs)
 
 
-def _turn(turn: int | str) -> str:
+def turn_fields(turn: int | str) -> str:
     field = '<input type="hidden" form="{}" name="turn" value="{}">'
     return mark_safe("".join(field.format(form, turn) for form in ("move", "typed", "typing")))
 
@@ -257,7 +283,7 @@ def _controls(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Lazy
     return template(
         "lobby/parts/controls.html",
         active=active,
-        offer=game.offer and (str(game.offer), str(game.offer_id), game.offer_seat == you),
+        offer=game.offer and StandingOffer(str(game.offer), str(game.offer_id), game.offer_seat == you),
         offer_text=wording.standing_offer(game, board),
         opponent=claim and board.names[1 - you],
         claim=claim,

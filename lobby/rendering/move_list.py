@@ -12,6 +12,9 @@ from lobby.rules import CHANCE, Options, Played, replay
 
 from . import wording
 
+#: The HTML of one move in the list. `move.js` fills the same pattern for each new move.
+ITEM = '<li><a href="?at={step}"><small>{number}.</small> {move}</a></li>'
+
 
 class EarlierPosition(NamedTuple):
     #: How many moves had been made, set-up included.
@@ -40,16 +43,13 @@ def marked(seat: int, text: str) -> str:
 
 
 def render(kind: Kind, options: Options, moves: Sequence[Played]) -> str:
-    """The list's items, without the set-up. `move.js` adds the same markup for each move."""
+    """Return the HTML of the list's items. The set-up's moves are left out."""
     first = count_setup_moves(options, moves)
-    return format_html_join(
-        "",
-        '<li><a href="?at={}"><small>{}.</small> {}</a></li>',
-        (
-            (first + n, n, marked(it.seat, public_text(kind, it.move)))
-            for n, it in enumerate(moves[first:], 1)
-        ),
+    items = (
+        {"step": first + number, "number": number, "move": marked(seat, public_text(kind, move))}
+        for number, (seat, move) in enumerate(moves[first:], 1)
     )
+    return format_html_join("", ITEM, items)
 
 
 def earlier_position(snapshot: Snapshot, you: int | None, asked: int | None) -> EarlierPosition | None:

@@ -8,7 +8,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
 from lobby.core import clocks
-from lobby.models import Status
+from lobby.models import Game, Status
 from lobby.play import timing
 from lobby.play.presence import Presence
 from lobby.play.snapshots import Snapshot
@@ -34,6 +34,23 @@ def in_order(parts: Mapping[str, str], you: int | None) -> list[tuple[str, str, 
     return [
         (number, parts[f"who_{number}"], parts[f"clock_{number}"]) for number in ("10" if you == 1 else "01")
     ]
+
+
+def low_at(game: Game) -> int | None:
+    """Return the seconds under which a clock warns its player, or None for a game without clocks."""
+    control = game.time_control
+    return min(max(control.seconds // 5, 5), 3600 if control.is_correspondence else 30) if control else None
+
+
+def clock(low_at: int | None, seconds: str, face: str, *, acts: bool, runs: bool) -> str:
+    """Return the HTML of a seat's turn marker, and of its clock unless `low_at` is None."""
+    html = "<i data-to-act></i>" * acts
+    if low_at is not None:
+        html += (
+            f'<span class="clock" role="timer" data-seconds="{seconds}" data-low-at="{low_at}"'
+            f"{' data-running' * runs}>{face}</span>"
+        )
+    return mark_safe(html)
 
 
 def _identity(snapshot: Snapshot, number: int, you: int | None, name: str) -> Part:
@@ -62,19 +79,16 @@ def _is_online(presence: Presence) -> bool:
 
 
 def _clocks(snapshot: Snapshot, now: datetime) -> list[str]:
-    """Not a template, since it is different every time. `move.js` edits it."""
-    game, control = snapshot.game, snapshot.game.time_control
-    marks = ["<i data-to-act></i>" * (game.status == Status.ACTIVE and n in game.to_act) for n in (0, 1)]
-    if control:
-        low = min(max(control.seconds // 5, 5), 3600 if control.is_correspondence else 30)
-        running = timing.running(snapshot)
-        for number, seconds in enumerate(timing.remaining(snapshot, now)):
-            marks[number] += (
-                f'<span class="clock" role="timer" data-seconds="{seconds:.2f}" data-low-at="{low}"'
-                f"{' data-running' * (number in running)}>{clocks.face(seconds)}</span>"
-            )
-    elif game.deadline and now - game.since >= SHOW_DEADLINE_AFTER:
+    game = snapshot.game
+    acting = game.to_act if game.status == Status.ACTIVE else []
+    if game.time_control:
+        low, running = low_at(game), timing.running(snapshot)
+        return [
+            clock(low, f"{seconds:.2f}", clocks.face(seconds), acts=seat in acting, runs=seat in running)
+            for seat, seconds in enumerate(timing.remaining(snapshot, now))
+        ]
+    if game.deadline and now - game.since >= SHOW_DEADLINE_AFTER:
         left = wording.approximate_duration((game.deadline - now).total_seconds())
         note = format_html("<small data-to-act>{}</small>", _("%(time)s left") % {"time": left})
-        marks = [mark and note for mark in marks]
-    return [mark_safe(html) for html in marks]
+        return [note if seat in acting else "" for seat in (0, 1)]
+    return [clock(None, "", "", acts=seat in acting, runs=False) for seat in (0, 1)]

@@ -1,131 +1,161 @@
-"""The frame that turns one state of a game's page into the next. `game.js` applies it."""
+"""Builds the frame that turns one state of a game's page into the next. `game.js` applies it.
 
-from typing import Any
+A `parts` frame holds the HTML of each part that changed. A `move` frame follows a single move, and is much
+smaller: it holds the kind's edits to the board, and values for HTML patterns that the page already has.
+"""
 
-from lobby.models import Opponent, Status
+import json
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.utils.translation import get_language
+
+from lobby.models import Status
 from lobby.play import timing
 from lobby.play.snapshots import Snapshot
 
-from . import move_list
+from . import game_page, move_list, seat_panels
 from .game_page import GamePage
-from .parts import LazyHtml
+from .parts import Part
+from .wording import Headline
 
 Frame = dict[str, Any]
 #: The parts that depend on who is connected.
 PRESENCE_PARTS = ("who_0", "who_1", "controls")
 
 
+class MoveValues(NamedTuple):
+    """The values in a `move` frame. Each replaces the `{name}` of its field in the page's patterns."""
+
+    step: int | str
+    move: str
+    mood: str
+    title_prefix: str
+    headline: str
+    detail: str
+    narration: str
+    cue: str
+    turn: int | str
+    seconds_0: str
+    seconds_1: str
+
+
 def whole(page: GamePage) -> Frame:
-    return _parts_frame(page, list(page.parts))
+    return _parts_frame(page, page.parts)
 
 
 def since_state(shown: str, page: GamePage) -> Frame | None:
-    """For a socket that has just opened. `shown` is the `GamePage.state` that its page shows."""
+    """Return the first frame for a socket whose page shows the `GamePage.state` given as `shown`."""
     if shown == page.state:
         return None
     if shown.rpartition(".")[0] == page.state.rpartition(".")[0]:
-        return _parts_frame(page, [name for name in PRESENCE_PARTS if name in page.parts]) | {"after": shown}
+        parts = {name: part for name, part in page.parts.items() if name in PRESENCE_PARTS}
+        return _parts_frame(page, parts) | {"after": shown}
     return whole(page)
 
 
 def between(before: GamePage, after: GamePage) -> Frame | None:
+    """Return the frame for a page that shows `before`, or None if `after` looks the same."""
     if before.state == after.state:
         return None
     if before.you != after.you:
         return whole(after)
-    if _is_ordinary_move(before, after):
+    if _is_one_move(before, after):
         return _move_frame(before, after)
-    changed = [name for name, part in after.parts.items() if part != before.parts[name]]
-    edits = None
-    if (
-        "board" in changed
-        and _is_at_most_a_move_on(before, after)
-        and (edits := _board_edits(before, after)) is not None
-    ):
-        changed.remove("board")
-    return _parts_frame(after, changed) | (edits or {}) | {"after": before.state}
+    return _parts_frame(after, _changed_parts(before, after)) | {"after": before.state}
 
 
-def _parts_frame(page: GamePage, names: list[str]) -> Frame:
-    parts = {name: str(page.parts[name]) for name in names}
-    return {"type": "parts", "state": page.state, "title": page.title, "parts": parts}
+def patterns(snapshot: Snapshot, you: int | None) -> str:
+    """Return the JSON of the HTML patterns that `move.js` fills with the values of each `move` frame."""
+    low_at = seat_panels.low_at(snapshot.game)
+    return _patterns(str(snapshot.kind.title), low_at, you is not None, get_language())
 
 
-def _is_ordinary_move(before: GamePage, after: GamePage) -> bool:
-    """Whether one move is all that happened, and the game goes on."""
+@cache
+def _patterns(kind_title: str, low_at: int | None, is_seated: bool, language: str) -> str:
+    """Render the parts with placeholders for their values. `language` only keys the cache."""
+    it = MoveValues(*(f"{{{name}}}" for name in MoveValues._fields))
+    parts = {
+        "status": str(game_page.status_in_play(Headline(it.mood, it.headline, it.detail))),
+        "announcer": game_page.news(f"{it.step}-{Status.ACTIVE}", it.cue, it.narration, it.headline),
+        **({"turn": game_page.turn_fields(it.turn)} if is_seated else {}),
+    }
+    clocks = [
+        [seat_panels.clock(low_at, seconds, "", acts=acts, runs=acts) for acts in (False, True)]
+        for seconds in (it.seconds_0, it.seconds_1)
+    ]
+    return json.dumps(
+        {
+            "names": MoveValues._fields,
+            "title": game_page.title(it.title_prefix, it.headline, kind_title),
+            "parts": parts,
+            "clocks": clocks,
+            "item": move_list.ITEM,
+        }
+    )
+
+
+def _parts_frame(page: GamePage, parts: dict[str, Part]) -> Frame:
+    return {"type": "parts", "state": page.state, "title": page.title, "parts": _rendered(parts)}
+
+
+def _move_frame(before: GamePage, after: GamePage) -> Frame:
+    game, kind = after.snapshot.game, after.snapshot.kind
+    frame: Frame = {"type": "move", "version": game.version}
+    if _fits_patterns(before, after):
+        frame |= {"values": _values(after), "acting": game.to_act}
+        parts: dict[str, Part] = {"board": after.drawn_board}
+        if after.you is not None and after.controls != before.controls:
+            parts["controls"] = after.controls
+    else:
+        frame["title"], parts = after.title, _changed_parts(before, after)
+    if "board" in parts and (changes := kind.board_changes(before.board, after.board)) is not None:
+        frame |= changes.edits
+        del parts["board"]
+    return frame | {"parts": _rendered(parts)} if parts else frame
+
+
+def _is_one_move(before: GamePage, after: GamePage) -> bool:
+    """Return whether one move is all that happened. The viewer, names and presence must be the same."""
     old, new = before.snapshot, after.snapshot
     return (
         new.game.version == old.game.version + 1
         and len(new.moves) == len(old.moves) + 1
-        and new.game.status == old.game.status == Status.ACTIVE
-        and not old.position.in_setup()
-        and not (timing.is_first_move_limited(old) or timing.is_first_move_limited(new))
         and after.state.partition(".")[2] == before.state.partition(".")[2]
     )
 
 
-def _is_at_most_a_move_on(before: GamePage, after: GamePage) -> bool:
-    return before.snapshot.moves in (after.snapshot.moves, after.snapshot.moves[:-1])
-
-
-def _move_frame(before: GamePage, after: GamePage) -> Frame:
-    """Keys whose value the page already has are left out."""
-    snapshot, you, headline = after.snapshot, after.you, after.headline
-    game, (narration, cue) = snapshot.game, after.narration
-    frame: Frame = {
-        "type": "move",
-        "version": game.version,
-        "number": len(snapshot.moves),
-        "move": move_list.public_text(snapshot.kind, snapshot.moves[-1].move),
-        "to_act": game.to_act,
-        "mood": headline.mood,
-        "headline": headline.text,
-        "told": narration,
-    }
-    if cue != "move":
-        frame["cue"] = cue
-    if headline.detail != before.headline.detail:
-        frame["detail"] = headline.detail
-    if game.clock_seconds:
-        frame["clocks"] = [round(seconds, 2) for seconds in timing.remaining(snapshot, after.now)]
-    if (edits := _board_edits(before, after)) is None:
-        frame["parts"] = {"board": snapshot.kind.draw(after.board)}
-    else:
-        frame |= edits
-    if you is not None:
-        if after.turn != before.turn:
-            frame["turn"] = after.turn
-        if _may_change_controls(before.snapshot, snapshot) and after.controls != before.controls:
-            _add_controls(frame, before.controls, after.controls)
-    return frame
-
-
-def _may_change_controls(old: Snapshot, new: Snapshot) -> bool:
-    """False for most moves between two people, which saves a quarter of the frame's cost."""
-    game, position, count = old.game, new.position, len(old.moves)
-    return bool(
-        count < 2
-        or old.kind.has_chance
-        or old.moves[-1].seat == old.moves[-2].seat
-        or game.offer
-        or game.last_offer != new.game.last_offer
-        or game.opponent == Opponent.COMPUTER
-        or any(map(position.is_final, (count - 2, count - 1, count)))
-        or any(old.position.is_safe(seat) != position.is_safe(seat) for seat in (0, 1))
-        or any(seat.offers_refused for seat in old.seats.values())
-        or any(it.gone_since for it in old.presence.values())
+def _fits_patterns(before: GamePage, after: GamePage) -> bool:
+    """Return whether a move follows the set-up, and leaves the game going on with no countdown to show."""
+    return (
+        before.snapshot.game.status == after.snapshot.game.status == Status.ACTIVE
+        and not before.snapshot.position.in_setup()
+        and not timing.is_first_move_limited(after.snapshot)
     )
 
 
-def _add_controls(frame: Frame, before: LazyHtml, after: LazyHtml) -> None:
-    """Against the computer, the hint button is turned on or off at every move. Other changes are rare."""
-    old, new = before.args[1], after.args[1]
-    if old | {"can_hint": new["can_hint"]} == new:
-        frame["can_hint"] = new["can_hint"]
-    else:
-        frame.setdefault("parts", {})["controls"] = str(after)
+def _values(page: GamePage) -> MoveValues:
+    snapshot, headline, (seat, move) = page.snapshot, page.headline, page.snapshot.moves[-1]
+    is_timed = snapshot.game.clock_seconds
+    seconds = [f"{it:.2f}" for it in timing.remaining(snapshot, page.now)] if is_timed else ["", ""]
+    return MoveValues(
+        step=len(snapshot.moves),
+        move=move_list.marked(seat, move_list.public_text(snapshot.kind, move)),
+        mood=headline.mood,
+        title_prefix=page.title_prefix,
+        headline=headline.text,
+        detail=headline.detail,
+        narration=page.narration.text,
+        cue=page.narration.cue,
+        turn="" if page.you is None else page.turn,
+        seconds_0=seconds[0],
+        seconds_1=seconds[1],
+    )
 
 
-def _board_edits(before: GamePage, after: GamePage) -> Frame | None:
-    changes = after.snapshot.kind.board_changes(before.board, after.board)
-    return None if changes is None else changes.edits
+def _changed_parts(before: GamePage, after: GamePage) -> dict[str, Part]:
+    return {name: part for name, part in after.parts.items() if part != before.parts[name]}
+
+
+def _rendered(parts: dict[str, Part]) -> dict[str, str]:
+    return {name: str(part) for name, part in parts.items()}

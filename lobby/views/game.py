@@ -1,33 +1,23 @@
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from lobby import actions, conf
 from lobby.actions import offers, receipts
-from lobby.actions.dispatch import Action, read_action
+from lobby.actions.dispatch import read_form
 from lobby.core import refusals
 from lobby.core.text import parse_whole_number
 from lobby.models import Game, Offer, Status
 from lobby.play import permissions, snapshots
 from lobby.play.snapshots import Snapshot
 from lobby.players import preferences
-from lobby.rendering import game_page, move_list, polling, previews, seat_panels, wording
+from lobby.rendering import game_page, move_list, polling, previews, seat_panels, updates, wording
 from lobby.rendering.polling import POLL_EVERY, Seen
 from lobby.routing import socket_path
 from lobby.rules import Refusal
 
 from .base import PageView
 
-#: The fields of the page's forms that each action reads, and their types.
-FIELDS: dict[str, dict[str, type]] = {
-    "move": {"move": str, "turn": int},
-    "chat": {"text": str},
-    "set_invitation": {"text": str},
-    "accept": {"offer": int},
-    "decline": {"offer": int},
-}
 #: In the session: the game in which a page without JavaScript last offered a rematch.
 REMATCH_KEY = "parlour_rematch"
 #: Without JavaScript, each of these in the query opens that part of the page, and stops it from reloading.
@@ -82,20 +72,10 @@ class GameView(PageView):
             # The page was drawn while its player had to wait, so it does not show the position to move in.
             permissions.require_turn(snapshot, permissions.seat_of(snapshot, self.player))
             raise refusals.stale_turn()
-        return actions.perform(snapshot.game.id, self.player, self.posted_action(), address=self.address)
-
-    def posted_action(self) -> Action:
-        posted = self.request.POST
-        sent: dict[str, Any] = {"action": posted.get("action", "")}
-        for name, read in FIELDS.get(sent["action"], {}).items():
-            if name in posted:
-                try:
-                    sent[name] = read(posted[name])
-                except ValueError:
-                    sent[name] = posted[name]
-        if "move" in sent:
-            sent["move"] = self.posted_move()
-        return read_action(sent)
+        posted = self.request.POST.dict()
+        if "move" in posted:
+            posted["move"] = self.posted_move()
+        return read_form(posted).perform(snapshot.game.id, self.player, self.address)
 
     def posted_move(self) -> str:
         """A move of several words may be its first, followed by the fields named `<first>_argument`."""
@@ -145,6 +125,7 @@ class GameView(PageView):
             "you": you,
             "terms": wording.terms(snapshot.game, snapshot.options),
             "page": page,
+            "patterns": updates.patterns(snapshot, you),
             "earlier": earlier,
             "move_url": snapshot.game.get_absolute_url() + (f"?at={earlier.step}" if earlier else ""),
             "not_started": refusals.message_of(refusals.not_started()),

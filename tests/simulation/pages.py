@@ -9,6 +9,8 @@ from urllib.parse import urlencode, urljoin, urlsplit
 from lxml import html
 from lxml.cssselect import CSSSelector
 
+from tests.support import patterns
+
 #: What a page does not promise to keep current, and why.
 NOT_LIVE = CSSSelector(
     ", ".join(
@@ -26,8 +28,6 @@ NOT_LIVE = CSSSelector(
         ]
     )
 )
-#: The parts of a game's page that `move.js` edits in place. tests/browser checks those edits.
-EDITED_BY_SCRIPT = ["status", "board", "moves", "turn", "clock_0", "clock_1"]
 BOARD_EDITS = {"marks", "set", "fill", "remove"}
 
 compiled = cache(CSSSelector)
@@ -50,8 +50,8 @@ class Page:
         self.title = self.root.findtext(".//title")
         holder = self.first("[data-state]")
         self.state = holder is not None and holder.get("data-state")
-        #: The ids of the parts that frames have edited since they were last sent whole.
-        self.edited = set()
+        #: Whether frames have edited the board since it was last sent whole.
+        self.is_board_edited = False
         self.is_closed = False
         self._loaded_checksums = self._checksums()
 
@@ -119,40 +119,38 @@ class Page:
         return path, urlencode(query, doseq=True)
 
     def apply(self, frame):
-        """Do what the page's scripts do with a frame, except that an edited part is only noted."""
+        """Do what the page's scripts do with a frame, except that edits to the board are only noted."""
         if frame["type"] == "move":
             self.state = f"{frame['version']}.{self.state.partition('.')[2]}"
-            self.edited.update(EDITED_BY_SCRIPT, ["title"])
-        elif BOARD_EDITS & frame.keys():
-            self.edited.add("board")
+            self.is_board_edited |= bool(BOARD_EDITS & frame.keys())
+        if "values" in frame:
+            moves, given = self.first("#moves"), self.first("[data-patterns]").get("data-patterns")
+            title, parts, item = patterns.fill(given, frame, len(moves) + 1)
+            moves.append(html.fragment_fromstring(item))
+            frame = frame | {"title": title, "parts": parts | frame.get("parts", {})}
         elif frame["type"] == "topic":
             for holder in self.all("[data-topic]"):
                 if holder.get("data-topic").rpartition("~")[0] == frame["token"].rpartition("~")[0]:
                     holder.set("data-topic", frame["token"])
-        if "title" in frame:
-            self.title = frame["title"]
-            self.edited.discard("title")
+        self.title = frame.get("title", self.title)
         self.state = frame.get("state", self.state)
         self.is_closed |= frame["type"] == "closed"
         for name, markup in frame.get("parts", {}).items():
             self.replace(name, html.fragment_fromstring(markup, create_parent=True))
 
-    def copy_edited_parts(self, fresh):
-        """Stand in for `move.js`, if the page's script believes that it shows the same state."""
-        if self.state == fresh.state:
-            self.title = fresh.title if "title" in self.edited else self.title
-            for name in self.edited - {"title"}:
-                self.replace(name, deepcopy(fresh.root.get_element_by_id(name)))
-            self.edited.clear()
+    def copy_edited_board(self, fresh):
+        """Stand in for the edits that `move.js` makes to the board, which tests/browser checks."""
+        if self.is_board_edited and self.state == fresh.state:
+            self.replace("board", deepcopy(fresh.first("#board")))
 
     def replace(self, name, model):
-        self.edited.discard(name)
+        self.is_board_edited &= name != "board"
         if (part := self.root.get_element_by_id(name, None)) is not None:
             part.text, part[:] = model.text, list(model)
 
     def differences(self, fresh):
         """The pieces of text that only this page (-) or only a fresh load of it (+) has."""
-        self.copy_edited_parts(fresh)
+        self.copy_edited_board(fresh)
         shown, wanted = (
             it.words("#main") if self.is_closed else [it.title, *it.words()] for it in (self, fresh)
         )

@@ -1,8 +1,8 @@
 """What a game's sockets are sent."""
 
 import json
+import re
 from contextlib import contextmanager
-from itertools import pairwise
 from random import Random
 from unittest.mock import patch
 
@@ -21,19 +21,21 @@ from tests.battleship import test_contract as battleship
 from tests.battleship.games import FLEET, SMALL
 from tests.gomoku import test_contract as gomoku
 from tests.nim import test_contract as nim
+from tests.support import patterns
 from tests.support.api import WON
 
 ORIGIN = "http://testserver"
+RAPID = TimeControl(1200, 10)
 CONTRACTS = {"gomoku": gomoku.TestGomoku(), "battleship": battleship.TestBattleship(), "nim": nim.TestNim()}
 
 
 class Page:
     """The socket of a page that has just been loaded."""
 
-    def __init__(self, game, you, language="en", query=None):
+    def __init__(self, game, you, language="en"):
         self.id, self.you = game["id"], you
         state = game_page.render(snapshots.load(self.id), you, ORIGIN).state
-        self.builder = PageFrameBuilder(ORIGIN, language, (query or f"state={state}").encode())
+        self.builder = PageFrameBuilder(ORIGIN, language, f"state={state}".encode())
 
     def text(self, snapshot=None):
         return self.builder.game(snapshot or snapshots.load(self.id), self.you, {})
@@ -54,10 +56,10 @@ def counting(owner, name):
         yield counted
 
 
-def random_game(kind, options, seed=1):
+def random_game(kind, options, seed=1, time_control=RAPID):
     """The snapshot at each move."""
     players = [actions.create_player()[0] for _seat in (0, 1)]
-    terms = actions.Terms(kind, options, time_control=TimeControl(1200, 10))
+    terms = actions.Terms(kind, options, time_control=time_control)
     stages = [actions.join(actions.create_game(players[1], terms).game.id, players[0])]
     *_earlier, (moves, _end) = CONTRACTS[kind]._random_game(stages[0].options, Random(seed))
     for seat, move in moves:
@@ -106,13 +108,6 @@ def test_a_pages_state_changes_when_an_opponent_without_a_socket_stops_asking(st
     assert game_page.render(snapshots.load(game["id"]), 0, ORIGIN).state != before
 
 
-def test_a_page_from_the_first_release_is_sent_whole_parts(start, ann):
-    game = start("h8 h9")
-    page = opened(game, 1, query="lang=en")
-    ann.do(game, "move", move="a1")
-    assert 'value="a1" data-mark="black last"' in page.frame()["parts"]["board"]
-
-
 def test_chat_sends_the_chat_alone_and_a_watcher_none_of_it(start, ann):
     game = start("h8 h9", watchable=True)
     player, watcher = opened(game, 1), opened(game, None)
@@ -136,7 +131,7 @@ def test_a_kind_without_board_changes_has_its_board_drawn_again(start, ann):
     page = opened(game, 1)
     ann.do(game, "move", move="2")
     frame = page.frame()
-    assert (frame["type"], frame["mood"]) == ("move", "yours")
+    assert (frame["type"], updates.MoveValues(*frame["values"]).mood) == ("move", "yours")
     assert frame["parts"] == {"board": game_page.render(snapshots.load(game["id"]), 1, ORIGIN).parts["board"]}
 
 
@@ -181,16 +176,28 @@ def test_an_ordinary_move_renders_no_template(kind, options):
     ("kind", "options"),
     [*VARIANTS, ("gomoku", {"size": 9, "opening": "swap2"}), ("battleship", SMALL | {"volley": "again"})],
 )
-def test_a_move_that_skips_the_buttons_has_not_changed_them(kind, options):
-    stages = random_game(kind, options)[:-1]
-    for old, new in pairwise(stages):
-        for you in (0, 1):
-            before, after = (game_page.GamePage(it, you, ORIGIN) for it in (old, new))
-            sent = updates.between(before, after).get("parts", {})
-            assert ("controls" in sent) == (before.controls != after.controls)
+@pytest.mark.parametrize("clock_terms", [RAPID, None])
+def test_each_moves_frame_gives_every_part_that_a_fresh_load_has(kind, options, clock_terms):
+    """tests/browser checks the edits to the board, and the clocks' faces, which a script draws."""
+
+    def comparable(parts):
+        return {name: re.sub(r">[\d:]+</span>$", "></span>", it) for name, it in parts.items()} | {
+            "board": ""
+        }
+
+    stages = random_game(kind, options, time_control=clock_terms)
+    for you in (0, 1, None):
+        shown, given = game_page.render(stages[0], you, ORIGIN).parts, updates.patterns(stages[0], you)
+        for snapshot, text in zip(stages[1:], frames_of(stages, you)[1:], strict=True):
+            frame, fresh = json.loads(text), game_page.render(snapshot, you, ORIGIN)
+            if "values" in frame:
+                frame["title"], parts, item = patterns.fill(given, frame, shown["moves"].count("<li>") + 1)
+                shown |= parts | {"moves": shown["moves"] + item}
+            shown |= frame.get("parts", {})
+            assert (frame["title"], comparable(shown)) == (fresh.title, comparable(fresh.parts))
 
 
-def test_against_the_computer_a_move_renders_no_template(ann):
+def test_against_the_computer_a_move_renders_only_the_buttons(ann):
     game = ann.create("gomoku", opponent="computer")
     you, cells = game["you"], iter(["a1", "c1", "e1", "g1", "i1", "k1"])
 
@@ -204,7 +211,8 @@ def test_against_the_computer_a_move_renders_no_template(ann):
         move()
         with counting(Template, "render") as rendered:
             frame = page.frame()
-        assert (frame["can_hint"], rendered.call_count) == (frame["mood"] == "yours", 0)
+        assert (list(frame["parts"]), rendered.call_count) == (["controls"], 1)
+        assert ("aria-disabled" in frame["parts"]["controls"]) == (frame["acting"] != [you])
 
 
 def test_games_that_differ_only_in_ships_not_yet_hit_give_the_same_events(ann, bob):

@@ -6,6 +6,7 @@ from unittest.mock import patch
 import pytest
 
 from lobby.consumers import frames
+from lobby.rendering.updates import MoveValues
 from tests.support.sockets import TIMEOUT, async_test, next_frame, running_site
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -28,7 +29,7 @@ async def test_a_current_page_hears_nothing_until_it_asks(game, state):
         await page.send_to("ping")
         assert await page.receive_json_from(TIMEOUT) == {"type": "pong", "after": state}
         await page.send_to("sync")
-        whole = await next_frame(page, "parts")
+        whole = await next_frame(page, lambda frame: "state" in frame)
         assert "board" in whole["parts"]
         assert (whole["state"], whole.get("after")) == (state, None)
 
@@ -44,5 +45,5 @@ async def test_a_move_is_serialised_once_for_each_language_among_the_watchers(ga
             await next_frame(page, "parts")
         with patch.object(frames, "to_json", wraps=frames.to_json) as dumped:
             await mover.send_json_to({"action": "move", "move": "a1"})
-            told = {(await next_frame(page, "move"))["told"] for page in pages}
+            told = {MoveValues(*(await next_frame(page, "move"))["values"]).narration for page in pages}
         assert len(told) == [call.args[0]["type"] for call in dumped.call_args_list].count("move") == 2

@@ -86,7 +86,7 @@ async def test_moves_in_the_game_on_the_page_never_read_the_players_other_games(
         with patch.object(turns, "summaries", wraps=turns.summaries) as read:
             for mover, cell in zip([page, bot] * 2, ["a1", "a2", "a3", "a4"], strict=True):
                 await mover.send_json_to({"action": "move", "move": cell})
-                assert (await next_frame(page, "move"))["move"] == cell
+                assert cell in (await next_frame(page, "move"))["values"]
                 await site.runtime.topics.send_changes()
         # The reading for the socket's opening may have come this late.
         assert read.call_count <= 1

@@ -9,7 +9,7 @@ import "./sharing.js";
 import { showLatestChat } from "./chat.js";
 import { goTo } from "./guard.js";
 import { showPresentGuarded, showsEarlierPosition, updateHiddenBoard } from "./history.js";
-import { editBoard, showMove } from "./move.js";
+import { editBoard, fillPatterns } from "./move.js";
 import { refuse } from "./notice.js";
 import { Outbox } from "./outbox.js";
 import { patchParts } from "./patch.js";
@@ -18,6 +18,8 @@ import { Socket } from "./socket.js";
 
 const table = root.querySelector(".table");
 const box = byId("text");
+const moveList = byId("moves");
+const patterns = JSON.parse(table.dataset.patterns);
 const hadRematch = Boolean(table.querySelector("[data-rematch]"));
 let isLeaving = false;
 let lastClicked;
@@ -37,8 +39,14 @@ function onFrame(frame) {
     updateHiddenBoard(frame);
     delete frame.parts?.board;
   }
-  patchParts(frame.parts ?? {}, [...(followsGame ? editBoard(frame) : []), ...(frame.type === "move" ? showMove(frame) : [])]);
-  document.title = frame.title ?? document.title;
+  const edited = followsGame ? editBoard(frame) : [];
+  const filled = frame.values && fillPatterns(patterns, frame, moveList.children.length + 1);
+  if (filled) {
+    moveList.insertAdjacentHTML("beforeend", filled.item);
+    edited.push(moveList);
+  }
+  patchParts({ ...filled?.parts, ...frame.parts }, edited);
+  document.title = filled?.title ?? frame.title ?? document.title;
   const rematch = table.querySelector("[data-rematch]");
   if (rematch && !hadRematch) {
     isLeaving = true;
@@ -49,7 +57,8 @@ function onFrame(frame) {
 table.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (form.matches(".preferences")) return;
-  const { action, move, turn, text, offer } = Object.fromEntries(new FormData(form));
+  const { csrfmiddlewaretoken, ...fields } = Object.fromEntries(new FormData(form));
+  const { action, move, turn, text } = fields;
   const chosen = submitter?.name ? { [submitter.name]: submitter.value } : {};
   // Joining may have to set a cookie, and cancelling leaves the page, so both are real posts.
   if (chosen.action === "join" || chosen.action === "cancel") {
@@ -70,11 +79,10 @@ table.addEventListener("submit", (event) => {
     const sent = { action, move: whole, turn: turn ? Number(turn) : null };
     outbox.send(sent, { pending, done: () => form.reset() });
   } else if (action === "chat") {
-    outbox.send({ action, text, ...chosen }, { pending: submitter, done: () => clearSent(text) });
+    outbox.send({ action, fields, ...chosen }, { pending: submitter, done: () => clearSent(text) });
   } else {
     if (chosen.action === "offer_rematch") noteRematchOffer();
-    const isAnswer = chosen.action === "accept" || chosen.action === "decline";
-    outbox.send(isAnswer ? { ...chosen, offer: Number(offer) } : chosen, { pending: submitter });
+    outbox.send({ action, fields, ...chosen }, { pending: submitter });
   }
 });
 

@@ -1,4 +1,4 @@
-// Applies a move event, and a kind's edits to its board (lobby/boards.py). It knows no rules.
+// Reads a `move` frame: a kind's edits to its board (lobby/boards.py), and values for the page's patterns.
 
 import { byId } from "./page.js";
 import { patchElement } from "./patch.js";
@@ -40,56 +40,16 @@ export function editBoard({ marks, set, fill, remove }, board = byId("board")) {
   return marks || set || fill || remove ? [board] : [];
 }
 
-function showStatus({ mood, headline, detail }) {
-  const status = byId("status");
-  status.querySelector(".status").dataset.mood = mood;
-  status.querySelector("h1").textContent = headline;
-  if (detail !== undefined) status.querySelector(".headline bdi").textContent = detail;
-  document.title = `${mood === "yours" ? "● " : ""}${headline} · ${document.title.split(" · ").at(-1)}`;
-  return status;
-}
+const escaped = (value) => String(value).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** A new paragraph each time, so that a screen reader reads the same words again. */
-function announce({ number, told, headline, cue = "move" }) {
-  const move = Object.assign(document.createElement("span"), { textContent: told });
-  const news = Object.assign(document.createElement("p"), { id: `news-${number}-active` });
-  move.dataset.lastMove = "";
-  news.dataset.cue = cue;
-  news.append(move, ` ${headline}`);
-  byId("announcer").replaceChildren(news);
-  return byId("announcer");
-}
-
-function showClock(seat, { to_act: toAct, clocks }) {
-  const part = byId(`clock_${seat}`);
-  const acts = toAct.includes(seat);
-  part.querySelector("[data-to-act]")?.remove();
-  if (acts) part.insertAdjacentHTML("afterbegin", "<i data-to-act></i>");
-  if (clocks) {
-    const clock = part.querySelector(".clock");
-    clock.dataset.seconds = clocks[seat].toFixed(2);
-    clock.toggleAttribute("data-running", acts);
-  }
-  return part;
-}
-
-function listMove({ number, move }) {
-  const list = byId("moves");
-  const label = document.createElement("small");
-  const link = document.createElement("a");
-  label.textContent = `${list.children.length + 1}.`;
-  link.setAttribute("href", `?at=${number}`);
-  link.append(label, ` ${move}`);
-  list.appendChild(document.createElement("li")).append(link);
-  return list;
-}
-
-/** Everything but the board. Returns the parts of the page that it changed. */
-export function showMove(event) {
-  if ("turn" in event) {
-    for (const field of byId("turn").children) field.value = event.turn;
-  }
-  if ("can_hint" in event && byId("hint"))
-    setAttribute(byId("hint"), "aria-disabled", !event.can_hint && "true");
-  return [showStatus(event), announce(event), listMove(event), showClock(0, event), showClock(1, event)];
+/**
+ * Fill the page's patterns (`patterns` in lobby/rendering/updates.py) with the values of a `move` frame.
+ * Returns the page's title, the HTML of the parts by id, and the HTML of item `number` of the move list.
+ */
+export function fillPatterns({ names, title, parts, clocks, item }, { values, acting }, number) {
+  const named = { number, ...Object.fromEntries(names.map((name, index) => [name, values[index]])) };
+  const fill = (pattern, write = escaped) => pattern.replace(/\{(\w+)\}/g, (_, name) => write(named[name]));
+  const chosen = clocks.map((pair, seat) => [`clock_${seat}`, pair[Number(acting.includes(seat))]]);
+  const filled = [...Object.entries(parts), ...chosen].map(([id, pattern]) => [id, fill(pattern)]);
+  return { title: fill(title, String), parts: Object.fromEntries(filled), item: fill(item) };
 }
