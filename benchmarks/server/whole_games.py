@@ -27,6 +27,7 @@ from .sites import RELAY, Site, site
 GAMES, MOVES = 40, 30
 #: The HTTP requests of a game: two new players, two front pages, creating, joining, and two game pages.
 REQUESTS = 8
+Runs = dict[str, tuple[Site, type[GameClients]]]
 
 
 class RelayVisit(RelayClients):
@@ -57,7 +58,7 @@ class PageVisit(PageClients):
         path = await self._post("/gomoku/", {"opponent": "anyone", "clock": "20+10"}, guests[1])
         await self._post(path, {"action": "join"}, guests[0])
         pages = [await _get(self.http, path, guest) for guest in guests]
-        return [_socket_of(page) for page in pages], guests
+        return [socket_of(page) for page in pages], guests
 
     async def _post(self, path: str, form: dict[str, str], guest: Headers) -> str:
         token = secrets.token_hex(16)
@@ -74,23 +75,25 @@ async def visit(client_class: type[GameClients], http: httpx.AsyncClient) -> Non
 
 
 async def whole_game() -> None:
-    """Measure a game from start to end: two new players, their pages and sockets, 30 moves, resigning."""
+    """Two new players, a list and the game for each, create, join, two sockets, 30 moves, resign."""
+    async with site(RELAY) as relay, site() as sqlite:
+        await compare({"Bare Django and relay": (relay, RelayVisit), **visits(sqlite)})
 
+
+def visits(each: Site, label: str = "") -> Runs:
+    return {f"API{label}": (each, ApiVisit), f"Pages{label}": (each, PageVisit)}
+
+
+async def compare(runs: Runs) -> None:
     async def cpu_of(each: Site, client_class: type[GameClients], games: int) -> float:
         before = each.cpu()
         await gather_limited([partial(visit, client_class, each.http)] * games)
         await asyncio.sleep(0.2)
         return 1000 * (each.cpu() - before) / games
 
-    async with site(RELAY) as relay, site() as sqlite:
-        runs = {
-            "Bare Django and relay": (relay, RelayVisit),
-            "API": (sqlite, ApiVisit),
-            "Pages": (sqlite, PageVisit),
-        }
-        for run in runs.values():
-            await cpu_of(*run, 4)
-        rounds = [[await cpu_of(*run, GAMES) for run in runs.values()] for _round in range(costs.ROUNDS)]
+    for run in runs.values():
+        await cpu_of(*run, 4)
+    rounds = [[await cpu_of(*run, GAMES) for run in runs.values()] for _round in range(costs.ROUNDS)]
     print("| | CPU a game, ms | Against the first |", "|---|---|---|", sep="\n")
     for index, name in enumerate(runs):
         ratios = sorted(each[index] / each[0] for each in rounds)
@@ -102,7 +105,7 @@ async def _get(http: httpx.AsyncClient, path: str, headers: Headers) -> str:
     return (await http.get(path, headers=headers)).raise_for_status().text
 
 
-def _socket_of(page: str) -> str:
+def socket_of(page: str) -> str:
     """Return the socket address that the page's script would open, which says what the page shows."""
     found = dict(re.findall(r'data-(socket|state)="([^"]*)"', page))
     return f"{html.unescape(found['socket'])}?banner=0&state={html.unescape(found['state'])}"
