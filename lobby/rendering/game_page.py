@@ -135,6 +135,9 @@ class GamePage:
                 "controls": self.controls,
                 "chat": _chat(snapshot, you, board, now),
             }
+        elif snapshot.game.status != Status.OPEN:
+            # A visitor who could have joined has become a watcher, whose page has no forms.
+            parts["game_forms"] = ""
         return parts
 
     @property

@@ -154,7 +154,7 @@ def _values(page: GamePage) -> MoveValues:
 
 
 def _changed_parts(before: GamePage, after: GamePage) -> dict[str, Part]:
-    return {name: part for name, part in after.parts.items() if part != before.parts[name]}
+    return {name: part for name, part in after.parts.items() if part != before.parts.get(name)}
 
 
 def _rendered(parts: dict[str, Part]) -> dict[str, str]:
