@@ -55,14 +55,15 @@ class GomokuAnalysis(AnalysisHooks):
             return None
         size, stones = options.size, setups.stones_of(position)
         is_decided = bool(lines) and abs(lines[0].standing) == 1
-        win = stones_in(takewhile(lambda move: move != "pass", lines[0].moves)) if is_decided else []
+        line = lines[0].moves if is_decided else []
+        win = stones_in(takewhile(lambda move: move != "pass", line))
         context = _context(position, is_editing=False) | {
             "numbered": [
                 board.stone_at(size, move, stones[Cell.named(move)], number)
                 for number, move in enumerate(position.moves, 1)
                 if action_of(move) == "stone"
             ],
-            "variation": [board.stone_at(size, it, position.colour + n, n + 1) for n, it in enumerate(win)],
+            "variation": board.variation_stones(size, line, position.colour, len(position.moves) + 1),
             "variation_id": "-".join(win),
             "candidates": _candidates(position, lines, win),
         }

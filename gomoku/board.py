@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from django.utils.html import format_html, format_html_join
@@ -15,7 +16,7 @@ from . import opening_board, review, wording
 from .grid import COLOURS
 from .openings import RENJU_OPENINGS
 from .renju import Foul
-from .rules import FOULS, next_colour, stone_colours, stones_in
+from .rules import FOULS, action_of, next_colour, stone_colours, stones_in
 
 
 class Stone(NamedTuple):
@@ -49,9 +50,12 @@ def board_context(board: Board) -> dict[str, Any]:
         # A missed win starts instead of the last stone, and may need its cell.
         covered = set(variation.cells)
         marks = {name: mark for name, mark in marks.items() if name not in covered}
+        # The missed win takes over the last stone's number.
+        replaced = view.moves[-1:] if variation.replaces_last else []
+        first_number = len(view.moves) - len(replaced) + 1
         context |= {
-            "numbered": numbered_stones(board, covered),
-            "variation": _variation(options.size, variation.cells, variation.colour),
+            "numbered": numbered_stones(board, {*covered, *replaced}),
+            "variation": variation_stones(options.size, variation.moves, variation.colour, first_number),
             "replaces_last": variation.replaces_last,
             "better": (cell := review.better_cell(board)) and stone_at(options.size, cell, 0, 0),
         }
@@ -145,8 +149,11 @@ def numbered_stones(board: Board, covered: set[str]) -> list[Stone]:
     ]
 
 
-def _variation(size: int, cells: Sequence[str], colour: int) -> list[Stone]:
-    return [stone_at(size, name, colour + index, index + 1) for index, name in enumerate(cells)]
+def variation_stones(size: int, moves: Sequence[str], colour: int, first_number: int) -> list[Stone]:
+    """Return a line's stones up to its first pass. Their numbers go on from the game's, so none repeats."""
+    numbered = enumerate(takewhile(lambda move: move != "pass", moves), first_number)
+    stones = [(name, number) for number, name in numbered if action_of(name) == "stone"]
+    return [stone_at(size, name, colour + index, number) for index, (name, number) in enumerate(stones)]
 
 
 def stone_at(size: int, name: str, colour: int, number: int, *, wins: bool = False) -> Stone:

@@ -33,6 +33,18 @@ def reconcile(
     return reconciled
 
 
+def last_missed_win(
+    moves: Sequence[Played], judgements: Sequence[Judgement], winner: int | None
+) -> int | None:
+    """Return the index of the last move that threw away a forced win, by a seat that did not win the game."""
+    for index in reversed(range(1, len(judgements))):
+        (seat, move), judgement = moves[index], judgements[index]
+        had_won = seat != winner and certain_winner(judgements[index - 1]) == seat
+        if had_won and certain_winner(judgement) != seat and judgement.best != move:
+            return index
+    return None
+
+
 def turning_point(moves: Sequence[Played], judgements: Sequence[Judgement], winner: int | None) -> int | None:
     """The index of the loser's last move that had a defence, unless the position was level or won later."""
     blunders = [index for index, judgement in enumerate(judgements) if judgement.verdict == "blunder"]

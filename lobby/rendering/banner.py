@@ -1,10 +1,12 @@
 """The banner at the top of every page: the site's notice, and the visitor's warnings and mutes."""
 
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext as _
 
 from lobby.core.refusals import message_of
 from lobby.models import Measure, Switches
 from lobby.moderation.sanctions import Sanctions
+from lobby.rules import Refusal
 
 
 def notices(switches: Switches, sanctions: Sanctions) -> list[str]:
@@ -13,4 +15,19 @@ def notices(switches: Switches, sanctions: Sanctions) -> list[str]:
 
 
 def render(switches: Switches, sanctions: Sanctions) -> str:
-    return format_html_join("", "<p><bdi>{}</bdi></p>", ([notice] for notice in notices(switches, sanctions)))
+    """Return the banner's HTML. A mute has `data-muted`, which hides the page's boxes for writing."""
+    mutes = {
+        message_of(it): format_html(' data-muted="{}"', _brief_mute())
+        for it in sanctions.refusals(Measure.MUTE)
+    }
+    rows = ((mutes.get(notice, ""), notice) for notice in notices(switches, sanctions))
+    return format_html_join("", "<p{}><bdi>{}</bdi></p>", rows)
+
+
+def refusal_beside(refusal: Refusal) -> str:
+    """Return a refusal's words for a page that has the banner, which already gives the details of a mute."""
+    return _brief_mute() if refusal.code == "muted" else message_of(refusal)
+
+
+def _brief_mute() -> str:
+    return _("Not while you are muted.")

@@ -72,7 +72,6 @@ def render(snapshot: Snapshot, you: int | None, step: int, progress: Progress | 
     }
     if board.review:
         context["summary"] = review_summary.summarize(snapshot.kind, board, snapshot.game.winner, setup_moves)
-        context["turning_step"] = str(turning_step(snapshot, progress) or "")
         context["graph"] = _graph(board, moves, step)
         explained = {"board": board, "shown": context["shown"], **snapshot.kind.review_context(board)}
         templates = [f"{snapshot.kind.name}/review.html", "lobby/replay/explanation.html"]

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 from lobby import conf
 from lobby.core.clocks import TimeControl
 from lobby.games import Board, Kind, kinds
-from lobby.models import AbortCause, ChatMode, Game, Offer, OfferResult, Seat, Status
+from lobby.models import AbortCause, ChatMode, Game, Offer, OfferResult, Player, Seat, Status
 from lobby.play.serializers import import_note, seat_name
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Ending, Options, Outcome
@@ -53,6 +53,15 @@ def approximate_duration(seconds: float) -> str:
     """In whole hours or, under two of them, whole minutes."""
     unit = 3600 if seconds >= 2 * 3600 else 60
     return duration(max(1, round(seconds / unit)) * unit)
+
+
+def blocked(player: Player) -> str:
+    """Return the confirmation that the viewer has blocked this player."""
+    text = _(
+        "You have blocked %(name)s. You will not see their messages or meet them in a new game. "
+        "You can undo this on their profile."
+    )
+    return text % {"name": isolate(player.name)}
 
 
 def clock_terms(control: TimeControl | None) -> str:

@@ -3,7 +3,10 @@
 import asyncio
 from collections import Counter
 from collections.abc import Collection
+from datetime import datetime
 from typing import Protocol
+
+from django.utils import timezone
 
 from lobby import conf
 from lobby.core import metrics, refusals, threads
@@ -32,6 +35,8 @@ class ConnectionRegistry:
         self._connections: set[Connection] = set()
         self._counts: Counter[str] = Counter()
         self._version: int | None = None
+        #: When the next sanction ends, which changes the banner of the pages that it applies to.
+        self._next_expiry: datetime | None = None
 
     def add(self, connection: Connection) -> None:
         """Raises `rate_limited` if the caller has too many sockets."""
@@ -66,11 +71,13 @@ class ConnectionRegistry:
 
     async def apply_moderation(self) -> None:
         switches = await threads.run(Switches.read)
-        if switches.version != self._version:
+        has_expired = self._next_expiry is not None and self._next_expiry <= timezone.now()
+        if switches.version != self._version or has_expired:
             in_force = await threads.run(list, Sanction.objects.in_force())
             players = [it.player for it in self._connections if it.player and it.player.user_id]
             signed_out = await threads.run(identity.with_ended_sign_in, players)
             self._version = switches.version
+            self._next_expiry = min((it.until for it in in_force), default=None)
             await self.disconnect_players({player.pk for player in signed_out})
             for connection in list(self._connections):
                 with log_errors("Applying moderation"):

@@ -153,7 +153,7 @@ class PageView(View):
         context["unoffered"] = [name for name in context["ticked"] if name not in offered]
         if refusal is None:
             return render(self.request, template, context)
-        context = {"refusal": refusals.message_of(refusal), **context}
+        context = {"refusal": banner.refusal_beside(refusal), **context}
         response = render(self.request, template, context, status=refusals.status_of(refusal))
         for name, value in refusals.headers_of(refusal).items():
             response[name] = value

@@ -1,9 +1,10 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from lobby import actions, conf
-from lobby.actions import offers, receipts
+from lobby.actions import offers, receipts, reports
 from lobby.actions.dispatch import read_form
 from lobby.core import refusals
 from lobby.core.text import parse_whole_number
@@ -54,6 +55,10 @@ class GameView(PageView):
             return self.show(game_id, refusal)
         if snapshot is None:
             return redirect("lobby:home")
+        if request.POST.get("action") == "block" and (
+            other := reports.accused_by(snapshot, self.player).player
+        ):
+            messages.success(request, wording.blocked(other), fail_silently=True)
         if snapshot.game.offer == Offer.REMATCH:
             request.session[REMATCH_KEY] = game_id
         is_rematch = snapshot.game.rematch and request.POST.get("action") in {"offer_rematch", "accept"}

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -34,9 +35,13 @@ class ProfileView(PageView):
 
     def post(self, request: HttpRequest, player_id: str) -> HttpResponse:
         subject = profiles.find(player_id)
-        (reports.block if request.POST.get("action") == "block" else reports.unblock)(
-            self.get_or_create_player(), subject
-        )
+        if request.POST.get("action") == "block":
+            reports.block(self.get_or_create_player(), subject)
+            done = wording.blocked(subject)
+        else:
+            reports.unblock(self.get_or_create_player(), subject)
+            done = _("You no longer block %(name)s.") % {"name": wording.isolate(subject.name)}
+        messages.success(request, done, fail_silently=True)
         return redirect(subject)
 
 

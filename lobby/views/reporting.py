@@ -4,6 +4,7 @@ from lobby.actions import reports
 from lobby.core.text import parse_whole_number
 from lobby.models.moderation import REASON_LENGTH
 from lobby.play import snapshots
+from lobby.rendering import wording
 from lobby.rules import Refusal
 
 from .base import PageView
@@ -50,5 +51,6 @@ class ReportView(PageView):
             "text": self.request.POST.get("text", ""),
             "longest": REASON_LENGTH,
             "sent": sent,
+            "blocked": accused.player and "block" in self.request.POST and wording.blocked(accused.player),
         }
         return self.page("lobby/report.html", context, refusal)

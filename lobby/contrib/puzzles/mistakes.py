@@ -1,8 +1,10 @@
 """A player's mistakes in their reviewed games, as puzzles of one move."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
+from typing import Any, Literal, NamedTuple
 
 from django.urls import reverse
 
@@ -11,12 +13,25 @@ from lobby.models import Player
 from lobby.rules import Judgement, Played, Position, replay
 
 from . import attempts
-from .judging import Progress
 
 #: How many of a player's latest reviewed games are looked through, and as many again of their imports.
 GAMES = 20
 #: A move that leaves its player this standing or worse solves nothing, unless it is the engine's advice.
 NEARLY_LOST = -0.87
+#: From this standing, a move that misses a forced win is still called good.
+CLEARLY_AHEAD = 0.45
+
+#: Why a move fails: it was the game's, it stays ahead or falls back where there was a forced win, it holds
+#: but is clearly worse than the best, or it leaves the game lost or nearly lost.
+Fault = Literal["repeated", "only_ahead", "missed_win", "weaker", "losing"]
+
+
+class Retry(NamedTuple):
+    move: str
+    #: None if the move solves the puzzle.
+    fault: Fault | None
+    #: The opponent's reply to a move that fails, and the rest of their win if they have one.
+    line: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -24,6 +39,8 @@ class Mistake:
     info: services.GameInfo
     index: int
     judgement: Judgement
+    #: Whether the review found a forced win in the position before the move.
+    had_win: bool
 
     @property
     def url(self) -> str:
@@ -61,7 +78,7 @@ def in_game(game_id: str, player: Player) -> list[Mistake]:
     """An imported game does not say which side the player had, so it gives the mistakes of both."""
     info, review = services.read_review(game_id, player)
     return [
-        Mistake(info, index, judgement)
+        Mistake(info, index, judgement, _had_win(review, index, info.moves[index].seat))
         for index, judgement in enumerate(review)
         if judgement.verdict in {"mistake", "blunder"}
         and not info.kind.has_secrets
@@ -71,33 +88,51 @@ def in_game(game_id: str, player: Player) -> list[Mistake]:
     ]
 
 
-def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> Progress:
+def _had_win(review: Sequence[Judgement], index: int, seat: int) -> bool:
+    was_winning = index > 0 and review[index - 1].standing == (-1 if seat else 1)
+    return was_winning or "missed_win" in review[index].notes
+
+
+def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> Retry:
     """Accept the solution, and any move that holds and in which the kind's review finds no fault."""
     info, seat, position = mistake.info, mistake.played.seat, mistake.position
     services.require_engine_allowed(player, info.kind.name)
     move, run = position.read(text), partial(attempts.run, player=player, address=address)
-    after, line = position.apply(seat, move), list[str]()
-    is_solved = False
-    if move != mistake.played.move:
+    after = position.apply(seat, move)
+    fault: Fault | None
+    if move == mistake.played.move:
+        fault, line = "repeated", mistake.judgement.line if mistake.judgement.verdict == "blunder" else []
+    else:
         moves = [*info.moves[: mistake.index], Played(seat, move)]
         judgement = services.judge_move(info.kind, info.options, moves, run)
-        holds = not judgement.lost and judgement.standing * (-1 if seat else 1) > NEARLY_LOST
-        is_solved = holds and judgement.verdict in {"best", "good"}
-        is_solved, line = is_solved or move == solution(mistake, player, address), judgement.line
-    elif mistake.judgement.verdict == "blunder":
-        line = mistake.judgement.line
-    record(mistake, player, is_solved=is_solved)
-    if is_solved or after.outcome():
-        return Progress("solved" if is_solved else "failed", [move])
-    if line:
-        return Progress("failed", [move], tuple(line))
-    if (reply := services.evaluate_position(info.kind, info.options, after, run, count=1)) and reply.lines:
-        return Progress("failed", [move], (reply.lines[0].move,))
+        fault, line = _fault_in(judgement, mistake), judgement.line
+        if fault and move == solution(mistake, player, address):
+            fault = None
+    record(mistake, player, is_solved=fault is None)
+    if fault is None or after.outcome():
+        return Retry(move, fault)
+    return Retry(move, fault, tuple(line) or _reply(info, after, run))
+
+
+def _fault_in(judgement: Judgement, mistake: Mistake) -> Fault | None:
+    standing = judgement.standing * (-1 if mistake.played.seat else 1)
+    if judgement.lost or standing <= NEARLY_LOST:
+        return "losing"
+    if judgement.verdict in {"best", "good"}:
+        return None
+    if mistake.had_win or "missed_win" in judgement.notes:
+        return "only_ahead" if standing >= CLEARLY_AHEAD else "missed_win"
+    return "weaker"
+
+
+def _reply(info: services.GameInfo, position: Position, run: Callable[..., Any]) -> tuple[str, ...]:
+    """Return the engine's move in this position, or nothing for a kind with no engine and no levels."""
+    if (found := services.evaluate_position(info.kind, info.options, position, run, count=1)) and found.lines:
+        return (found.lines[0].move,)
     if not info.kind.levels:
-        return Progress("failed", [move])
-    (other,), adviser = after.to_act(), info.kind.adviser()
-    choose = partial(adviser.choose, info.options, adviser.shown(after, other), other, Random(0))
-    return Progress("failed", [move], (run(choose),))
+        return ()
+    (seat,), adviser = position.to_act(), info.kind.adviser()
+    return (run(partial(adviser.choose, info.options, adviser.shown(position, seat), seat, Random(0))),)
 
 
 def solution(mistake: Mistake, player: Player, address: str | None) -> str:

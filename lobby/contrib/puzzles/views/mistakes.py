@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from lobby import services
 from lobby.extensions import Link
@@ -13,9 +14,17 @@ from lobby.rules import Refusal
 from lobby.views import PageView
 
 from .. import mistakes
-from ..mistakes import Mistake
+from ..mistakes import Fault, Mistake, Retry
 from ..models import Attempt
 from .board import analysis_url, board_context
+
+FAULTS = {
+    "repeated": gettext_lazy("That is the move that was played in the game."),
+    "only_ahead": gettext_lazy("You stay well ahead, but another move wins by force."),
+    "missed_win": gettext_lazy("That lets the forced win slip."),
+    "weaker": gettext_lazy("That holds, but another move is much better."),
+    "losing": gettext_lazy("That leaves you lost, or nearly so."),
+}
 
 
 class MistakeListView(PageView):
@@ -41,21 +50,26 @@ class MistakeView(PageView):
                 return self.show_solution(mistake, player)
             if "move" not in request.POST:
                 return self.show_turn(mistake)
-            result, (move,), line = mistakes.submit(mistake, request.POST["move"], player, self.address)
+            retry = mistakes.submit(mistake, request.POST["move"], player, self.address)
         except Refusal as refusal:
             return self.show_turn(mistake, refusal)
-        describe = mistake.info.kind.analysis.describe_move
-        named = {"move": describe(move)}
-        if result == "solved":
-            return self.show(mistake, "won", _("Solved!"), _("%(move)s is better.") % named, [move])
-        detail = (
-            _("The reply is %(move)s.") % {"move": describe(line[0])} if line else _("That loses the game.")
-        )
+        if retry.fault:
+            return self.show_failed(mistake, retry, retry.fault)
+        named = {"move": mistake.info.kind.analysis.describe_move(retry.move)}
+        return self.show(mistake, "won", _("Solved!"), _("%(move)s is better.") % named, [retry.move])
+
+    def show_failed(self, mistake: Mistake, retry: Retry, fault: Fault) -> HttpResponse:
+        move, line, describe = retry.move, retry.line, mistake.info.kind.analysis.describe_move
+        sentences = [str(FAULTS[fault])] if line or fault != "losing" else [_("That loses the game.")]
+        if line:
+            sentences.append(_("The reply is %(move)s.") % {"move": describe(line[0])})
         if len(line) > 1:
-            detail += " " + _("The win goes on: %(moves)s.") % {"moves": ", ".join(map(describe, line[1:]))}
+            sentences.append(_("The win goes on: %(moves)s.") % {"moves": ", ".join(map(describe, line[1:]))})
         if move == mistake.judgement.best:
-            detail += " " + _("A deeper search has refuted this move since the review named it.")
-        return self.show(mistake, "lost", _("Not %(move)s") % named, detail, [move, *line[:1]])
+            sentences.append(_("A deeper search has refuted this move since the review named it."))
+        heading = _("%(move)s is good, but not the best") if fault == "only_ahead" else _("Not %(move)s")
+        heading %= {"move": describe(move)}
+        return self.show(mistake, "lost", heading, " ".join(sentences), [move, *line[:1]])
 
     def show_solution(self, mistake: Mistake, player: Player) -> HttpResponse:
         best, describe = (
@@ -79,7 +93,8 @@ class MistakeView(PageView):
     def show_turn(self, mistake: Mistake, refusal: Refusal | None = None) -> HttpResponse:
         played = mistake.info.kind.analysis.describe_move(mistake.played.move)
         detail = _("In the game, the move was %(move)s.") % {"move": played}
-        return self.show(mistake, "yours", _("Find a better move"), detail, [], refusal)
+        heading = _("Find the forced win") if mistake.had_win else _("Find a better move")
+        return self.show(mistake, "yours", heading, detail, [], refusal)
 
     def show(
         self,

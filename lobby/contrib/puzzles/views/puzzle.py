@@ -44,7 +44,7 @@ class PuzzleView(PageView):
         player, played = self.get_or_create_player(), request.GET.getlist("played")
         if "hint" in request.POST:
             played, rest = attempts.solution(entry, played, "hint", player, self.address)
-            return self.show_turn(played, entry.source.hint(self.position_after(played), rest[0]))
+            return self.show_hint(played, rest[0], names_move=request.POST["hint"] == "move")
         if "solution" in request.POST:
             played, rest = attempts.solution(entry, played, "solution", player, self.address)
             return self.show_solution(played, [*played, *rest], request.POST["solution"])
@@ -80,7 +80,18 @@ class PuzzleView(PageView):
                 return []
         return moves
 
-    def show_turn(self, played: list[str], hint: str = "", refusal: Refusal | None = None) -> HttpResponse:
+    def show_hint(self, played: list[str], move: str, *, names_move: bool) -> HttpResponse:
+        """Point towards the move, or name it. A daily puzzle's move is named only by its solution."""
+        result = self.daily_result()
+        may_name = not result or result.is_finished or result.gave_up
+        if names_move and may_name:
+            return self.show_turn(played, _("Play %(move)s.") % {"move": self.describe(move)}, next_hint="")
+        hint = self.entry.source.hint(self.position_after(played), move)
+        return self.show_turn(played, hint, next_hint="move" if may_name else "")
+
+    def show_turn(
+        self, played: list[str], hint: str = "", refusal: Refusal | None = None, *, next_hint: str = "first"
+    ) -> HttpResponse:
         left = {"count": self.entry.puzzle.wins_in - len(played) // 2}
         if played:
             heading = ngettext("Good. %(count)s move left", "Good. %(count)s moves left", left["count"])
@@ -88,7 +99,9 @@ class PuzzleView(PageView):
         else:
             heading = ngettext("Win in %(count)s move", "Win in %(count)s moves", left["count"])
             detail = self.entry.source.task(self.entry.puzzle)
-        return self.show("yours", heading % left, hint or detail, played, played, refusal=refusal)
+        return self.show(
+            "yours", heading % left, hint or detail, played, played, refusal=refusal, next_hint=next_hint
+        )
 
     def show_failed(self, progress: Progress) -> HttpResponse:
         moves = [*progress.moves, *progress.line]
@@ -134,8 +147,12 @@ class PuzzleView(PageView):
         *,
         refusal: Refusal | None = None,
         solution: dict[str, Any] | None = None,
+        next_hint: str = "first",
     ) -> HttpResponse:
-        """`played` is where the next move goes on from, and `shown` is what the board has."""
+        """Render the page. The next move goes on from `played`, and the board has the moves in `shown`.
+
+        `next_hint` is the hint that the page offers: "first", "move", or "" for none.
+        """
         entry, puzzle, is_over = self.entry, self.entry.puzzle, mood in {"won", "solution"}
         sort = {"theme": theme} if (theme := self.request.GET.get("theme")) else {}
         context = {
@@ -146,7 +163,7 @@ class PuzzleView(PageView):
             "solution": solution,
             "is_over": is_over,
             "action": f"{entry.url}?{urlencode({**sort, 'played': played}, doseq=True)}".removesuffix("?"),
-            "has_hint": True,
+            "next_hint": next_hint,
             "onward": Link(
                 _("Next puzzle"), f"{reverse('lobby:puzzles:next', args=[entry.kind.name])}?{urlencode(sort)}"
             ),
@@ -173,13 +190,15 @@ class PuzzleView(PageView):
     def rated_context(self) -> dict[str, Any]:
         entry, name = self.entry, self.entry.kind.name
         attempts = Attempt.objects.filter(player=self.player, kind=name, game_id="", puzzle=entry.puzzle.id)
+        attempt = attempts.first() if self.player else None
         context: dict[str, Any] = {
             "title": _("Today’s puzzle") if entry.day else _("Puzzle"),
             "theme": entry.source.themes[entry.puzzle.theme],
             "reminder": entry.source.task(entry.puzzle),
             "puzzle_rating": entry.puzzle.rating,
             "rating": catalogue.rating_of(self.player, name),
-            "attempt": attempts.first() if self.player else None,
+            "attempt": attempt,
+            "help_costs_rating": attempt is None,
         }
         if (result := self.daily_result()) and not result.is_finished:
             context |= {"solution_forfeits": not result.gave_up, "has_forfeited": result.gave_up}

@@ -9,7 +9,9 @@ const refusal = byId("refusal");
 let timer;
 
 export function refuse(message) {
-  refusal.textContent = message;
+  // The banner already gives the details of a mute, so its refusal is brief and does not cover them.
+  const mute = [...(byId("banner")?.children ?? [])].find((it) => it.textContent === message);
+  refusal.textContent = mute?.dataset.muted ?? message;
   refusal.hidden = false;
   clearTimeout(timer);
   timer = setTimeout(dismiss, SHOWN_FOR);
