@@ -1,4 +1,4 @@
-"""What a kind can add to the analysis board. docs/analysis.md describes it. Plain Python."""
+"""The types with which a kind adds to the analysis board (docs/analysis.md). They need no Django."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from lobby.rules import Judgement, Options, Position, Refusal, gettext_noop
 
 #: The limits of one tree of variations: its nodes, one comment, and all its comments together.
 MOST_NODES, LONGEST_COMMENT, MOST_COMMENT_TEXT = 2000, 4000, 100_000
-#: The characters of all its moves together, which only set-up positions come near.
+#: The most characters of all a tree's moves together. Only set-up positions come near this limit.
 MOST_MOVE_TEXT = 100_000
 #: A node whose move starts with this word replaces the whole position. The rest is in the kind's notation.
 SETUP = "setup"
@@ -22,9 +22,9 @@ class Line:
 
     #: The move, and then the expected play. A proven win is played to its end.
     moves: list[str]
-    #: After the move: from 1, won for seat 0, to -1, won for seat 1. Only a proof gives 1 or -1.
+    #: The standing after the move: from 1, won for seat 0, to -1, won for seat 1. Only a proof gives 1 or -1.
     standing: float
-    #: The mover's own moves to a proven win, this one included.
+    #: How many moves the mover needs for a proven win, this one included. It is None without a proof.
     wins_in: int | None = None
     #: The effort with which the move was searched.
     effort: int = 1
@@ -91,17 +91,18 @@ class Evaluation:
 class Evaluator:
     """An engine whose findings the site keeps by position. `evaluate` and `judge` run in a worker."""
 
-    #: From (options, position), text that is equal only where the same moves have the same standings.
+    #: `key(options, position)` returns text that is equal only where the same moves have the same standings.
     key: Callable[[Any, Any], str]
-    #: From (options, position, known, effort, count), an evaluation that goes on from `known` until it has
-    #: `count` lines at that effort.
+    #: `evaluate(options, position, known, effort, count)` returns an evaluation that goes on from `known`
+    #: until it has `count` lines at that effort.
     evaluate: Callable[[Any, Any, Evaluation, int, int], Evaluation]
-    #: As `Kind.judge`, but from (options, moves, index, following, known). It also returns the evaluation
-    #: of the position before the move, with what the judgement found out.
+    #: `judge(options, moves, index, following, known)` judges as `Kind.judge` does. It also returns the
+    #: evaluation of the position before the move, with what the judgement found out.
     judge: Callable[..., tuple[Judgement, Evaluation]]
 
 
-#: Gives up to three lines, the best first, from (options, position). It runs in a worker process.
+#: A function that takes (options, position) and returns up to three lines, the best first. It runs in a
+#: worker.
 LineFinder = Callable[[Any, Any], list[Line]]
 
 
@@ -117,9 +118,12 @@ def judge_alone(judge: Callable[[], Judgement]) -> tuple[Judgement, Evaluation]:
 
 
 class Node(NamedTuple):
-    """A tree is a list of nodes. The first is the start, and a node's first child continues its line."""
+    """One move of a tree, which is a list of nodes.
 
-    #: The index of an earlier node, or -1 for the start.
+    The first node is the start, and a node's first child continues its line.
+    """
+
+    #: The index of the parent, which is an earlier node, or -1 for the start.
     parent: int
     move: str
     comment: str = ""
@@ -133,26 +137,27 @@ class TreeFile(NamedTuple):
     options: Options
     nodes: Sequence[Node]
     name: str = ""
-    #: What was left out or guessed in reading. They are shown, not raised.
+    #: What was left out or guessed in reading the file. These refusals are shown, not raised.
     notes: Sequence[Refusal] = ()
 
 
 @dataclass(frozen=True)
 class TreeFormat:
-    #: Also the suffix of its files.
+    #: The format's name, which is also the suffix of its files.
     name: str
     media_type: str
-    #: From decoded text, and the options to assume where the file gives none. It raises `bad_record`.
+    #: `read(text, options)` assumes those options wherever the file gives none. It raises `bad_record` for a
+    #: fault.
     read: Callable[[str, Any], TreeFile]
-    #: From a tree, and the position at each of its nodes.
+    #: `write(tree, positions)` returns the file's bytes. `positions` has the position at each node.
     write: Callable[[TreeFile, Sequence[Any]], bytes]
 
 
 class AnalysisHooks:
-    """The value of `Kind.analysis`. As it is, it gives a board with no engine, editor or files."""
+    """The class of `Kind.analysis`. Unless it is subclassed, the board has no engine, editor or files."""
 
     stylesheets: ClassVar[Sequence[str]] = ()
-    #: For an engine that can think longer. Hints, reviews and the board then all read its evaluations.
+    #: An engine that can think longer. Hints, reviews and the analysis board then all read its evaluations.
     evaluator: ClassVar[Evaluator | None] = None
     tree_format: ClassVar[TreeFormat | None] = None
     #: The position editor's tools, which are applied to a cell, and its commands, each with a title.
@@ -165,15 +170,15 @@ class AnalysisHooks:
         return None
 
     def position_key(self, options: Any, position: Any) -> object:
-        """Equal for positions that are the same to an engine, whatever their move order or orientation."""
+        """Return a value that is equal for the same position in any move order or orientation."""
         return options.model_dump(), position.view(None, over=False), position.to_act()
 
     def side_names(self, position: Any) -> Sequence[str] | None:
-        """What to call the two seats, instead of "Player 1" and "Player 2"."""
+        """Return the names of the two seats, or None to call them "Player 1" and "Player 2"."""
         return None
 
     def draw(self, options: Any, position: Any, names: Sequence[str], lines: Sequence[Line]) -> str | None:
-        """The board, playable by the mover, with the lines marked A, B and C. None draws the usual one."""
+        """Return the HTML of a playable board with the lines marked A, B and C, or None for the usual one."""
         return None
 
     def draw_opening(
@@ -191,17 +196,17 @@ class AnalysisHooks:
         raise Refusal("not_allowed", gettext_noop("A game cannot start from a position that was set up."))
 
     def explain(self, options: Any, position: Any, lines: Sequence[Line]) -> str:
-        """HTML below the engine's lines that says why they are best."""
+        """Return HTML that says why the engine's lines are best. It is shown below them."""
         return ""
 
     def set_up(self, options: Any, text: str) -> Position:
-        """The position of a set-up node. The text is not to be trusted."""
+        """Return the position of a set-up node, or raise a `Refusal`. The text is untrusted input."""
         raise Refusal("bad_move", gettext_noop("That is not a position that can be set up."))
 
     def edit(self, position: Any, tool: str, cell: str) -> str:
-        """The set-up text of the position after one of `tools`, or one of `commands` with no cell."""
+        """Return the set-up text after one of `tools` is used on a cell, or one of `commands` on none."""
         raise NotImplementedError
 
     def draw_editor(self, options: Any, position: Any) -> str:
-        """The board with every cell as a button named `move`. A kind with `tools` needs it and `edit`."""
+        """Return the editor's board, with each cell a button named `move`. A kind with `tools` needs this."""
         raise NotImplementedError

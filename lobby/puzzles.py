@@ -1,4 +1,4 @@
-"""What a kind gives `lobby.contrib.puzzles`. Plain Python: workers import this without Django."""
+"""The types with which a kind supplies `lobby.contrib.puzzles`. Workers import them without Django."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -14,64 +14,72 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Puzzle:
-    #: Unique within the kind, and the same in every release. Letters, digits and hyphens.
+    #: The id is unique within the kind and the same in every release. It has only letters, digits and
+    #: hyphens.
     id: str
     options: Options
-    #: A legal game so far, after which the solver is to move.
+    #: The legal moves that lead to the puzzle's position, in which the solver is to move.
     moves: tuple[str, ...]
-    #: The solver's own moves, with the one that ends the game.
+    #: How many moves the solver has for the win, counting the one that ends the game.
     wins_in: int
     theme: str
     rating: int
 
 
 class Answer(NamedTuple):
-    """To a solver's move that does not end the game."""
+    """The verdict on a solver's move that does not end the game, with the reply to it."""
 
     #: Whether the move still wins by force in the moves left.
     wins: bool
-    #: The longest defence. After a wrong move, the reply that refutes it, and any moves that show why.
+    #: After a sound move, the longest defence. After a wrong one, the refuting reply and any moves that show
+    #: why.
     line: tuple[str, ...]
 
 
 class Lesson(NamedTuple):
     puzzle: Puzzle
-    #: What to try, and what to take from it once it is solved.
+    #: The lesson's text: `before` says what to try, and `after` says what to learn once it is solved.
     before: "StrOrPromise"
     after: "StrOrPromise"
 
 
 class PuzzleSet(ABC):
-    """The puzzles of a kind without secrets. `left` counts the solver's moves, with the one at hand."""
+    """The puzzles of a kind without secrets.
+
+    In `answer` and `solve`, `left` counts the solver's remaining moves, including the one at hand.
+    """
 
     themes: ClassVar[Mapping[str, "StrOrPromise"]]
-    #: Unrated puzzles, to be solved in order.
+    #: The course is a series of unrated puzzles, to be solved in order.
     course: ClassVar[Sequence[Lesson]] = ()
 
     @staticmethod
     @abstractmethod
     def answer(options: Any, moves: tuple[str, ...], move: str, left: int) -> Answer:
-        """It runs in a worker, so assign it a function from the top of a module that needs no Django."""
+        """Judge the solver's `move` after `moves`.
+
+        This runs in a worker, so assign it a top-level function from a module that needs no Django.
+        """
 
     @staticmethod
     @abstractmethod
     def solve(options: Any, moves: tuple[str, ...], left: int) -> list[str]:
-        """A win against the longest defence, with both sides' moves. It runs in a worker too."""
+        """Return both sides' moves of a win against the longest defence. This runs in a worker."""
 
     @abstractmethod
     def all(self) -> Mapping[str, Puzzle]:
-        """By id, in a fixed order. It is called often, so cache it."""
+        """Return every puzzle by its id, in a fixed order. This is called often, so cache the result."""
 
     @abstractmethod
     def task(self, puzzle: Puzzle) -> str:
-        """A sentence with what the solver must know, such as their colour."""
+        """Return a sentence with what the solver must know, such as their colour."""
 
     @abstractmethod
     def hint(self, position: Any, move: str) -> str:
-        """A sentence that points towards a winning move without naming it."""
+        """Return a sentence that points towards the winning `move` without naming it."""
 
     def filters(self) -> Mapping[str, "StrOrPromise"]:
-        """The sorts of puzzle that a player can ask for."""
+        """Return the title of each sort of puzzle on offer, by the name that `matches` takes."""
         return self.themes
 
     def matches(self, puzzle: Puzzle, name: str) -> bool:
@@ -82,7 +90,8 @@ class HuntState(NamedTuple):
     is_over: bool
     #: The last move and its result, in words.
     last: str
-    #: A symbol for the result of each move. It is shared, so it must not say where anything is.
+    #: A symbol for the result of each move. Players share the symbols, so they must not say where anything
+    #: is.
     symbols: str
 
 
@@ -97,23 +106,23 @@ class Hunt(ABC):
     @staticmethod
     @abstractmethod
     def par(secret: str) -> int:
-        """How many moves the computer takes. It runs in a worker, as `PuzzleSet.answer` does."""
+        """Return how many moves the computer takes. It runs in a worker, as `PuzzleSet.answer` does."""
 
     @abstractmethod
     def deal(self, rng: Random) -> str:
-        """A secret, as text."""
+        """Return a new secret, as text."""
 
     @abstractmethod
     def read(self, secret: str, moves: Sequence[str], text: str) -> str:
-        """The one spelling of the next move, or the `Refusal` that it would get in a game."""
+        """Return the next move's canonical spelling, or raise the `Refusal` that a game would give."""
 
     @abstractmethod
     def state(self, secret: str, moves: Sequence[str]) -> HuntState: ...
 
     @abstractmethod
     def draw(self, secret: str, moves: Sequence[str]) -> str:
-        """The board's HTML, marked safe, with only what the moves have revealed."""
+        """Return the board's HTML, marked safe, with only what the moves have revealed."""
 
     @abstractmethod
     def describe_score(self, moves: int) -> str:
-        """Such as "23 shots"."""
+        """Return a number of moves in words, such as "23 shots"."""

@@ -1,4 +1,4 @@
-"""Games as files. Plain Python: `lobby.actions.records` stores and fetches them."""
+"""Reads and writes games as files, without Django. `lobby.actions.records` stores and fetches the games."""
 
 from .decoding import decode
 from .record import MOST_GAMES, Format, FoundGame, Record, bad_record, note

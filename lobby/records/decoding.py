@@ -8,7 +8,7 @@ from lobby.rules import gettext_noop
 
 from .record import bad_record
 
-#: What game programs write. Given a free choice, chardet takes some short files for EBCDIC.
+#: The encodings that game programs write. Given a free choice, chardet takes some short files for EBCDIC.
 ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp1250", "cp1251", "cp1252", "koi8-r", "gb18030", "big5hkscs", "cp932", "cp949", "euc_jis_2004"),
@@ -19,7 +19,10 @@ _LINE_END = re.compile("\r\r\n|\r\n|\r")
 
 
 def decode(raw: bytes) -> str:
-    """Text with `\\n` line endings and no byte-order mark or NUL. Raises `bad_record` for binary data."""
+    """Return a file's text, with `\\n` line endings and no byte-order mark or NUL.
+
+    Raise `bad_record` for binary data.
+    """
     # Old programs pad a file with NUL, or end it with Ctrl-Z. Neither is part of the text.
     content = raw.partition(bytes(8))[0].removesuffix(b"\x1a")
     encoding = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=SAMPLE_BYTES)["encoding"]

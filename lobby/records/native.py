@@ -14,7 +14,7 @@ from .record import Format, Record, bad_record
 
 VERSION = 1
 MOST_MOVES = 2000
-#: As when a record is pasted from a mail or a chat.
+#: Finds a record that follows other text, as when it is pasted from a mail or a chat.
 _AFTER_OTHER_TEXT = re.compile(r'^\{\s*+"format":\s*+"parlour"', re.MULTILINE)
 Kinds = Callable[[], Mapping[str, type[Options]]]
 
@@ -31,7 +31,7 @@ class _Outcome(BaseModel, strict=True):
 
 
 class _Document(BaseModel, strict=True):
-    """Fields that it does not know are ignored, so adding one needs no new version."""
+    """The JSON of a record. Unknown fields are ignored, so adding a field needs no new version."""
 
     format: Literal["parlour"]
     version: Literal[1]
@@ -49,7 +49,7 @@ def json_format(kinds: Kinds) -> Format:
 
 
 def _write(record: Record) -> bytes:
-    """A field to a line and a move to a line, so that a fault can be named by its line."""
+    """Write each field and each move on a line of its own, so that a fault can be named by its line."""
     dumps = partial(json.dumps, ensure_ascii=False)
     head = {
         "format": "parlour",
@@ -102,7 +102,8 @@ def _read_record(kinds: Kinds, text: str) -> Record | None:
 
 def _validated(text: str) -> _Document:
     try:
-        # Not `loads`: whatever an editor or a mail program left after the record does no harm.
+        # Unlike `json.loads`, `raw_decode` ignores whatever an editor or a mail program left after the
+        # record.
         found, _end = json.JSONDecoder().raw_decode(text, text.index("{"))
     except (ValueError, RecursionError) as error:
         line = error.lineno if isinstance(error, json.JSONDecodeError) else 1

@@ -14,7 +14,7 @@ _LINK = re.compile(r"[^<{]{0,200}?(?:https?://|\b[a-z]+\.[a-z]{2,}/)\S++[^<{]{0,
 
 
 def find_games(raw: bytes, formats: Sequence[Format]) -> Sequence[FoundGame]:
-    """The games that the first format to recognise the file finds in it. Otherwise `bad_record`."""
+    """Return the games found by the first format that recognises the file, or raise `bad_record`."""
     games = _find(raw.decode("latin-1"), [it for it in formats if it.is_binary])
     if not games:
         text = decode(raw)
@@ -36,7 +36,7 @@ def find_games(raw: bytes, formats: Sequence[Format]) -> Sequence[FoundGame]:
 
 
 def read_game(games: Sequence[FoundGame], number: int = 1, rule: str | None = None) -> Record:
-    """The game with this number, counted from 1, with a note if others are left out."""
+    """Return the game with this number, counted from 1, with a note if the file has other games."""
     if not 1 <= number <= len(games):
         message = gettext_noop("The file has no game %(number)s. Its last is game %(count)s.")
         raise Refusal("bad_option", message, number=number, count=len(games))

@@ -6,27 +6,28 @@ from typing import Any, NamedTuple, Self
 
 from lobby.rules import Options, Outcome, Played, Refusal
 
-#: A file with more is refused, so a format's `find` may stop at one more than this.
+#: A file with more games than this is refused, so a format's `find` may stop at one more.
 MOST_GAMES = 5000
 
 
 @dataclass(frozen=True)
 class Record:
-    """A finished game, apart from any site. Its moves are legal, and none comes after the rules ended it."""
+    """A finished game as a file holds it. Its moves are legal, and none comes after the rules ended it."""
 
     kind: str
     options: Options
     moves: list[Played]
-    #: By seat, as the file gave them: the lobby cleans and shortens them. Empty where it gave none.
+    #: The players' names by seat, as the file gave them, or empty. The lobby cleans and shortens them.
     names: tuple[str, str] = ("", "")
-    #: None where neither the rules nor the file say how it ended.
+    #: The outcome is None where neither the rules nor the file say how the game ended.
     outcome: Outcome | None = None
     finished: datetime | None = None
     #: Why the file's last moves were left out, if they were: a `bad_record` that is shown and not raised.
     cut_short: Refusal | None = None
-    #: What the moves do not give, such as the salts of Battleship's commitments.
+    #: The kind's data that the moves do not give, such as the salts of Battleship's commitments.
     extras: dict[str, Any] = field(default_factory=dict)
-    #: Whatever else was left out of the file or guessed: each a `bad_record` that is shown and not raised.
+    #: Whatever else was left out of the file or guessed. Each note is a `bad_record` that is shown and not
+    #: raised.
     notes: tuple[Refusal, ...] = ()
 
     def with_note(self, note: Refusal) -> Self:
@@ -36,26 +37,28 @@ class Record:
 class FoundGame(NamedTuple):
     """One game of a file, not yet checked, so that a fault in one game does not hide the others."""
 
-    #: Tells it from the others in a list, without words that would need translating.
+    #: The title tells the game from the others in a list, without words that would need translating.
     title: str
-    #: Takes the name of the rule that the importer chose, or None. It may raise `bad_record`.
+    #: `read(rule)` takes the name of the rule that the importer chose, or None. It may raise `bad_record`.
     read: Callable[[str | None], Record]
 
 
 @dataclass(frozen=True)
 class Format:
-    #: Also the suffix of its files.
+    #: The format's name, which is also the suffix of its files.
     name: str
     media_type: str
-    #: From decoded text. None if the text is not in this format, and `bad_record` if it is but has a fault.
+    #: `read(text)` returns None for text in another format, and raises `bad_record` for a fault in this one.
     read: Callable[[str], Record | None]
-    #: None for a format that is only read.
+    #: `write(record)` returns the file's bytes. It is None for a format that is only read.
     write: Callable[[Record], bytes] | None = None
-    #: Used in place of `read` if given: every game in the text, and none if it is not in this format.
+    #: `find(text)`, if given, replaces `read`. It returns every game in the text, and none for another
+    #: format.
     find: Callable[[str], Sequence[FoundGame]] | None = None
     #: The rules that an importer may choose for a game that `find` gave, with titles marked for translation.
     rules: Mapping[str, str] = field(default_factory=dict, hash=False)
-    #: It is tried before the file is decoded, on text with one character for each byte (Latin-1).
+    #: A binary format is tried before the file is decoded, on text with one character for each byte
+    #: (Latin-1).
     is_binary: bool = False
 
     @classmethod
@@ -67,7 +70,7 @@ class Format:
         write: Callable[[Record], bytes] | None = None,
         **others: Any,
     ) -> Self:
-        """A format whose `read` gives the first game that `find` does."""
+        """Return a format whose `read` gives the first game that `find` returns."""
         return cls(name, media_type, partial(_first_game, find), write, find, **others)
 
 
@@ -77,10 +80,10 @@ def _first_game(find: Callable[[str], Sequence[FoundGame]], text: str) -> Record
 
 
 def note(message: str, **params: object) -> Refusal:
-    """For `Record.notes`. `message` is marked with `gettext_noop`."""
+    """Return a note for `Record.notes`. Mark `message` with `gettext_noop`."""
     return Refusal("bad_record", message, **params)
 
 
 def bad_record(line: int, message: str, **params: object) -> Refusal:
-    """`message` is marked with `gettext_noop`, and names the line as `%(line)s`."""
+    """Return the refusal of a faulty file. Mark `message` with `gettext_noop`, and put `%(line)s` in it."""
     return Refusal("bad_record", message, line=line, **params)

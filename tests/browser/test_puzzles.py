@@ -19,7 +19,7 @@ def line():
 
 
 def tap_twice(page, name):
-    """The first tap aims."""
+    """Play a cell by touch. The first tap only aims, and the second plays."""
     cell(page, name).tap()
     cell(page, name).tap()
 

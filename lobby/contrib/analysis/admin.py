@@ -24,7 +24,7 @@ def delete(moderator: Any, analysis: Analysis, data: dict[str, Any]) -> None:
 
 @admin.register(Analysis)
 class AnalysisAdmin(ModerationAdmin):
-    """It has no permissions of its own: an analysis is moderated by whoever moderates the chat."""
+    """Analyses have no permissions of their own. Whoever moderates the chat also moderates them."""
 
     list_display = ["name", "kind", "author", "is_shared", "updated"]
     list_select_related = ["player"]

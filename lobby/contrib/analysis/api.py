@@ -62,7 +62,7 @@ class AnalysisJson(BaseModel):
 
 @router.post("analysis", response={200: AnalysisJson, **REFUSALS})
 def analyse(request: Call, body: AnalysisRequest) -> AnalysisJson:
-    """Up to three best moves, the best first. There are none once the game is over."""
+    """Return up to three best moves of a position, the best first, or none if the game is over."""
     if body.kind not in kinds:
         message = gettext_noop("“%(name)s” must be one of: %(allowed)s.")
         allowed = ", ".join(kind.name for kind in engine.open_kinds())

@@ -1,4 +1,4 @@
-"""The board's page. Its form carries the whole tree, so nothing is stored until a player saves it."""
+"""The analysis board's page. Its form carries the whole tree, so nothing is stored until a player saves."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -53,12 +53,12 @@ SCRIPT_STATE = (
 
 class BoardView(PageView):
     tree: Tree
-    #: The saved analysis that the page was opened from, and the version that it had then.
+    #: The saved analysis that the page was opened from, and the version that it had when it was opened.
     analysis: Analysis | None = None
     version = 0
     name = ""
     uses_engine = is_editing = False
-    #: The page was opened from a saved analysis that the visitor can no longer open.
+    #: Whether the page was opened from a saved analysis that the visitor can no longer open.
     has_lost_access = False
     notes: Sequence[Refusal] = ()
 
@@ -83,7 +83,8 @@ class BoardView(PageView):
             view.read_form(view.open(request.POST.get("kind", ""), ""))
             context = view.context(Evaluation()) | view.page_context(refusal)
             context |= {"action": request.path, "refusal": message, "csrf_token": get_token(request)}
-            # It is rendered without the request, since a host's context processors may need the database.
+            # The page is rendered without the request, since a host's context processors may need the
+            # database.
             response.content = render_to_string("analysis/board.html", context)
         return response
 
@@ -118,7 +119,8 @@ class BoardView(PageView):
         try:
             kind = self.open(kind_name, pk)
         except Refusal:
-            # It was deleted or made private meanwhile. What is on the page can still be used and saved.
+            # The analysis was deleted or made private meanwhile. The tree on the page can still be used and
+            # saved.
             kind, self.has_lost_access = self.open(posted.get("kind", ""), ""), bool(pk)
         self.read_form(kind)
         if self.analysis and not self.has_unsaved_work():
@@ -155,7 +157,7 @@ class BoardView(PageView):
         return kinds[kind_name]
 
     def run(self, command: str) -> HttpResponse | None:
-        """Carry out what the pressed button asks. Without a response, the board is shown again."""
+        """Carry out the pressed button's command. Return a response, or None to show the board again."""
         if command in ("save", "copy"):
             self.save(as_copy=command == "copy")
             return None if self.wants_json else redirect(self.address_of(self.tree))
@@ -182,7 +184,8 @@ class BoardView(PageView):
             self.is_editing = command == "edit" and bool(self.tree.kind.analysis.tools)
         else:
             tree = STEPS[command](self.tree) if command in STEPS else self.changed_tree(command)
-            # A move that the rules refuse must be found before the tree is taken over.
+            # Computing the position raises the refusal of an illegal move, before the new tree replaces the
+            # old one.
             tree.position  # noqa: B018
             self.tree = tree
         return None
@@ -228,7 +231,7 @@ class BoardView(PageView):
         return tool if (tool := self.request.POST.get("tool", "")) in tools else next(iter(tools), "")
 
     def is_addressable(self) -> bool:
-        """Whether the address would hold all that the page does. It does not hold the editor's tool."""
+        """Return whether an address can hold all that the page does. No address holds the editor's tool."""
         return encoding.fits_address(self.tree) and not self.is_editing
 
     def address_of(self, tree: Tree) -> str:
@@ -243,7 +246,7 @@ class BoardView(PageView):
         return bool(self.analysis and self.analysis.nodes == [list(node) for node in tree.nodes])
 
     def has_unsaved_work(self) -> bool:
-        """Whether leaving could lose anything. A game played to its end, with nothing added, is no loss."""
+        """Return whether leaving could lose work. A game played to its end with nothing added is no work."""
         tree = self.tree
         if self.analysis:
             return not (self.is_stored(tree) and saving.has_name(self.analysis, self.name))
@@ -338,7 +341,7 @@ class BoardView(PageView):
         return reverse("lobby:analysis:board", args=[self.tree.kind.name])
 
     def page_address(self) -> str:
-        """A changed analysis keeps its own address, so that a reload can still save it."""
+        """Return the address to show. A changed analysis keeps its own, so a reload can still save it."""
         if self.analysis and not self.is_stored(self.tree):
             return self.analysis.get_absolute_url()
         return self.address_of(self.tree)

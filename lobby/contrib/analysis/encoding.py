@@ -1,4 +1,4 @@
-"""A tree as a page's address, and as the JSON that its form carries. Neither is to be trusted."""
+"""Converts a tree to and from a page's address and its form's JSON. Both come in as untrusted input."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ from lobby.rules import Options, Refusal, gettext_noop
 
 from .tree import START, Tree, clean_comment, move_text, require_within_limits
 
-#: An address with all the variations is used only while it is this short.
+#: The most characters of an address with variations. A larger tree's address holds only the current line.
 LONGEST_ADDRESS = 2000
 
 _OPTIONS = TypeAdapter(dict[str, Any])
@@ -23,7 +23,7 @@ _FORM = TypeAdapter(tuple[dict[str, Any], list[tuple[int, str, str]], int])
 
 
 def address(tree: Tree) -> str:
-    """The board's address for this position, with the variations if they fit. It holds no comments."""
+    """Return the address of the tree's current position, with the variations if they fit, and no comments."""
     return _whole_address(tree) or _address(tree.line())
 
 
@@ -84,7 +84,10 @@ def to_form(tree: Tree) -> str:
 
 
 def from_form(kind: Kind, text: str, most_move_text: int = MOST_MOVE_TEXT) -> Tree:
-    """Only the way to the current node is checked against the rules, when its position is asked for."""
+    """Return the tree that a form posted.
+
+    Its moves are not checked here. `Tree.position` checks those that lead to the current node.
+    """
     try:
         given, nodes, current = _FORM.validate_json(text)
     except ValidationError:

@@ -1,4 +1,4 @@
-"""Asking a kind's engine about a position, on the visitor's share of the engines' time."""
+"""Asks a kind's engine about a position, and charges the time to the visitor."""
 
 from dataclasses import replace
 from functools import partial
@@ -60,7 +60,7 @@ def refuse_own_game(kind: Kind, options: Options, position: Position, player: Pl
         try:
             game = services.read_game(game_id, player)
         except Refusal as refusal:
-            # It was cancelled since the query.
+            # The game was cancelled since the query.
             if refusal.code == "game_gone":
                 continue
             raise

@@ -1,4 +1,4 @@
-"""Trees in from files, and out to them, in the kind's own format."""
+"""Reads trees from files and writes them to files, in the kind's own format."""
 
 from functools import partial
 
@@ -23,7 +23,10 @@ LARGEST = 1024 * 1024
 def read(
     tree: Tree, upload: "UploadedFile[bytes] | None", pasted: str, player: Player | None, address: str | None
 ) -> tuple[Tree, TreeFile]:
-    """The file's tree, and what else it said. `tree` gives the options that the file does not."""
+    """Return the tree of an uploaded or pasted file, and the `TreeFile` with its name and notes.
+
+    The options of `tree` are used wherever the file gives none.
+    """
     if bool(upload) == bool(pasted.strip()):
         raise Refusal("bad_record", gettext_noop("Either choose a file or paste its text."))
     raw = upload.read(LARGEST + 1) if upload else pasted.encode(errors="replace")

@@ -15,12 +15,12 @@ class Analysis(models.Model):
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     kind = models.CharField(_("kind"), max_length=40)
     options = models.JSONField()
-    #: Each is a `lobby.analysis.Node`, as a list.
+    #: The tree: a list of `lobby.analysis.Node`s, each stored as a list.
     nodes = models.JSONField()
-    #: The node at which it opens.
+    #: The index of the node at which the analysis opens.
     current = models.PositiveIntegerField(default=0)
     is_shared = models.BooleanField(_("shared by link"), default=False)
-    #: For optimistic locking, so that one tab cannot overwrite what another saved.
+    #: The version for optimistic locking, so that one tab cannot overwrite what another saved.
     version = models.PositiveIntegerField(default=1)
     updated = models.DateTimeField(_("saved"))
 
@@ -37,5 +37,5 @@ class Analysis(models.Model):
 
     @property
     def text(self) -> str:
-        """All that its author wrote."""
+        """Return all that the author wrote: the name, and then each comment on a new line."""
         return "\n".join([self.name, *(comment for _parent, _move, comment in self.nodes if comment)])

@@ -9,7 +9,7 @@ from .tree import Tree
 
 
 def play_computer(tree: Tree, level: str | None, player: Player, address: str | None) -> Game:
-    """Start the game, in which the player has the side that is to move."""
+    """Start a game from the tree's current position, in which the player has the side that is to move."""
     if tree.position.outcome():
         raise Refusal("bad_option", gettext_noop("Choose a position from before the end."))
     # The computer's moves and hints could otherwise be copied into the other game.

@@ -1,4 +1,4 @@
-"""The parts of the board's page. The script patches in the same parts that a whole page is made of."""
+"""Renders the parts of the analysis board, both for a whole page and for the script to patch in."""
 
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -52,7 +52,7 @@ def status(tree: Tree) -> dict[str, Any]:
 
 
 def move_list(tree: Tree) -> SafeString:
-    """The main line, broken by a block for each variation. Those within a variation are in parentheses."""
+    """Return the HTML of the moves. A variation is a block, and one within another is in parentheses."""
     numbers = [0] * len(tree.nodes)
     for index, node in enumerate(tree.nodes[1:], 1):
         numbers[index] = 0 if node.is_setup else numbers[node.parent] + 1
@@ -70,9 +70,9 @@ def move_list(tree: Tree) -> SafeString:
 
 
 def _reading_order(tree: Tree) -> Iterator[int | str]:
-    """Nodes and markup. Each alternative follows the move that it replaces, as in a book."""
+    """Yield node indexes and markup, with each variation after the move that it replaces, as in a book."""
     block = format_html('<div role="group" aria-label="{}">', gettext("Variation")), "</div>"
-    # A pair is what follows a node, at a depth of nesting.
+    # A pair (node, depth) stands for all that follows that node, at that depth of nesting.
     waiting: list[int | str | tuple[int, int]] = [(0, 0)]
     while waiting:
         item = waiting.pop()
@@ -88,7 +88,7 @@ def _reading_order(tree: Tree) -> Iterator[int | str]:
 
 
 def parts(tree: Tree, found: Evaluation, context: dict[str, Any]) -> dict[str, str]:
-    """By the id of the element that each fills."""
+    """Return the HTML of each part of the page, by the id of the element that it fills."""
     context = {
         **context,
         "tree": tree,

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 def run(work: Callable[[Tree], T], tree: Tree, player_id: str | None, address: str | None) -> T:
-    """Return `work(tree)`. `work` must be a function that can be pickled, and so must its result."""
+    """Return `work(tree)`, from a worker if the tree is large. `work` and its result must be picklable."""
     if move_text(tree.nodes) <= SMALL_MOVE_TEXT:
         return work(tree)
     job = partial(_run, work, tree.kind.name, tree.options, tree.nodes, tree.most_move_text)

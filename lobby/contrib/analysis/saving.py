@@ -15,18 +15,18 @@ from .engine import open_kinds
 from .models import NAME_LENGTH, Analysis
 from .tree import Tree, move_text, require_within_limits
 
-#: For one player. Signing in may merge more than this, and none is then lost.
+#: The most analyses that one player can save. Signing in may merge more than this, and none is then lost.
 MOST_SAVED = 200
 SAVES = services.RateLimit("analysis.saves", "30/minute; 500/day", "300/minute; 3000/day")
 
 
 def available() -> QuerySet[Analysis]:
-    """Those of a kind that is no longer installed are left out, and left alone."""
+    """Return the analyses of the installed kinds. Those of a removed kind stay stored, but are not shown."""
     return Analysis.objects.filter(kind__in=[kind.name for kind in open_kinds()])
 
 
 def find(pk: str, player: Player | None) -> Analysis:
-    """The player's own analysis or a shared one. Nobody learns that any other exists."""
+    """Return an analysis that is the player's own or is shared. Raise `not_found` for any other id."""
     analysis = available().filter(pk=pk).first() if is_id(pk) else None
     if analysis is None or not (analysis.is_shared or is_owner(analysis, player)):
         message = gettext_noop("This analysis is private, or it was deleted.")

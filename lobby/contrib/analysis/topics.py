@@ -7,7 +7,10 @@ from . import saving
 
 
 class AccessTopic(Topic):
-    """It has no parts: its refusal reloads the pages of an analysis that was deleted or made private."""
+    """Reloads the open pages of an analysis once it is deleted or made private.
+
+    The topic renders no parts. The reload comes from the refusal that `render` raises.
+    """
 
     name = "analysis"
     is_personal = True

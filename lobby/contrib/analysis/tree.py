@@ -14,7 +14,7 @@ START = Node(-1, "")
 
 
 def play(position: Position, text: str, *, is_stored: bool = False) -> tuple[str, Position]:
-    """A move's one spelling and the position after it, or the refusal that it would get in a game."""
+    """Return a move's canonical spelling and the position after it, or raise the refusal of the move."""
     if position.outcome():
         raise Refusal("game_over", gettext_noop("This game is over."))
     if len(text) > LONGEST_MOVE:
@@ -24,9 +24,10 @@ def play(position: Position, text: str, *, is_stored: bool = False) -> tuple[str
 
 
 def clean_comment(typed: str) -> str:
-    """As other text is cleaned, except that its lines are kept."""
+    """Clean a comment as `services.clean_text` does, but keep its line breaks."""
     comment = typed
-    # Cleaning never halves a comment that a person typed, and it takes a while for each line.
+    # Cleaning is slow for each line and never halves a typed comment, so a much longer one is refused
+    # uncleaned.
     if len(typed) <= 2 * LONGEST_COMMENT:
         lines = (
             line and services.clean_text(line.replace("\t", " "), len(line)) for line in typed.splitlines()
@@ -57,13 +58,13 @@ def require_within_limits(nodes: Sequence[Sequence[Any]], most_move_text: int = 
 
 @dataclass(frozen=True)
 class Tree:
-    """Its nodes are in depth-first order, so the main line comes first and each variation is one run."""
+    """A tree keeps its nodes in depth-first order: the main line is first, and each variation is one run."""
 
     kind: Kind
     options: Options
     nodes: Sequence[Node] = (START,)
     current: int = 0
-    #: It is higher for an analysis that was saved before there was this limit.
+    #: The limit on the characters of all moves. It is higher for an analysis that was saved already past it.
     most_move_text: int = field(default=MOST_MOVE_TEXT, compare=False)
 
     def __post_init__(self) -> None:
@@ -82,7 +83,7 @@ class Tree:
 
     @cached_property
     def path(self) -> list[int]:
-        """From the first move to the current node."""
+        """Return the indexes of the nodes from the first move to the current node."""
         path, at = [], self.current
         while at:
             path.append(at)
@@ -98,7 +99,7 @@ class Tree:
         return position
 
     def replayed(self) -> tuple[Self, list[Position]]:
-        """The tree with every move checked and respelt, and the position at each node."""
+        """Return the tree with every move checked and respelt, and the position at each node."""
         nodes, positions = [self.nodes[0]], [self.options.start()]
         for node in self.nodes[1:]:
             move, position = self._after(positions[node.parent], node)
@@ -125,14 +126,14 @@ class Tree:
         return self.at(next(at for at in range(self.current, len(self.nodes)) if not self.children[at]))
 
     def sibling(self, by: int) -> Self:
-        """The next or previous variation at the nearest fork on the way here."""
+        """Return the tree at the next (`by` 1) or previous (-1) variation of the nearest earlier fork."""
         for at in reversed(self.path):
             if len(siblings := self.children[self.nodes[at].parent]) > 1:
                 return self.at(siblings[(siblings.index(at) + by) % len(siblings)])
         return self
 
     def played(self, *texts: str) -> Self:
-        """Play moves from here. Those that the tree has are followed, and the others start a variation."""
+        """Return the tree after these moves. Moves that it has are followed, and others start a variation."""
         position, moves = self.position, []
         for text in texts:
             move, position = play(position, text)
@@ -140,7 +141,7 @@ class Tree:
         return self._with_line(moves)
 
     def set_up(self, text: str) -> Self:
-        """Successive edits change one set-up node, for as long as no move follows it."""
+        """Return the tree with a set-up position. It replaces a current set-up node that no move follows."""
         self.kind.analysis.set_up(self.options, text)
         if self.node.is_setup and not self.children[self.current]:
             return self._with_node(self.node._replace(move=text))
@@ -150,16 +151,16 @@ class Tree:
         return self._with_node(self.node._replace(comment=clean_comment(typed)))
 
     def promoted(self) -> Self:
-        """With the way to the current node as the main line."""
+        """Return the tree with the path to the current node as its main line."""
         path = set(self.path)
         return self._ordered([sorted(each, key=lambda at: at not in path) for each in self.children])
 
     def pruned(self) -> Self:
-        """Without the current node and all that follows it."""
+        """Return the tree without the current node and all that follows it."""
         return self.back()._ordered([[at for at in each if at != self.current] for each in self.children])
 
     def line(self) -> Self:
-        """Only the way to the current node, from the last set-up, and without comments."""
+        """Return a tree of only the moves from the last set-up to the current node, without comments."""
         moves: list[str] = []
         for node in (self.nodes[at] for at in self.path):
             if node.is_setup:

@@ -1,4 +1,4 @@
-"""An engine's evaluation in words."""
+"""Puts an engine's evaluation into words."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from lobby.analysis import MOST_EFFORT, Evaluation, Line, OpeningAdvice
 
 from .tree import Tree
 
-#: Below these standings the position is called level, and slightly better. From the third, it is all but won.
+#: A position is called level below `LEVEL`, a little better below `SLIGHT`, and all but won from `DECISIVE`.
 LEVEL, SLIGHT, DECISIVE = 0.12, 0.45, 0.99
 
 

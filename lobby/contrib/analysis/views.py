@@ -1,4 +1,4 @@
-"""The pages around the board."""
+"""The pages that list analyses, open a game on the analysis board and report an analysis."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -16,12 +16,12 @@ from . import encoding, engine, saving
 from .models import Analysis
 from .tree import START, Tree
 
-#: How much of an analysis's text a report copies.
+#: The most characters of an analysis's text that a report copies.
 REPORTED_TEXT = 2000
 
 
 class IndexView(PageView):
-    """A new board of each kind, and the visitor's saved analyses."""
+    """Links to a new board of each kind, and lists the visitor's saved analyses."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
         own = saving.available().filter(player=self.player).defer("nodes") if self.player else None

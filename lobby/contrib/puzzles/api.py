@@ -1,4 +1,4 @@
-"""The puzzles' calls. docs/api.md lists them."""
+"""The API's calls for puzzles. docs/api.md lists them."""
 
 from typing import Annotated, Any
 
@@ -39,19 +39,19 @@ class PuzzleAttemptJson(Schema):
 
 @router.get("puzzles/daily", response={200: PuzzleJson, **REFUSALS}, auth=None)
 def daily_puzzle(request: Call, kind: str) -> dict[str, Any]:
-    """Today's puzzle, which is the same for everyone."""
+    """Return today's puzzle, which is the same for everyone."""
     return _serialize(catalogue.for_day(kind, daily.local_time(request).date()))
 
 
 @router.get("puzzles/next", response={200: PuzzleJson, **REFUSALS})
 def next_puzzle(request: Call, kind: str, theme: str = "") -> dict[str, Any]:
-    """A puzzle near the caller's puzzle rating that they have not tried."""
+    """Return a puzzle near the caller's puzzle rating that they have not tried."""
     return _serialize(catalogue.next_for(request.auth, kind, daily.local_time(request).date(), theme))
 
 
 @router.post("puzzles/{puzzle_id}/attempts", response={200: PuzzleAttemptJson, **REFUSALS})
 def attempt_puzzle(request: Call, puzzle_id: str, body: PuzzleAttempt) -> dict[str, Any]:
-    """`moves` are the solver's moves and the replies so far."""
+    """Judge an attempt at a puzzle. `moves` holds the solver's moves and the replies so far."""
     entry = catalogue.find(puzzle_id).with_day(request.auth, daily.local_time(request))
     progress = attempts.submit(entry, body.moves, request.auth, services.address_of(request))
     return {"result": progress.result, "reply": next(iter(progress.line), None)}

@@ -19,7 +19,7 @@ from .models import Attempt, Rating
 T = TypeVar("T")
 Event = Literal["solved", "failed", "hint", "solution"]
 
-#: Elo's K, which is larger for a player's first puzzles.
+#: Elo's K factor is `FIRST_K` for a player's `FIRST_PUZZLES` first puzzles, and `LATER_K` after them.
 FIRST_K, LATER_K, FIRST_PUZZLES = 100, 40, 10
 
 
@@ -37,7 +37,7 @@ def submit(entry: Entry, moves: Sequence[str], player: Player, address: str | No
 def solution(
     entry: Entry, moves: Sequence[str], event: Event, player: Player, address: str | None
 ) -> tuple[list[str], list[str]]:
-    """The sound moves so far with their replies, and the rest of a win. Asking counts as a failure."""
+    """Return the sound moves so far with their replies, and the rest of a win. This counts as a failure."""
     puzzle = entry.puzzle
     progress = run(partial(judging.judge, entry.source.answer, puzzle, moves), player, address)
     played = [*progress.moves, *progress.line] if progress.result == "continue" else progress.moves[:-1]
@@ -48,7 +48,7 @@ def solution(
 
 
 def record(entry: Entry, event: Event, player: Player) -> None:
-    """Only a player's first event in a puzzle is rated."""
+    """Store what a player did in a puzzle. Only their first event in each puzzle changes their rating."""
     is_rated = entry.lesson is None
     with transaction.atomic():
         attempt, is_first = note(player, entry.kind.name, entry.puzzle.id, is_solved=event == "solved")
@@ -67,7 +67,7 @@ def record(entry: Entry, event: Event, player: Player) -> None:
 def note(
     player: Player, kind_name: str, puzzle_id: str, *, is_solved: bool, game_id: str = ""
 ) -> tuple[Attempt, bool]:
-    """The player's row for a puzzle, and whether it is new. Once solved it stays solved."""
+    """Store and return the player's `Attempt` at a puzzle, and whether it is new. Solved stays solved."""
     solved = {"is_solved": True} if is_solved else {}
     return Attempt.objects.update_or_create(
         player=player,

@@ -17,9 +17,9 @@ from lobby.rules import Refusal, gettext_noop
 from . import daily
 from .models import FIRST_RATING, Attempt, Rating
 
-#: The next puzzle is one of so many that are nearest to the player's rating.
+#: The next puzzle is drawn from this many puzzles, those nearest to the player's rating.
 NEAREST = 30
-#: The lengths of a day's puzzle: neither a giveaway, nor for experts only.
+#: The values of `wins_in` that suit a daily puzzle, which should be neither trivial nor for experts only.
 DAILY_LENGTHS = range(3, 6)
 
 
@@ -30,7 +30,7 @@ class Entry:
     kind: Kind
     source: PuzzleSet
     puzzle: Puzzle
-    #: The day for which it counts as the visitor's daily challenge, if there is one. See `with_day`.
+    #: The day for which the puzzle counts as the visitor's daily challenge, if any. `with_day` sets it.
     day: date | None = None
 
     @property
@@ -73,14 +73,14 @@ def find(entry_id: str) -> Entry:
 
 
 def for_day(kind_name: str, day: date) -> Entry:
-    """The same on every site and process. None returns until all have had their day."""
+    """Return the day's puzzle, the same on every site. No puzzle repeats until every one has been used."""
     kind, source = source_of(kind_name)
     order = _daily_order(kind_name)
     return Entry(kind, source, order[day.toordinal() % len(order)])
 
 
 def next_for(player: Player | None, kind_name: str, today: date, sort: str = "") -> Entry:
-    """One near the player's rating that they have not tried, while there is any."""
+    """Return a puzzle near the player's rating. It is one that they have not tried, while any is left."""
     kind, source = source_of(kind_name)
     puzzles = [it for it in source.all().values() if not sort or source.matches(it, sort)]
     if not puzzles:

@@ -19,16 +19,18 @@ from lobby.rules import Refusal, gettext_noop
 from .models import DailyResult, Deal
 
 DAY = timedelta(days=1)
-#: `time-zone.js` sets it.
+#: The cookie in which `time-zone.js` names the visitor's time zone.
 TIME_ZONE_COOKIE = "parlour_time_zone"
-#: Looking at a challenge stores nothing, so for this long after midnight yesterday's is taken to be begun.
+#: Yesterday's challenge counts for this long after midnight. A visitor may have begun it, and looking stores
+#: nothing.
 AFTER_MIDNIGHT = timedelta(hours=2)
 
 
 class Summary(NamedTuple):
     #: Each kind that has a challenge, and whether the player has finished it today.
     challenges: list[tuple[Kind, bool]]
-    #: It lasts until the end of the first day that is missed.
+    #: The days in a row with a finished challenge. The streak lasts until the end of the first day that is
+    #: missed.
     streak: int
 
 
@@ -45,7 +47,7 @@ def local_time(request: HttpRequest) -> datetime:
 
 
 def is_open(player: Player | None, kind_name: str, day: date, now: datetime) -> bool:
-    """Whether that day's challenge still counts: it is today's, or yesterday's and was begun in time."""
+    """Return whether a day's challenge still counts: it is today's, or yesterday's and was begun in time."""
     if day in {now.date(), (now - AFTER_MIDNIGHT).date()}:
         return True
     return day == now.date() - DAY and result_of(player, kind_name, day).pk is not None
@@ -70,7 +72,7 @@ def locked_result(player: Player, kind_name: str, day: date) -> DailyResult:
 
 
 def finish(result: DailyResult) -> None:
-    """Set the streak, and the next day's if that was finished first. The caller saves the result."""
+    """Set a result's streak, and the next day's if that was finished first. The caller saves the result."""
     own = DailyResult.objects.filter(player=result.player_id)
     result.streak = own.filter(day=result.day - DAY).aggregate(days=Max("streak", default=0))["days"] + 1
     own.filter(day=result.day + DAY, streak__gt=0).update(streak=result.streak + 1)

@@ -1,4 +1,4 @@
-"""Judging an attempt. It runs in an engine worker, without Django."""
+"""Judges an attempt at a puzzle. This module runs in an engine worker, without Django."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
@@ -13,14 +13,14 @@ class Progress(NamedTuple):
     result: Result
     #: The solver's moves and the replies, as far as they were judged, without `line`.
     moves: list[str]
-    #: The reply to the last move. After a wrong one, its refutation.
+    #: The reply to the solver's last move or, if that move was wrong, the moves that refute it.
     line: tuple[str, ...] = ()
 
 
 def judge(
     answer: Callable[[Any, tuple[str, ...], str, int], Answer], puzzle: Puzzle, typed: Sequence[str]
 ) -> Progress:
-    """Judge the solver's moves in order, up to the first wrong one. Each reply must be the one we gave."""
+    """Judge the solver's moves up to the first wrong one. Each reply must be the one that the site gave."""
     position = position_after(puzzle.options, puzzle.moves)
     (solver,), progress = position.to_act(), Progress("continue", [])
     for number, text in enumerate(typed):

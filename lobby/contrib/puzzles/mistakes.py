@@ -48,7 +48,7 @@ class Mistake:
 
     @property
     def key(self) -> tuple[str, str]:
-        """An `Attempt`'s `game_id` and `puzzle`."""
+        """Return the `game_id` and the `puzzle` of this mistake's `Attempt`."""
         return self.info.game.pk, str(self.index)
 
     @property
@@ -75,7 +75,7 @@ def of_player(player: Player) -> list[Mistake]:
 
 
 def in_game(game_id: str, player: Player) -> list[Mistake]:
-    """An imported game does not say which side the player had, so it gives the mistakes of both."""
+    """Return the player's mistakes in a game. An import names no side as theirs, so it gives both sides'."""
     info, review = services.read_review(game_id, player)
     return [
         Mistake(info, index, judgement, _had_win(review, index, info.moves[index].seat))

@@ -11,7 +11,7 @@ class Rating(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=40)
     value = models.IntegerField(default=FIRST_RATING)
-    #: How many puzzles it rests on.
+    #: How many puzzles have counted towards the rating.
     count = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -23,13 +23,13 @@ class Rating(models.Model):
 
 
 class Attempt(models.Model):
-    """What a player has done with a puzzle. Their first solution, wrong move or hint makes it."""
+    """What a player has done with a puzzle. The row is made by their first solution, wrong move or hint."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=40)
-    #: The puzzle's id within its kind. For a mistake, the index of the move.
+    #: The puzzle's id within its kind or, for a retried mistake, the index of the move.
     puzzle = models.CharField(max_length=60)
-    #: For a mistake: its game. No foreign key, so that deleting a game costs no query here.
+    #: The game of a retried mistake. It is no foreign key, so that deleting a game costs no query here.
     game_id = models.CharField(max_length=40, blank=True)
     created = models.DateTimeField()
     is_solved = models.BooleanField(default=False)
@@ -53,11 +53,12 @@ class DailyResult(models.Model):
     kind = models.CharField(max_length=40)
     #: The moves so far. In a puzzle they are the sound ones, with their replies.
     moves = models.JSONField(default=list)
-    #: In a puzzle: the wrong moves, and whether a hint was taken or the solution shown.
+    #: The wrong moves in a puzzle, whether a hint was taken, and whether the solution was shown.
     misses = models.PositiveIntegerField(default=0)
     had_hint = models.BooleanField(default=False)
     gave_up = models.BooleanField(default=False)
-    #: Once it is finished: the days in a row, up to this one, on which the player finished a challenge.
+    #: The days in a row, up to this one, on which the player finished a challenge. It is 0 until this one is
+    #: finished.
     streak = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -73,12 +74,12 @@ class DailyResult(models.Model):
 
 
 class Deal(models.Model):
-    """The secret of one day's hunt. The day's first move deals it."""
+    """The secret of one day's hunt. It is dealt when the first player of that day moves."""
 
     day = models.DateField()
     kind = models.CharField(max_length=40)
     secret = models.TextField()
-    #: The computer's number of moves, once someone has finished.
+    #: The number of moves that the computer needs. It is computed when the first player finishes.
     par = models.PositiveIntegerField(null=True)
 
     class Meta:

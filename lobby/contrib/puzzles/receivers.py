@@ -22,7 +22,10 @@ KEYS: dict[Any, list[str]] = {
 
 @receiver(signals.player_merged)
 def merge(guest: Player, account: Player, **kwargs: Any) -> None:
-    """Where both have a row the account's stays, unless only the guest finished that puzzle or challenge."""
+    """Give a guest's puzzle data to the account.
+
+    Where both have a row, the account's stays, unless only the guest finished that puzzle or challenge.
+    """
     _twins(Attempt, account, guest, is_solved=True).update(is_solved=True)
     _twins(DailyResult, account, guest, streak__gt=0).filter(streak=0).delete()
     for model in KEYS:
@@ -50,7 +53,7 @@ def export(player: Player, **kwargs: Any) -> dict[str, Any]:
 
 
 def _twins(model: Any, player: Player, other: Player, **conditions: Any) -> Any:
-    """The player's rows for which the other has one too."""
+    """Return the player's rows for which `other` has a row with the same key that meets the conditions."""
     same = {name: OuterRef(name) for name in KEYS[model]}
     return model.objects.filter(
         Exists(model.objects.filter(player=other, **same, **conditions)), player=player

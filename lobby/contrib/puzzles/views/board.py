@@ -1,4 +1,4 @@
-"""What the pages with a puzzle's board share."""
+"""The template context that the pages of puzzles and of retried mistakes share."""
 
 import json
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from ..judging import position_after
 def board_context(
     kind: Kind, options: Options, start: Sequence[str], moves: Sequence[str], *, playable: bool
 ) -> dict[str, Any]:
-    """The board after `start` and then `moves`, as the seat that moves first of those sees it."""
+    """Return the context of the board after `start` and `moves`, seen by the seat to move after `start`."""
     (solver,) = position_after(options, start).to_act()
     position, names = position_after(options, [*start, *moves]), [_("Computer")] * 2
     return {
@@ -31,7 +31,7 @@ def board_context(
 
 
 def analysis_url(kind: Kind, options: Options, start: Sequence[str], moves: Sequence[str]) -> str:
-    """The analysis board at the puzzle's position, if the site has it."""
+    """Return the address of the puzzle's position on the analysis board, or "" if the site has no board."""
     if not apps.is_installed("lobby.contrib.analysis"):
         return ""
     query = {

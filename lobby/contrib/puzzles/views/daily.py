@@ -18,7 +18,7 @@ from .sharing import as_text
 
 
 class DailyView(PageView):
-    """A kind's challenge of the day: the page of its hunt, or else the way to its puzzle."""
+    """Shows a kind's hunt of the day, or redirects to its puzzle of the day."""
 
     def get(self, request: HttpRequest, kind_name: str) -> HttpResponse:
         if kind_name in kinds and kinds[kind_name].puzzles():

@@ -28,7 +28,7 @@ FAULTS = {
 
 
 class MistakeListView(PageView):
-    """With `?next`, it leads to the first mistake that has not been tried again."""
+    """Lists the player's mistakes. With `?next`, it redirects to the first that they have not retried."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
         found = mistakes.of_player(self.player) if self.player else []

@@ -30,7 +30,7 @@ class PuzzleView(PageView):
         if result and result.moves and self.position_after(result.moves).outcome():
             return self.show_solved(result.moves)
         if result and result.is_finished:
-            # It was solved through the API, which stores no moves.
+            # The puzzle was solved through the API, which stores no moves.
             return self.show_solved([])
         try:
             return self.show_turn(
@@ -71,7 +71,10 @@ class PuzzleView(PageView):
         return ", ".join(map(self.entry.kind.analysis.describe_move, moves))
 
     def legal(self, played: Sequence[str]) -> list[str]:
-        """Unjudged moves from the address, made safe to draw."""
+        """Return the address's moves, cut to a position where the solver is to move.
+
+        The moves are checked against the rules, so that they are safe to draw, but they are not judged.
+        """
         position, moves = self.position_after([]), []
         for text in played[: min(len(played) // 2, self.entry.puzzle.wins_in - 1) * 2]:
             moves.append(position.read(text))

@@ -1,4 +1,4 @@
-"""A daily result as text to pass on. It has counts and symbols, and never a move."""
+"""Writes a daily result as text to share. The text has counts and symbols, and never a move."""
 
 import textwrap
 

@@ -1,4 +1,4 @@
-"""The board's page as a browser without JavaScript uses it."""
+"""Drives the analysis board's page as a browser without JavaScript would."""
 
 import html
 import json
@@ -28,7 +28,7 @@ class Page:
         return self.client.post(self.action, self.fields | fields, follow=True)
 
     def ask(self, **fields):
-        """Posts as the page's script does, and returns the answer without taking it over."""
+        """Post as the page's script does, and return the JSON answer. The page itself stays as it was."""
         return self.client.post(
             self.action, self.fields | fields, headers={"Accept": "application/json"}
         ).json()
@@ -64,7 +64,7 @@ class Page:
 
     @property
     def moves(self):
-        """The list of moves, with each block of variations in brackets and the current move starred."""
+        """Return the moves as text, with each variation in brackets and the current move starred."""
         listed = re.search(r'<div id="tree">(.*?)</div>\n', self.html)
         listed = re.sub("<small>.*?</small> ", "", listed[1] if listed else "")
         listed = re.sub("<div.*?>", "[", listed).replace("</div>", "]").replace('aria-current="step">', ">*")

@@ -27,7 +27,7 @@ def engines_run_here(monkeypatch):
 
 @pytest.fixture
 def shown(monkeypatch):
-    """Returns the page of a position for which the engine gives this evaluation."""
+    """Give a function that opens the analysis board with an engine that returns a fixed evaluation."""
 
     def show(evaluation, moves="h8,i9", **query):
         monkeypatch.setattr(engine, "evaluate", lambda *args, **kwargs: evaluation)

@@ -1,4 +1,4 @@
-"""Work on the board is never lost or misreported."""
+"""Work on the analysis board is never lost, and the page says truly whether it is saved."""
 
 import re
 

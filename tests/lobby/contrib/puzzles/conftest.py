@@ -7,7 +7,7 @@ from lobby.models import Player
 
 @pytest.fixture(autouse=True)
 def _jobs_run_here(monkeypatch):
-    """The browser tests send them to real workers."""
+    """Run engine jobs in the test's own process. Only the browser tests send them to real workers."""
     monkeypatch.setattr(services, "run_engine", lambda job, **owner: job())
 
 

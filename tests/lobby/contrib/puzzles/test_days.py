@@ -1,4 +1,4 @@
-"""The clock starts at noon UTC on 1 January 2030, which is 21:00 in Tokyo."""
+"""When the daily challenge changes. The clock starts at noon UTC on 1 January 2030: 21:00 in Tokyo."""
 
 from datetime import date
 
