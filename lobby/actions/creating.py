@@ -65,6 +65,7 @@ def create_once(
             if terms.opponent == Opponent.COMPUTER:
                 seats.append(Seat(number=1 - mine))
             game = build_game(terms, player, key)
+            game.from_position = bool(history and history.moves)
             if challenged:
                 require_compatible([*seats, Seat(player=challenged)])
                 game.challenged = challenged

@@ -37,7 +37,7 @@ def record(snapshot: Snapshot, now: datetime) -> None:
         total = "drawn" if game.winner is None else "won" if game.winner == seat.number else "lost"
         if not _standing_of(seat, game).update(**{total: F(total) + 1}):
             Standing.objects.create(player_id=str(seat.player_id), kind=game.kind, **{total: 1})
-        if total == "won" and game.level:
+        if total == "won" and game.level and not game.from_position:
             standing = _standing_of(seat, game).get()
             standing.add_beaten_levels(game.level)
             standing.save(update_fields=["beaten_levels"])

@@ -116,6 +116,8 @@ class Game(DirtyFieldsModel):
     imported = models.BooleanField(_("imported"), default=False)
     #: What was left out of an imported file or guessed, as untranslated messages with their parameters.
     import_note = models.JSONField(null=True)
+    #: Whether the game began with moves already made, as a retry does. Winning such a game beats no level.
+    from_position = models.BooleanField(default=False, db_default=False)
     clock_seconds = models.PositiveIntegerField(null=True)
     clock_increment = models.PositiveIntegerField(null=True)
     #: A copy of the creator's first message, which stays when the chat is trimmed.

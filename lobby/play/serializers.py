@@ -26,6 +26,8 @@ class TermsJson(TypedDict):
     rated: bool
     #: The id of the player to whom a waiting challenge was made.
     challenged: NotRequired[str]
+    #: True for a game that began with moves already made. It is missing for any other game.
+    from_position: NotRequired[bool]
     #: The chat mode, `phrases` or `off`. It is missing if the chat is free.
     chat: NotRequired[str]
 
@@ -137,6 +139,8 @@ def serialize_terms(game: Game) -> TermsJson:
     }
     if game.challenged_id:
         terms["challenged"] = game.challenged_id
+    if game.from_position:
+        terms["from_position"] = True
     if game.chat_mode != ChatMode.FREE:
         terms["chat"] = game.chat_mode
     return terms

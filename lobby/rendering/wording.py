@@ -79,7 +79,8 @@ def terms(game: Game, options: Options) -> list[str]:
     rated = [_("Rated")] if game.rated else []
     # An event's page states its chat mode, which can change while a game goes on.
     chat = [] if game.chat_mode == ChatMode.FREE or game.event_url else [game.get_chat_mode_display()]
-    return [kinds[game.kind].describe(options), clock, *rated, *chat]
+    start = [_("From a position")] if game.from_position else []
+    return [kinds[game.kind].describe(options), *start, clock, *rated, *chat]
 
 
 def headline(snapshot: Snapshot, board: Board) -> Headline:

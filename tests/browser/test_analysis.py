@@ -61,6 +61,15 @@ def test_a_position_is_set_up_by_touch_and_the_engine_plays_its_win_out(visitor)
     expect(steps.headline(page)).to_have_text("Black wins")
 
 
+@pytest.mark.parametrize("size", [(360, 640), (740, 360)], ids=["upright", "sideways"])
+def test_the_engines_lines_share_a_phones_first_screen_with_the_board(visitor, size):
+    viewport = dict(zip(("width", "height"), size, strict=True))
+    page = visitor("/analysis/gomoku/?moves=h8,i9&engine=1", phone=True, viewport=viewport)
+    expect(page.locator("#lines li")).to_have_count(3)
+    for selector in ("#stones", ".stepper", "#lines"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+
+
 def test_a_replay_opens_on_the_board_at_the_move_shown(visitor):
     page = visitor("/records/")
     page.fill("#text", "h8 i9 h9 i8")

@@ -57,7 +57,9 @@ def test_a_puzzle_is_solved_by_keyboard(visitor, line):
 
 def test_a_hint_the_solution_and_a_lesson_work_without_javascript(visitor, line):
     page = visitor(URL, java_script_enabled=False)
-    page.get_by_role("button", name="Hint").click()
+    page.get_by_text("Hint", exact=True).click()
+    expect(page.get_by_text("A hint counts as a miss")).to_be_visible()
+    page.get_by_role("button", name="Show the hint").click()
     expect(page.locator("#status")).to_contain_text(f"in row {line[0][1:]}.")
     cell(page, line[0]).click()
     page.get_by_role("button", name="Solution").click()

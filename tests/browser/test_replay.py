@@ -76,3 +76,5 @@ def test_a_review_begins_with_one_sentence_on_a_phones_first_screen(
     expect(page.locator("#summary")).to_contain_text(sentence, timeout=300_000)
     expect(page.locator("#summary")).to_be_in_viewport(ratio=1)
     assert not steps.scrolls_sideways(page)
+    if kind == "gomoku":
+        expect(page.locator("#explanation p").first).to_be_in_viewport(ratio=1)

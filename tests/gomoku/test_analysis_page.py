@@ -43,3 +43,17 @@ def test_the_review_the_board_and_a_retry_name_the_same_defence_and_show_the_win
     retry = f"/puzzles/mistakes/{game_id}/6/"
     assert "Solved!" in client.post(retry, {"move": defence}).text
     assert "The win goes on" in client.post(retry, {"move": "a2"}).text
+
+
+def test_a_game_with_a_missed_win_and_a_blunder_is_explained_alike_everywhere(client):
+    moves = "h8 i9 g8 f8 h7 h6 i8 g7 i5 i6 j6 j8 k7 l8 a1 i7 o1 k9 a4 g5".split()  # noqa: SIM905
+    replay = client.post("/records/", {"text": " ".join(moves)})["Location"]
+    game_id = replay.split("/")[2]
+    reviews.ask_for_review(snapshots.load(game_id), Player.objects.get())
+    complete_review(game_id)
+    assert "could have won on move" in Page(replay, client).text('id="summary".*?>(.*?)</section>')
+    for count in (14, 16):
+        board = Page(moves=",".join(moves[:count]), engine="1")
+        assert moves[count] not in re.findall(r"</i> <b>(\w+)</b>", board.html)
+        numbers = re.findall(r'<text class="(?:black|white)"[^>]*>(\d+)', board.html)
+        assert len(numbers) == len(set(numbers))

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import count, islice
@@ -199,3 +200,13 @@ def test_the_board_plays_out_a_missed_win():
     assert "lets a forced win slip" in words
     assert "data-replaces-last" in board
     assert board.count("<rect") == 3
+
+
+@pytest.mark.parametrize(
+    ("moves", "step", "options", "last"),
+    [("h8 g8 i8 h9 j8 i10 k8 a1 l8", 8, {}, 9), ("b2 a2 a1 c3 c2", 5, {"size": 3, "line": 3}, 7)],
+    ids=["after the move", "instead of the move"],
+)
+def test_a_wins_numbers_go_on_from_the_games(moves, step, options, last):
+    numbers = re.findall(r'<text class="(?:black|white)"[^>]*>(\d+)', page(moves, step, **options)[0])
+    assert list(map(int, numbers)) == list(range(1, last + 1))

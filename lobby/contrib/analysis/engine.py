@@ -1,10 +1,11 @@
 """Asks a kind's engine about a position, and charges the time to the visitor."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
 from lobby import services
-from lobby.analysis import SHOWN_LINES, Evaluation
+from lobby.analysis import SHOWN_LINES, Evaluation, Line
 from lobby.games import Kind, kinds
 from lobby.models import Game, Opponent, Player
 from lobby.rules import Options, Position, Refusal, gettext_noop, replay
@@ -49,7 +50,21 @@ def evaluate(
     player_id = player.pk if player else None
     run = partial(services.run_engine, player_id=player_id, address=address, background=effort > 1)
     found = services.evaluate_position(kind, options, position, run, effort=effort, wait=wait) or Evaluation()
-    return replace(found, lines=found.lines[:SHOWN_LINES])
+    return replace(found, lines=shown_lines(found, position.to_act()[0]))
+
+
+def shown_lines(found: Evaluation, mover: int) -> list[Line]:
+    """Return the advice, and then the best of the other moves that the engine picked itself.
+
+    An evaluation also holds the moves that reviews and retries asked about. Those only fill spare places.
+    Of moves that lose by force, the one that holds out longest comes first.
+    """
+
+    def rank(line: Line) -> tuple[bool, float]:
+        loses = line.standing == (1 if mover else -1)
+        return line.move not in found.picked, -len(line.moves) if loses else -math.inf
+
+    return [*found.lines[:1], *sorted(found.lines[1:], key=rank)][:SHOWN_LINES]
 
 
 def refuse_own_game(kind: Kind, options: Options, position: Position, player: Player) -> None:

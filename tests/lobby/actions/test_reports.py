@@ -50,6 +50,32 @@ def test_anyone_can_report_an_invitation(ann, client):
     assert Report.objects.get().chat[0]["text"] == "Buy now"
 
 
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        ("/gomoku/{game}/report/", {"text": "Rude", "block": "on"}),
+        ("/gomoku/{game}/", {"action": "block"}),
+        ("{profile}", {"action": "block"}),
+    ],
+)
+def test_every_way_to_block_confirms_it(ann, client, path, fields):
+    game, profile = ann.create(), Player.objects.get(pk=ann.id).get_absolute_url()
+    client.post(f"/gomoku/{game['id']}/", {"action": "join"})
+    assert "You have blocked" not in client.post(f"/gomoku/{game['id']}/report/", {"text": "Slow"}).text
+    page = client.post(path.format(game=game["id"], profile=profile), fields, follow=True)
+    assert "You have blocked Ann." in page.text
+    assert "You no longer block Ann." in client.post(profile, {"action": "unblock"}, follow=True).text
+
+
+def test_a_page_gives_the_details_of_a_mute_once(ann, client):
+    url = f"/gomoku/{ann.create()['id']}/"
+    client.post(url, {"action": "join"})
+    STAFF.sanction(Player.objects.exclude(pk=ann.id).get(), Measure.MUTE, HOUR)
+    page = client.post(url, {"action": "chat", "text": "Hi"}).text
+    assert page.count("A moderator has muted you until") == 1
+    assert ">Not while you are muted.<" in page
+
+
 def test_muting_hides_the_opponents_chat_from_you_alone(start, ann, bob):
     game = ann.do(start(), "mute")
     bob.do(game, "chat", text="Boo")

@@ -54,4 +54,21 @@ def test_the_summary_blames_a_move_only_if_the_game_was_lost_from_then_on(given,
     moves, review = game(given)
     board = Board(None, None, 0, ["Ada", "Bo"], [], over=True, moves=moves, review=review)
     assert turning_point(moves, review, winner) == index
-    assert sentence in summarize(kinds["gomoku"], board, winner, 0)
+    assert sentence in summarize(kinds["gomoku"], board, winner, 0)[-1].text
+
+
+@pytest.mark.parametrize(
+    ("given", "winner", "expected"),
+    [
+        ("good:0 blunder:1 mistake:0 good:0 blunder:-1", 1, [("You could have won", 3), ("Your last", 5)]),
+        ("good:0 blunder:1 blunder:-1 best:-1", 1, [("You could have won", 3)]),
+        ("good:0 blunder:1 mistake:0 good:0", 1, [("You could have won", 3)]),
+        ("good:0 blunder:1 mistake:0 blunder:1", 0, [("The last chance for Bo", 4)]),
+    ],
+    ids=["and later lost", "in the losing move", "and resigned", "by the winner"],
+)
+def test_the_summary_begins_with_a_win_that_was_thrown_away_for_good(given, winner, expected):
+    moves, review = game(given)
+    board = Board(None, None, 0, ["Ada", "Bo"], [], over=True, moves=moves, review=review)
+    for sentence, (start, step) in zip(summarize(kinds["gomoku"], board, winner, 0), expected, strict=True):
+        assert (sentence.text[: len(start)], sentence.step) == (start, step)

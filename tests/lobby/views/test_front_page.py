@@ -5,11 +5,12 @@ from types import SimpleNamespace
 import pytest
 from django.apps import apps
 from django.db import connection
+from django.urls import reverse
 
 from lobby.actions import accounts
-from lobby.models import Block, Player, Standing
+from lobby.models import Block, Game, Player, Standing
 from lobby.play import front_page
-from tests.support.api import queries_of
+from tests.support.api import Caller, accepted, queries_of
 
 
 def card_of(caller, kind):
@@ -56,6 +57,41 @@ def test_a_win_against_the_computer_offers_the_next_level(ann):
         offered.append(card_of(ann, "nim").next_level.name)
     assert offered == [None, "classic", "classic", "perfect", "perfect"]
     assert Standing.objects.get(player=ann.id).beaten_levels == "classic easy perfect"
+
+
+def retry(caller, moves):
+    """Play Nim from a pile of four after so many takes of one, from a game that the caller resigned."""
+    other, options = Caller(), {"piles": [4], "max_take": 3, "last_stone": "wins"}
+    game = caller.join(other.create("nim", options=options))
+    caller.do(game, "move", move="1")
+    other.do(game, "move", move="1")
+    caller.do(game, "resign")
+    return accepted(caller.post(f"games/{game['id']}/retry", {"moves": moves, "level": "perfect"}), 201)
+
+
+def test_a_game_from_a_position_is_marked_and_beats_no_level(ann, client):
+    game = ann.do(retry(ann, 2), "move", move="2")
+    assert (game["outcome"]["winner"], game["terms"]["from_position"]) == (game["you"], True)
+    assert card_of(ann, "nim").beaten == []
+    client.get("/me/")
+    client.post("/analysis/nim/", {"tree": '[{"piles":[4]},[[-1,"",""],[0,"1",""]],1]', "do": "play"})
+    assert "From a position" in client.get(reverse("lobby:own_games")).text
+
+
+def test_a_retry_from_the_first_move_and_a_rematch_are_ordinary_games(ann):
+    assert "from_position" not in retry(ann, 0)["terms"]
+    finished = ann.do(ann.do(retry(ann, 2), "move", move="2"), "offer_rematch")
+    assert not Game.objects.get(pk=finished["rematch"]).from_position
+
+
+def test_the_migration_finds_the_stored_games_that_began_from_a_position(ann, clock):
+    retried, ordinary = retry(ann, 2), ann.create("nim", opponent="computer", options={"piles": [9]})
+    clock.advance(1)
+    ann.do(ordinary, "move", move="1")
+    Game.objects.update(from_position=False)
+    migration = import_module("lobby.migrations.0024_games_from_a_position")
+    migration.mark_stored_games(apps, SimpleNamespace(connection=connection))
+    assert Game.objects.get(from_position=True).pk == retried["id"]
 
 
 def test_beaten_levels_survive_signing_in(ann, bob, django_user_model):

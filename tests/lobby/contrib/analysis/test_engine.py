@@ -146,3 +146,12 @@ def test_the_computer_does_not_play_on_from_ones_own_game_against_a_person():
     client.post(f"/gomoku/{game['id']}/", {"action": "join"})
     client.post(f"/gomoku/{game['id']}/", {"action": "move", "move": "b3"})
     assert Page(client=client, moves="b3").do("play").refusal.startswith("This position stands in a game")
+
+
+@pytest.mark.parametrize(("mover", "lost"), [(0, -1.0), (1, 1.0)])
+def test_a_move_that_only_a_review_asked_about_is_listed_after_the_engines_own(mover, lost):
+    advice, played = Line(["g7"], 0.0), Line(["o1", "a1"], 0.99 * lost)
+    quick, slow = Line(["b1", "a1"], lost), Line(["c1", "a1", "a2", "a3"], lost)
+    found = Evaluation([advice, played, quick, slow], picked=["g7", "b1", "c1"])
+    assert engine.shown_lines(found, mover) == [advice, slow, quick]
+    assert engine.shown_lines(replace(found, picked=["g7", "b1"]), mover) == [advice, quick, played]

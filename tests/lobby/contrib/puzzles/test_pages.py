@@ -10,7 +10,9 @@ from django.contrib.auth import get_user_model
 from django.core.management import call_command
 
 from battleship.ships import read_fleet
+from lobby import services
 from lobby.actions import accounts, reviews
+from lobby.analysis import Evaluation, Line
 from lobby.contrib.puzzles import catalogue, daily, mistakes
 from lobby.contrib.puzzles.models import Attempt, DailyResult, Deal, Rating
 from lobby.games import kinds
@@ -70,6 +72,29 @@ def test_a_hint_and_the_solution_count_as_a_failure(client):
     assert "Take from pile 2." in client.post(PILES, {"hint": ""}).text
     assert Rating.objects.get().value < 1000
     assert 'aria-current="step">2 jewels from pile 2<' in client.post(PILES, {"solution": ""}).text
+
+
+def test_help_is_warned_of_only_while_it_would_lower_the_rating(client):
+    lesson = f"/puzzles/nim-{kinds['nim'].puzzles().course[0].puzzle.id}/"
+    pages = [
+        client.get(PILES),
+        client.get(daily_url()),
+        client.get(lesson),
+        client.post(PILES, {"move": "1:1"}),
+    ]
+    assert [it.text.count("lowers your puzzle rating") for it in pages] == [2, 2, 0, 0]
+
+
+def test_a_second_hint_names_the_move_unless_that_would_give_the_daily_puzzle_away(client):
+    def offered(page):
+        return re.findall(r'name="hint"[^>]*>([^<]*)', page.text)
+
+    assert offered(client.post(PILES, {"hint": ""})) == ["Show the move"]
+    named = client.post(PILES, {"hint": "move"})
+    assert ("Play 2 jewels from pile 2." in named.text, offered(named)) == (True, [])
+    assert offered(client.post(PILES, {"move": "2:2"})) == ["Hint"]
+    today = client.post(daily_url(), {"hint": "move"})
+    assert ("data-last-move>Play " in today.text, offered(today)) == (False, [])
 
 
 @pytest.mark.parametrize("played", [["x"], ["2:3"], ["2:2", "1:3"], ["1:3", "2:5"], ["1:1"] * 300])
@@ -242,6 +267,29 @@ def test_a_three_that_was_left_open_can_be_blocked_at_either_end(client, visitor
     mistake = client.get("/puzzles/mistakes/?next").url
     assert re.search("The reply is [gk]8", client.post(mistake, {"move": "o1"}).text)
     assert ["Solved!" in client.post(mistake, {"move": it}).text for it in ("g8", "k8")] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("before", "judged", "heading", "reason"),
+    [
+        (-1, Judgement("mistake", "g8", -0.94), "Find the forced win", "another move wins by force"),
+        (-1, Judgement("mistake", "g8", 0.1), "Find the forced win", "lets the forced win slip"),
+        (0, Judgement("mistake", "g8", 0.3), "Find a better move", "another move is much better"),
+        (0, Judgement("blunder", "g8", 1, line=["i8"]), "Find a better move", "leaves you lost"),
+    ],
+)
+def test_a_retry_says_what_it_wants_and_why_a_move_fails(
+    client, monkeypatch, before, judged, heading, reason
+):
+    replay = client.post("/records/", {"text": "h8 a1"})["Location"]
+    judgements = [asdict(Judgement("good", "h8", before)), asdict(Judgement("mistake", "g8"))]
+    Review.objects.create(game_id=replay.split("/")[2], judgements=judgements)
+    monkeypatch.setattr(services, "judge_move", lambda *args: judged)
+    monkeypatch.setattr(services, "evaluate_position", lambda *args, **kwargs: Evaluation([Line(["g8"], 0)]))
+    url = client.get("/puzzles/mistakes/?next").url
+    assert heading in client.get(url).text
+    assert reason in client.post(url, {"move": "b2"}).text
+    assert "the move that was played in the game" in client.post(url, {"move": "a1"}).text
 
 
 def test_only_ones_own_mistakes_can_be_retried(client, reviewed):
