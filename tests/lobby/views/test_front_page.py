@@ -5,11 +5,11 @@ from types import SimpleNamespace
 import pytest
 from django.apps import apps
 from django.db import connection
-from django.urls import reverse
 
 from lobby.actions import accounts
 from lobby.models import Block, Game, Player, Standing
 from lobby.play import front_page
+from tests.lobby.contrib.analysis.pages import Page
 from tests.support.api import Caller, accepted, queries_of
 
 
@@ -73,9 +73,10 @@ def test_a_game_from_a_position_is_marked_and_beats_no_level(ann, client):
     game = ann.do(retry(ann, 2), "move", move="2")
     assert (game["outcome"]["winner"], game["terms"]["from_position"]) == (game["you"], True)
     assert card_of(ann, "nim").beaten == []
-    client.get("/me/")
-    client.post("/analysis/nim/", {"tree": '[{"piles":[4]},[[-1,"",""],[0,"1",""]],1]', "do": "play"})
-    assert "From a position" in client.get(reverse("lobby:own_games")).text
+    url = Page(client=client, moves="h8,i9").do("play").address
+    assert "From a position" in client.get("/").text
+    client.post(url, {"action": "resign"})
+    assert "From a position" in client.get(Game.objects.get(kind="gomoku").creator.get_absolute_url()).text
 
 
 def test_a_retry_from_the_first_move_and_a_rematch_are_ordinary_games(ann):

@@ -66,7 +66,8 @@ def test_only_an_engine_with_more_to_find_offers_to_think_longer(shown):
 def test_a_search_under_way_shows_its_progress_and_no_move_that_is_not_advice(shown, picked, parts):
     answer = shown(replace(QUIET, picked=picked, is_complete=False)).ask(do="search", effort="3")
     assert (set(answer["parts"]), answer["is_complete"]) == (parts, False)
-    assert "Positions searched: 12,000 · About 7 moves deep" in "".join(answer["parts"].values())
+    words = " ".join("".join(answer["parts"].values()).split())
+    assert "Positions searched: 12,000 · About 7 moves deep" in words
 
 
 def test_a_refused_longer_search_leaves_the_lines_on_the_page(monkeypatch):

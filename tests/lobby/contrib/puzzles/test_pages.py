@@ -183,7 +183,9 @@ def test_ones_own_mistakes_come_before_those_of_imports_and_name_the_players(
     replay = client.post("/records/", {"text": "(;GM[4]SZ[15]PB[Cy]PW[<i>Di];B[hh];W[aa])"})["Location"]
     judgements = [asdict(Judgement("good", "h8")), asdict(Judgement("mistake", "g8"))]
     Review.objects.create(game_id=replay.split("/")[2], judgements=judgements)
-    rows = re.findall("<strong>(.*?)</strong>", re.sub("</?bdi>", "", client.get("/puzzles/mistakes/").text))
+    rows = re.findall(
+        r"<strong>\s*(.*?)\s*</strong>", re.sub("</?bdi>", "", client.get("/puzzles/mistakes/").text)
+    )
     assert rows == ["You against Bob", "&lt;i&gt;Di against Cy"]
     assert client.get("/puzzles/mistakes/?next").url == reviewed
 
