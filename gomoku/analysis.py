@@ -34,7 +34,7 @@ class GomokuAnalysis(AnalysisHooks):
         return find_lines
 
     def position_key(self, options: Options, position: Position) -> object:
-        """The same in all eight orientations, with the colours exchanged, and whatever the rule or turn."""
+        """Return a key that ignores the board's orientation, exchanged colours, the rule and the turn."""
         stones, last = setups.stones_of(position).items(), options.size - 1
         images = []
         for flip_x, flip_y, transposed, exchanged in product((False, True), repeat=4):
@@ -136,7 +136,7 @@ def _candidates(
 
 
 def _is_opening(position: Position) -> bool:
-    """Whether an opening rule's own controls are needed, which the game's usual board has."""
+    """Return whether the position needs an opening rule's controls, which only the game's own board has."""
     return position.is_opening or bool({"swap", "pick"} & set(position.step.actions))
 
 

@@ -1,4 +1,4 @@
-"""The board: what its template draws, and what a move changes in it."""
+"""Builds the context of the Gomoku board's template, and the changes that a move makes to it."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -20,7 +20,7 @@ from .rules import FOULS, action_of, next_colour, stone_colours, stones_in
 
 
 class Stone(NamedTuple):
-    """For an SVG whose unit is one cell. The figures are text, so that no language writes 7,5."""
+    """A stone in an SVG whose unit is one cell. Its numbers are text, so that no locale writes 7.5 as 7,5."""
 
     x: str
     y: str
@@ -140,7 +140,7 @@ def foul_note(fouls: dict[str, Foul]) -> str:
 
 
 def numbered_stones(board: Board, covered: set[str]) -> list[Stone]:
-    """Numbered as moves are, so a swap or a pass takes a number too."""
+    """Return the stones that are not `covered`, each with its move's number. Swaps and passes count too."""
     numbers = {name: number for number, name in enumerate(board.view.moves, 1)}
     return [
         stone_at(board.options.size, name, colour, numbers[name], wins=name in board.view.line)
@@ -172,7 +172,7 @@ def grid_context(size: int) -> dict[str, str]:
 
 
 def _stars(size: int) -> list[Cell]:
-    """The star points: the dots that mark the centre and the corners of the grid."""
+    """Return the star points: the dots that mark the centre and the corners of the grid."""
     centre = [Cell(size // 2, size // 2)] if size % 2 and size > 3 else []
     near = 3 if size >= 13 else 2
     corners = [Cell(x, y) for x in (near, size - 1 - near) for y in (near, size - 1 - near)]

@@ -1,4 +1,4 @@
-"""What the review shows. `gomoku.computer.judging` describes the notes that it is made from."""
+"""Builds what a Gomoku review shows, from the notes that `gomoku.computer.judging` describes."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -18,11 +18,11 @@ class Variation(NamedTuple):
     """A forced win for the board to play out."""
 
     cells: Sequence[str] = ()
-    #: Of its first stone.
+    #: The colour of the variation's first stone.
     colour: int = 0
-    #: It is played instead of the move shown, not after it.
+    #: Whether the variation is played instead of the move shown, and not after it.
     replaces_last: bool = False
-    #: All its moves, of which a swap or a pass cannot be drawn.
+    #: All the variation's moves. `cells` has only those that can be drawn, so no swap or pass.
     moves: Sequence[str] = ()
 
 
@@ -47,7 +47,7 @@ def context(board: Board) -> dict[str, Any]:
 
 
 def summary(board: Board) -> str | None:
-    """Only for a game that swap2's choice of colour lost. The lobby's sentences suit every other."""
+    """Return the summary of a game that swap2's choice of colour lost, or None to use the lobby's own."""
     blunders = [index for index, judgement in enumerate(board.review) if judgement.verdict == "blunder"]
     if not blunders or board.moves[blunders[-1]].move not in COLOURS:
         return None
@@ -60,7 +60,7 @@ def summary(board: Board) -> str | None:
 
 
 def better_cell(board: Board) -> str | None:
-    """Where the stone should have gone, if the move shown is a mistake or a blunder."""
+    """Return the cell where the stone should have gone, if the move shown is a mistake or a blunder."""
     judgement = board.judgement
     is_fault = judgement is not None and judgement.verdict in {"mistake", "blunder"}
     return judgement.best if judgement and is_fault and action_of(judgement.best) == "stone" else None
