@@ -71,7 +71,7 @@ class Parlour:
             await self._http(scope, receive, send)
 
     async def stop(self) -> None:
-        """End the background work. Servers do this by themselves; a test may need to."""
+        """End the background work. A server does this by itself, but a test may need to call it."""
         if runtime := self._runtime:
             await runtime.stop()
 

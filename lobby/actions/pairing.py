@@ -25,7 +25,7 @@ MAX_CANDIDATES = 5
 
 
 def pair(player: Player, kind_name: str, *, address: str | None = None) -> Snapshot | None:
-    """The player's new game, or None while they wait.
+    """Queue the player for an opponent. Return their new game, or None while they wait.
 
     Until they have moved in it, asking again gives the same game, so an answer that was lost costs nothing.
     """
@@ -46,7 +46,7 @@ def stop_seeking(player: Player, kind_name: str) -> None:
 
 
 def current_seek(player: Player, kind_name: str) -> Seek | None:
-    """The player's place in the queue, or the pairing that they have yet to move in."""
+    """Return the player's place in the queue, or the pairing in which they have yet to move."""
     seek = Seek.objects.filter(player=player, kind=kind_name).first()
     is_queued = seek and not seek.game_id and seek.renewed >= timezone.now() - SEEK_TIMEOUT
     return seek if seek and (is_queued or _awaits_first_move(seek)) else None

@@ -26,19 +26,19 @@ HIDDEN, VISIBLE = "hidden", "visible"
 
 class FrameBuilder(Protocol):
     def game(self, snapshot: Snapshot, you: int | None, cache: FrameCache) -> str | None:
-        """The JSON that brings the viewer up to date, or None if nothing changed."""
+        """Return the JSON that brings the viewer up to date, or None if nothing changed."""
 
     def parts(self, parts: dict[str, str]) -> Frame | None:
-        """The frame with those parts of a page that changed."""
+        """Return a frame with those of a page's parts that changed, or None if none did."""
 
     def notices(self, switches: Switches, sanctions: Sanctions) -> Frame | None:
-        """The same for the site's announcement and the viewer's sanctions."""
+        """Return a frame with the site's announcement and the viewer's sanctions, if they changed."""
 
     def closed(self, refusal: Refusal, kind_name: str | None) -> Frame | None:
-        """The last frame, which says why the socket is being closed."""
+        """Return the last frame, which says why the socket is being closed."""
 
     def pong(self) -> Frame:
-        """The answer to PING and SYNC."""
+        """Return the answer to PING and SYNC."""
 
     def reset(self) -> None:
         """Forget what was sent, so that the next frame is complete."""
@@ -83,7 +83,7 @@ class ApiFrameBuilder:
 
 
 class PageFrameBuilder:
-    """The query string says what the page shows: the game's `state`, and the notices in its `banner`."""
+    """Builds a page's frames. The query string says what it shows: the game's `state`, and any `banner`."""
 
     def __init__(self, origin: str, language: str, query_string: bytes) -> None:
         query = dict(parse_qsl(query_string.decode("latin-1"), keep_blank_values=True))
@@ -118,7 +118,7 @@ class PageFrameBuilder:
         return {"type": "closed", "parts": page.parts, "title": page.title}
 
     def pong(self) -> Frame:
-        """It names the state that the page should be in, so that a missed frame is noticed without a next."""
+        """Return a pong that names the state the page should be in, so that it notices a missed frame."""
         return {"type": "pong", "after": self._page.state} if self._page else {"type": "pong"}
 
     def reset(self) -> None:
@@ -126,5 +126,5 @@ class PageFrameBuilder:
 
 
 def _in_language(language: str) -> AbstractContextManager[object]:
-    """Switches the language only where that is needed, since this runs for each viewer at each move."""
+    """Switch the language only if it differs, since this runs for each viewer at each move."""
     return nullcontext() if language == translation.get_language() else translation.override(language)

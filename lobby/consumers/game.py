@@ -144,13 +144,13 @@ class GameConsumer(BaseConsumer):
             if snapshot := await threads.run_write(perform):
                 await self.runtime.rooms.publish(snapshot)
         finally:
-            # Also after a refusal, which may have applied a deadline first.
+            # This is published after a refusal too, since a deadline may have been applied first.
             self.runtime.pubsub.publish(broadcast)
         return bool(broadcast.games)
 
 
 def _read_ref(sent: Any) -> dict[str, Any]:
-    """The caller's `ref`, if it has one that can be sent back."""
+    """Return the caller's `ref` as a field for the answer, if they sent one that can be sent back."""
     ref = sent.get("ref") if isinstance(sent, dict) else None
     match ref:
         case str() if is_text(ref):

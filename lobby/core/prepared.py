@@ -20,7 +20,7 @@ Row = TypeVar("Row")
 
 
 class Parameter(Value):
-    """Stands in a query for the value at `index`. It has the type of `example`."""
+    """A placeholder in a query for the value at `index`. It has the type of `example`."""
 
     def __init__(self, index: int, example: Any, output_field: Any = None) -> None:
         super().__init__(example, output_field)
@@ -61,14 +61,14 @@ def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
 
 
 def update_rows(rows: Sequence[Model], field_names: Iterable[str]) -> None:
-    """Like `bulk_update`, but as one statement that is executed for each row."""
+    """Write these fields of the rows, with one statement that is executed for each row."""
     model = type(rows[0])
     alias = router.db_for_write(model)
     _execute_for_each(rows, alias, *_update(model, tuple(sorted(field_names)), alias))
 
 
 def insert_rows(rows: Sequence[Model]) -> None:
-    """The same for `bulk_create`, for a model with an automatic key. The rows are not given their keys."""
+    """Insert rows with one statement that is executed for each. Their automatic keys are not read back."""
     model = type(rows[0])
     alias = router.db_for_write(model)
     _execute_for_each(rows, alias, *_insert(model, alias))
@@ -85,7 +85,7 @@ def _execute_for_each(rows: Sequence[Model], alias: str, sql: str, fields: list[
 
 
 def _run(queryset: Any, compiler: Any, sql: str, parameters: Sequence[Any], values: list[Any]) -> list[Any]:
-    # Copies, since threads share the originals and each has a connection of its own.
+    # These are copied, since threads share the originals and each has a connection of its own.
     queryset, query, compiler = _shallow(queryset), _shallow(queryset.query), _shallow(compiler)
     compiler.connection = connection = connections[compiler.using]
     filled = [
@@ -99,7 +99,7 @@ def _run(queryset: Any, compiler: Any, sql: str, parameters: Sequence[Any], valu
 
 
 def _shallow(original: Any) -> Any:
-    """`copy.copy` would evaluate a queryset."""
+    """Return a shallow copy of an object. `copy.copy` would evaluate a queryset."""
     duplicate = object.__new__(type(original))
     vars(duplicate).update(vars(original))
     return duplicate
@@ -107,7 +107,7 @@ def _shallow(original: Any) -> Any:
 
 @lru_cache(maxsize=256)
 def _update(model: Any, names: tuple[str, ...], alias: str) -> tuple[str, list[Any]]:
-    """The statement, and the field of each of its parameters."""
+    """Return the UPDATE statement for these fields, and the field of each of its parameters."""
     fields = [*map(model._meta.get_field, names), model._meta.pk]
     *changed, key = (Parameter(index, "", field) for index, field in enumerate(fields))
     query = model._base_manager.filter(pk=key).query.chain(UpdateQuery)

@@ -7,19 +7,19 @@ from lobby.rules import Judgement, Played
 
 
 def certain_winner(judgement: Judgement) -> int | None:
-    """The seat whose win is certain after the move."""
+    """Return the seat whose win is certain after the move, if there is one."""
     return None if abs(judgement.standing) < 1 else int(judgement.standing < 0)
 
 
 def reconcile(
     moves: Sequence[Played], judgements: Sequence[Judgement], *, has_secrets: bool
 ) -> list[Judgement]:
-    """The judgements, with `lost` and the verdicts corrected wherever the standings contradict them."""
+    """Return the judgements, with `lost` and the verdicts corrected where the standings contradict them."""
     reconciled: list[Judgement] = []
     for (seat, move), judgement in zip(moves, judgements, strict=True):
         loses = certain_winner(judgement) == 1 - seat
         was_lost = bool(reconciled) and certain_winner(reconciled[-1]) == 1 - seat
-        # With secrets, a move can lose by bad luck. Without, it either had an alternative or was forced.
+        # With secrets, a move can lose by bad luck. Without them, it either had an alternative or was forced.
         is_accountable = loses and not has_secrets
         had_alternative = judgement.verdict != "best" and judgement.best != move
         if judgement.lost or (loses and was_lost) or (is_accountable and not had_alternative):
@@ -46,7 +46,7 @@ def last_missed_win(
 
 
 def turning_point(moves: Sequence[Played], judgements: Sequence[Judgement], winner: int | None) -> int | None:
-    """The index of the loser's last move that had a defence, unless the position was level or won later."""
+    """Return the index of the loser's last blunder, unless their position was level or won after it."""
     blunders = [index for index, judgement in enumerate(judgements) if judgement.verdict == "blunder"]
     if winner is None or not blunders or moves[blunders[-1]].seat == winner:
         return None

@@ -120,7 +120,7 @@ def load(game_id: str, kind: str | None = None) -> Snapshot:
     """Read a game as it is now. Raise `game_gone` if there is none, or if it is not of this `kind`."""
     while True:
         try:
-            snapshot = _with_seats(_with_moves(_find(game_id, kind)))
+            snapshot = _with_seats(_with_moves(find(game_id, kind)))
         except _TornRead:
             continue
         # The reads share no transaction, so a change may have been committed between them.
@@ -131,14 +131,14 @@ def load(game_id: str, kind: str | None = None) -> Snapshot:
 def read_ahead(game_id: str) -> Snapshot | None:
     """Read the moves and chat of a game that is about to be locked, so that this blocks no writer."""
     try:
-        return _with_moves(_find(game_id))
+        return _with_moves(find(game_id))
     except _TornRead:
         return None
 
 
 def lock(game_id: str, earlier: Snapshot | None = None) -> Snapshot:
     """Read a game, and lock its row until the transaction ends. `earlier` is the result of `read_ahead`."""
-    game = _find(game_id, for_update=True)
+    game = find(game_id, for_update=True)
     if earlier and earlier.game.version == game.version:
         return _with_seats(replace(earlier, game=game))
     return _with_seats(_with_moves(game))
@@ -163,7 +163,8 @@ class _TornRead(Exception):
     """The game changed while it was being read, and the pieces did not fit."""
 
 
-def _find(game_id: str, kind_name: str | None = None, *, for_update: bool = False) -> Game:
+def find(game_id: str, kind_name: str | None = None, *, for_update: bool = False) -> Game:
+    """Read only a game's own row. Raise `game_gone` if there is none, or if it is of another kind."""
     found = _game(game_id, for_update=for_update) if is_id(game_id) else []
     if not found or kind_name not in (None, found[0].kind):
         raise refusals.game_gone()

@@ -51,12 +51,12 @@ class GameSummary:
 
 
 def can_wait(game: Game | GameSummary) -> bool:
-    """Whether neither a person nor a clock waits for the player, so that the game needs no reminder."""
+    """Return whether neither a person nor a clock waits for the player, so the game needs no reminder."""
     return game.opponent == Opponent.COMPUTER and not (game.clock_seconds or game.event_url)
 
 
 def summaries(player_id: str) -> list[GameSummary]:
-    """The nearest deadline first, without the games that can wait."""
+    """Return a player's games and challenges, the nearest deadline first, without those that can wait."""
     games = [GameSummary(*row) for row in _rows(player_id)]
     games = [it for it in games if it.kind in kinds and it.status != Status.FINISHED and not can_wait(it)]
     return sorted(games, key=lambda game: (game.deadline, game.id))

@@ -29,7 +29,7 @@ class Charging:
         admitted = AsyncExitStack()
 
         async def receive_frame() -> Any:
-            """A socket's turn ends with its handshake. The consumer then has each frame admitted."""
+            """Receive a frame. The handshake ends the socket's turn, and the consumer admits each frame."""
             nonlocal has_received
             if has_received:
                 await admitted.aclose()

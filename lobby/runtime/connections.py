@@ -16,7 +16,8 @@ from lobby.models import Player, Sanction, Switches
 from lobby.moderation.sanctions import Sanctions
 from lobby.players import identity
 
-#: For visitors who have only browsed, and so have no limit of their own.
+#: The cap on one network's sockets. It covers visitors who have only browsed, and so have no cap of their
+#: own.
 MAX_SOCKETS_PER_NETWORK = 1000
 
 
@@ -39,7 +40,7 @@ class ConnectionRegistry:
         self._next_expiry: datetime | None = None
 
     def add(self, connection: Connection) -> None:
-        """Raises `rate_limited` if the caller has too many sockets."""
+        """Register a socket, or raise `rate_limited` if its player or its network has too many."""
         settings, keys = conf.settings(), _keys(connection)
         too_many_own = (
             connection.player and self._counts[connection.player.pk] >= settings.MAX_SOCKETS_PER_PLAYER
@@ -60,7 +61,7 @@ class ConnectionRegistry:
             metrics.sockets.set(len(self._connections))
 
     def recheck_if_stale(self, switches: Switches) -> None:
-        """A new socket read the switches before it was registered, so it may have missed a change."""
+        """Apply moderation again if it changed after a new socket had read these switches."""
         if self._version is not None and switches.version < self._version:
             self._version = None
             self.changed.set()

@@ -50,7 +50,7 @@ class GameView(PageView):
             # A move made on an earlier position only returns to the present one.
             return redirect(f"lobby:{self.kind_name}:game", game_id)
         try:
-            snapshot = self.act(snapshots.load(game_id, self.kind_name))
+            snapshot = self.act(snapshots.find(game_id, self.kind_name))
         except Refusal as refusal:
             return self.show(game_id, refusal)
         if snapshot is None:
@@ -64,23 +64,24 @@ class GameView(PageView):
         is_rematch = snapshot.game.rematch and request.POST.get("action") in {"offer_rematch", "accept"}
         return redirect(f"lobby:{self.kind_name}:game", snapshot.game.rematch if is_rematch else game_id)
 
-    def act(self, snapshot: Snapshot) -> Snapshot | None:
-        """Carry out what was posted. None if that deleted the game."""
+    def act(self, game: Game) -> Snapshot | None:
+        """Carry out the posted action. Return the game after it, or None if that deleted the game."""
         if self.request.POST.get("action") == "join":
-            return actions.join(snapshot.game.id, self.get_or_create_player(), address=self.address)
-        if self.request.POST.get("action") == "move" and snapshot.game.status == Status.OPEN:
+            return actions.join(game.id, self.get_or_create_player(), address=self.address)
+        if self.request.POST.get("action") == "move" and game.status == Status.OPEN:
             # Whoever is invited sees the board, and may tap it before joining.
             raise refusals.not_started()
         if self.player is None:
             raise refusals.not_a_player()
         if self.request.POST.get("turn") == "":
             # The page was drawn while its player had to wait, so it does not show the position to move in.
+            snapshot = snapshots.load(game.id)
             permissions.require_turn(snapshot, permissions.seat_of(snapshot, self.player))
             raise refusals.stale_turn()
         posted = self.request.POST.dict()
         if "move" in posted:
             posted["move"] = self.posted_move()
-        return read_form(posted).perform(snapshot.game.id, self.player, self.address)
+        return read_form(posted).perform(game.id, self.player, self.address)
 
     def posted_move(self) -> str:
         """A move of several words may be its first, followed by the fields named `<first>_argument`."""

@@ -142,7 +142,7 @@ def test_a_database_outage_is_unavailable_on_the_api_and_the_pages(ann, monkeypa
         raise error
 
     game = ann.create()
-    monkeypatch.setattr(snapshots, "_find", full)
+    monkeypatch.setattr(snapshots, "find", full)
     response = ann.act(game, "chat", text="Hi")
     assert (*refusal(response), response["Retry-After"]) == (503, "unavailable", "2")
     page = Client().get(f"/gomoku/{game['id']}/")

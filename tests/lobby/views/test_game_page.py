@@ -9,7 +9,7 @@ from django.test import Client
 from lobby.actions.moderation import withdraw
 from lobby.models import Game, Message, Player
 from lobby.rules import Ending
-from tests.support.api import refusal, sweep
+from tests.support.api import queries_of, refusal, sweep
 
 
 class Visitor(Client):
@@ -288,3 +288,9 @@ def test_an_opponent_who_is_placing_is_not_said_to_move_and_a_salvo_says_what_it
     bob.act("move", move="a1-b1 f6")
     ann.act("move", move="a1 b1")
     assert "2 hits, 1 ship sunk" in ann.html()
+
+
+def test_a_posted_move_reads_the_games_moves_and_chat_once():
+    ann, _bob = seat("h8 i9")
+    reads = [sql for sql in queries_of(lambda: ann.act("move", move="a1")) if sql.startswith("SELECT")]
+    assert [sum(f'FROM "lobby_{table}"' in sql for sql in reads) for table in ("move", "message")] == [1, 1]
