@@ -10,10 +10,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from lobby import conf
 from lobby.core import broadcasts, refusals
 from lobby.core.clocks import TimeControl
 from lobby.games import kinds
-from lobby.models import ChatMode, Game, Opponent, Player, Seat
+from lobby.models import ChatMode, Game, Opponent, Player, Seat, Status
 from lobby.play import downtime
 from lobby.play.permissions import require_active
 from lobby.rules import Ending, Outcome, gettext_noop
@@ -122,6 +123,15 @@ def rename_in_games(game_ids: Collection[str], player_id: str, name: str) -> Non
     """Change the name that `EventRules.names` gave a player in these games. Check it with `valid_name`."""
     _touch(game_ids)
     Seat.objects.filter(game__in=game_ids, player=player_id).update(name=name)
+
+
+def games_with_open_chat(event_url: str) -> list[str]:
+    """Return the ids of an event's games that are under way, or in which the players can still chat."""
+    now, grace = timezone.now(), timedelta(seconds=conf.settings().CHAT_GRACE)
+    games = Game.objects.filter(event_url=event_url).values_list("pk", flat=True)
+    # With both bounds, SQLite takes the range for a narrow one and uses its index.
+    recent = games.filter(finished__gte=now - grace, finished__lt=now + grace)
+    return list(games.filter(status=Status.ACTIVE).union(recent))
 
 
 @transaction.atomic
