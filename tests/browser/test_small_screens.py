@@ -27,7 +27,7 @@ def test_both_seas_fit_on_a_phone_held_sideways(visitor, site, options):
 def test_the_header_fits_at_every_width_in_the_longest_language(visitor):
     page = visitor(BLANK, locale="ca")
     steps.Sender(page, "Wolfgang Wunderwald")
-    page.reload()
+    page.goto("/")
     for width in (320, 641, 667, 700, 750, 844, 915):
         resize(page, width, 400)
         assert not steps.scrolls_sideways(page), width

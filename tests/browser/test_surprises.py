@@ -221,8 +221,9 @@ def test_the_waiting_room_carries_on_after_a_sign_up_in_another_tab(visitor, sit
 
 
 def test_the_waiting_room_tells_a_banned_player_why(visitor, site):
-    page = visitor(BLANK)
+    page = visitor()
     steps.Sender(page, "Unruly")
+    page.reload()
     page.click("[formaction='/play/nim/']")
     page.wait_for_url("/play/nim/")
     ban = (
