@@ -14,7 +14,6 @@ LOCK_TIMEOUT = 3
 #: so that whoever is queued behind a frozen process carries on.
 IDLE_TRANSACTION_TIMEOUT = 2
 STATEMENT_TIMEOUT = 4
-CLIENT_TIMEOUT = 5
 LOCK_LIMIT = f"-c lock_timeout={LOCK_TIMEOUT}s"
 ALL_LIMITS = (
     f"{LOCK_LIMIT} -c statement_timeout={STATEMENT_TIMEOUT}s "

@@ -8,7 +8,8 @@ from typing import Any
 
 import psycopg
 
-from .database import CLIENT_TIMEOUT
+#: Seconds to wait for an answer. It is longer than the server's own `statement_timeout`.
+CLIENT_TIMEOUT = 5
 
 
 class TimeLimitedConnection(psycopg.Connection[Any]):

@@ -5,10 +5,20 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
+import django
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
 SUBMISSION_PORT, SSL_PORT = 587, 465
+_MAILER_OPTIONS = {
+    "EMAIL_HOST": "host",
+    "EMAIL_PORT": "port",
+    "EMAIL_HOST_USER": "username",
+    "EMAIL_HOST_PASSWORD": "password",
+    "EMAIL_USE_TLS": "use_tls",
+    "EMAIL_USE_SSL": "use_ssl",
+    "EMAIL_FILE_PATH": "file_path",
+}
 #: What may follow the user and password: hosts with commas between them, each with an optional port.
 _HOSTS = re.compile(r"(?:(?:\[[^\]]*\]|[^:,]*+)(?::[0-9]{0,5})?(?:,|$))++")
 
@@ -25,7 +35,16 @@ def read(name: str) -> str:
 
 
 def email_settings(url: str) -> dict[str, Any]:
-    """Return Django's EMAIL_… settings, with the port that is usual for the URL's encryption."""
+    """Return the settings for that mail server: `MAILERS` from Django 6.1 on, and `EMAIL_…` before."""
+    given = _read_email_url(url)
+    if django.VERSION < (6, 1):
+        return given
+    options = {option: given[name] for name, option in _MAILER_OPTIONS.items() if name in given}
+    return {"MAILERS": {"default": {"BACKEND": given["EMAIL_BACKEND"], "OPTIONS": options}}}
+
+
+def _read_email_url(url: str) -> dict[str, Any]:
+    """Return the URL's parts as `EMAIL_…` settings, with the port that is usual for its encryption."""
     try:
         given = {name: value for name, value in environ.Env.email_url_config(url).items() if value}
     except ValueError:

@@ -7,7 +7,7 @@ from smtplib import SMTPRecipientsRefused
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage
 from django.utils import timezone
 
 from lobby import conf
@@ -18,8 +18,6 @@ from . import addresses, messages, smtp
 
 logger = logging.getLogger(__name__)
 
-#: Seconds for each step of the conversation with the server.
-TIMEOUT = 10
 #: Seconds from each attempt to the next, with the last repeated. The first is also the length of a claim.
 RETRY_AFTER = [120, 600, 1800]
 
@@ -75,7 +73,4 @@ def _deliver(message: EmailMessage, site_url: str) -> None:
     """Name the site in the greeting and the Message-ID. Strict servers refuse a container's own name."""
     name = smtp.mail_domain(urlsplit(site_url).hostname or "localhost")
     message.extra_headers["Message-ID"] = make_msgid(domain=name)
-    if settings.EMAIL_BACKEND == smtp.DJANGOS_BACKEND:
-        smtp.EmailBackend(public_name=name, timeout=TIMEOUT).send_messages([message])
-    else:
-        get_connection(timeout=TIMEOUT).send_messages([message])
+    smtp.default_backend(name).send_messages([message])

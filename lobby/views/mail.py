@@ -7,12 +7,12 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordResetForm
 from django.contrib.auth.views import PasswordResetConfirmView, PasswordResetView
-from django.core.mail.message import sanitize_address
 from django.core.validators import EmailValidator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import get_script_prefix, is_valid_path, reverse
 from django.utils.decorators import method_decorator
+from django.utils.encoding import punycode
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
@@ -50,10 +50,11 @@ class AddressForm(forms.Form):
     def clean_email(self) -> str:
         """Django's validator allows quoted local parts with control characters, and any Unicode domain."""
         email: str = self.cleaned_data["email"]
+        local_part, _at, domain = email.rpartition("@")
         try:
             if '"' in email or "[" in email or "=?" in email or not email.isprintable():
                 raise ValueError(email)
-            sanitize_address(email, "utf-8")
+            f"{local_part}@{punycode(domain)}".encode("ascii")
         except ValueError:
             raise forms.ValidationError(EmailValidator.message) from None
         return email

@@ -8,8 +8,12 @@ from contextlib import closing
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.test import override_settings
 
 from config import logs, service_urls
+from lobby.mail import smtp
+
+MAIL = ("EMAIL_", "MAILERS")
 
 
 @pytest.fixture
@@ -82,7 +86,11 @@ def test_an_unusual_url_that_has_one_meaning_is_accepted(monkeypatch, url):
 )
 def test_mail_goes_to_the_port_of_its_encryption(load, scheme, port, expected):
     loaded = load(EMAIL_URL=f"{scheme}://user:ab9%2Fcd@mail.test{port}")
-    assert (loaded["EMAIL_PORT"], loaded["EMAIL_HOST_PASSWORD"]) == (expected, "ab9/cd")
+    with override_settings(**{name: value for name, value in loaded.items() if name.startswith(MAIL)}):
+        backend = smtp.default_backend("games.test")
+    assert (backend.host, backend.port, backend.password) == ("mail.test", expected, "ab9/cd")
+    assert (backend.use_ssl, backend.use_tls) == (scheme == "smtp+ssl", scheme == "smtp+tls")
+    assert backend.timeout == smtp.TIMEOUT
 
 
 @pytest.mark.django_db

@@ -8,6 +8,7 @@ from django.contrib.auth import get_user_model
 from django.core import checks
 from django.test import Client
 
+from config.service_urls import email_settings
 from lobby import services
 from lobby.jobs import reminders
 from lobby.mail import addresses, sending, turns
@@ -30,8 +31,8 @@ def running():
 @pytest.fixture(autouse=True)
 def server(running, settings):
     settings.PARLOUR_EMAIL = True
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", running.port
+    for name, value in email_settings(f"smtp://127.0.0.1:{running.port}").items():
+        setattr(settings, name, value)
     running.received, running.refusals = [], []
     return running
 
@@ -139,6 +140,7 @@ def test_an_address_that_is_not_confirmed_in_a_day_is_forgotten_and_the_old_one_
         {"email": "a@example.test, b@example.test"},
         {"email": "=?utf-8?q?b=40example.test=2c?=@example.test"},
         {"email": "a@exa\u2028mple.test"},
+        {"email": "\u017fam@example.test"},
     ],
 )
 def test_a_wrong_password_or_a_crafted_address_sends_nothing(new_mail, wrong):
