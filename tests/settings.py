@@ -11,10 +11,12 @@ os.environ["PARLOUR_DATA_DIR"] = scratch
 os.environ["PARLOUR_FSYNC"] = "off"
 
 from config.database import LOCK_LIMIT  # noqa: E402
+from config.service_urls import email_settings  # noqa: E402
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES, INSTALLED_APPS, MIDDLEWARE  # noqa: E402
 
-# No test may reach a real push service.
+# No test may reach a real mail server or push service.
+globals().update(email_settings("memorymail://"))
 PARLOUR_PUSH_ORIGINS = []
 # At a low priority, an engine would hardly run while other tests keep the cores busy.
 PARLOUR_ENGINE_NICENESS = 0

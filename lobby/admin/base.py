@@ -97,11 +97,16 @@ class ModerationAdmin(ReadOnly, admin.ModelAdmin):
         is_secret = not ADDRESS_FIELDS.isdisjoint(lookup.split("__")) and not sees_addresses(request)
         return not is_secret and super().lookup_allowed(lookup, value, request)
 
-    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        return {
-            action.name: (partial(ModerationAdmin.confirm, action=action), action.name, action.title)
-            for action in self._permitted_actions(request)
-        }
+    def get_actions(self, request: HttpRequest, action_location: Any = None) -> dict[str, Any]:
+        """Offer the moderator's actions on the list. A row's own page has buttons for them instead."""
+        if action_location and action_location.name != "CHANGE_LIST":
+            return {}
+        return {action.name: self._as_admin_action(action) for action in self._permitted_actions(request)}
+
+    def _as_admin_action(self, action: ModeratorAction) -> Any:
+        confirm: Any = partial(ModerationAdmin.confirm, action=action)
+        confirm.__name__, confirm.short_description = action.name, action.title
+        return self.get_action(confirm)
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
