@@ -16,6 +16,10 @@ QUICK_TESTS = $(wildcard tests/*/test_rules.py tests/*/test_contract.py) tests/l
 LIBRARY_TESTS = tests/lobby/core tests/lobby/api/test_api.py tests/lobby/consumers/test_consumers.py \
 	tests/lobby/views/test_host_site.py tests/lobby/test_forms.py tests/lobby/views/test_previews.py \
 	tests/lobby/contrib/push/test_sending.py tests/lobby/contrib/tournaments/test_pairing.py
+# What differs most between versions of Django: the admin, mail, templates and a real server.
+DJANGO_TESTS = tests/lobby/admin/test_admin.py tests/lobby/mail/test_mail.py tests/config/test_settings.py \
+	tests/lobby/views/test_game_page.py \
+	'tests/cluster/test_restarts.py::test_after_a_crash_the_computer_replies_and_no_clock_has_run'
 # The tests start hundreds of Python processes, and without bytecode files each would compile the project.
 unexport PYTHONDONTWRITEBYTECODE
 # The tests' workers already use every core, so numpy's own threads would only spin.
@@ -37,9 +41,12 @@ test test-system: .venv/installed-dev
 test-quick: .venv/installed-dev
 	$(BIN)/python -m pytest $(PARALLEL) $(QUICK_TESTS) $(ARGS)
 
-# The quick tests and those that lean hardest on libraries, on the lowest versions and on the newest Python.
-test-lowest test-newest: .venv/installed-dev
-	bash .ci/versions $(@:test-%=%) $(QUICK_TESTS) $(LIBRARY_TESTS) $(ARGS)
+# The quick tests and those that lean hardest on libraries, on the lowest versions and on the newest.
+test-lowest: .venv/installed-dev
+	bash .ci/versions lowest $(QUICK_TESTS) $(LIBRARY_TESTS) $(ARGS)
+
+test-newest: .venv/installed-dev
+	bash .ci/versions newest $(QUICK_TESTS) $(LIBRARY_TESTS) $(DJANGO_TESTS) $(ARGS)
 
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.support.on_postgres $(ARGS)

@@ -10,10 +10,8 @@ from lobby.core import rate_limits
 from lobby.play import downtime
 from tests.support.services import Postgres, Redis
 
-#: Their subject runs in other processes, which coverage does not follow.
-OUT_OF_PROCESS = {"browser", "cluster", "cross_browser", "packaging", "upgrade"}
-#: Every test in these folders has the `system` marker.
-SYSTEM_FOLDERS = {"cluster", "cross_browser", "packaging", "upgrade"}
+#: The tests in these folders are system tests. They run Parlour in other processes, which coverage ignores.
+SYSTEM_FOLDERS = {"browser", "cluster", "cross_browser", "packaging", "upgrade"}
 #: Each worker has a server and a browser of its own, and more would only use more memory.
 MOST_WORKERS = 8
 
@@ -22,10 +20,10 @@ MOST_WORKERS = 8
 def pytest_collection_modifyitems(items):
     """Tracing adds half to a test's time, so it is left off where it would find nothing new."""
     for item in items:
-        if item.path.parent.name in SYSTEM_FOLDERS:
+        if item.path.parent.name in SYSTEM_FOLDERS and not item.get_closest_marker("smoke"):
             item.add_marker(pytest.mark.system)
         has_compiled_twin = hasattr(item, "callspec") and item.callspec.params.get("kernel") == "plain"
-        if has_compiled_twin or item.path.parent.name in OUT_OF_PROCESS:
+        if has_compiled_twin or item.path.parent.name in SYSTEM_FOLDERS:
             item.add_marker(pytest.mark.no_cover)
 
 

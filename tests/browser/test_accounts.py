@@ -3,7 +3,6 @@
 import json
 
 import httpx
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.servers import eventually
@@ -32,7 +31,6 @@ def decide(staff, path, action):
     staff.wait_for_selector(".messagelist .success")
 
 
-@pytest.mark.system
 def test_an_account_made_with_two_taps_is_followed_by_its_open_page(visitor, site):
     page, staff = visitor(phone=True), visitor()
     steps.create(page, "nim", opponent="computer")

@@ -2,6 +2,7 @@ import hashlib
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from . import steps
@@ -31,6 +32,7 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+@pytest.mark.smoke
 def test_two_people_play_to_the_end_with_chat_and_each_browser_checks_the_seals(visitor):
     first, second = pair(visitor)
     steps.say(first, "Good hunting")

@@ -41,7 +41,6 @@ def faults_on_a_phone(page, in_sight):
             yield f"{hidden} out of sight at {size}"
 
 
-@pytest.mark.system
 @pytest.mark.parametrize("leg", tour.LEGS)
 def test_axe_finds_nothing_in_light_or_dark_and_a_game_fits_a_phone(visitor, site, leg):
     page = visitor(reduced_motion="reduce", has_touch=True)

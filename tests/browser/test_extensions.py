@@ -30,7 +30,6 @@ def join(page, motto):
     expect(page.locator("#player_notices")).to_be_attached()
 
 
-@pytest.mark.system
 def test_players_are_taken_to_their_match_from_any_page_and_can_go_back(club, visitor):
     watcher, ann = visitor("/ladder/", at=club), visitor("/ladder/", at=club)
     bob = visitor("/ladder/", at=club, phone=True)

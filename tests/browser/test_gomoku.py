@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from . import steps
@@ -12,6 +13,7 @@ def drawn_on(locator):
     return locator.evaluate("it => getComputedStyle(it, '::before').content") != "none"
 
 
+@pytest.mark.smoke
 def test_two_people_play_to_the_end_with_chat_and_then_a_rematch(visitor):
     black, white = steps.start(visitor(BLANK), visitor(BLANK), "gomoku")
     steps.say(black, "Hello")

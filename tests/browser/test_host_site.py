@@ -7,8 +7,6 @@ from tests.support import hosts
 
 from . import steps
 
-pytestmark = pytest.mark.system
-
 HOSTS_OWN = """
 <style>.card, .row > *, button { padding: 40px; } h1 { color: rgb(255, 0, 0); }</style>
 <header id="banner" class="card"><h1 id="chat">Club news</h1><time datetime="2030-01-01">New Year</time>

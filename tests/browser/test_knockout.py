@@ -1,6 +1,5 @@
 """The organiser's form and a knockout's bracket, as they are laid out."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.servers import eventually
@@ -41,7 +40,6 @@ def test_the_form_shows_only_the_fields_of_what_was_chosen(visitor):
     expect(page.locator("#event-heading")).to_contain_text("Knockout")
 
 
-@pytest.mark.system
 def test_the_bracket_of_a_class_follows_the_games_and_fits_the_projector_and_a_phone(visitor, site):
     organiser = site.player()
     path = f"tournaments/{organiser.call('POST', 'tournaments', TERMS).json()['id']}"

@@ -64,17 +64,13 @@ BOTH = f"""async () => {{
 }}"""
 GAMES = [
     ("gomoku", {"size": 5, "line": 4}),
-    pytest.param("gomoku", {"size": 9, "opening": "swap2"}, marks=pytest.mark.system),
-    pytest.param("gomoku", {"size": 7, "rule": "renju"}, marks=pytest.mark.system),
+    ("gomoku", {"size": 9, "opening": "swap2"}),
+    ("gomoku", {"size": 7, "rule": "renju"}),
     ("nim", {"piles": [17], "max_take": 3}),
-    pytest.param("nim", {"piles": [3, 5, 7], "max_take": 4}, marks=pytest.mark.system),
+    ("nim", {"piles": [3, 5, 7], "max_take": 4}),
     ("battleship", {"size": 6, "fleet": [3, 2, 1], "touching": False, "shots": 14}),
-    pytest.param(
-        "battleship", {"size": 6, "fleet": [3, 2, 2, 1], "volley": "salvo"}, marks=pytest.mark.system
-    ),
-    pytest.param(
-        "battleship", {"size": 6, "fleet": [5, 4, 3, 2, 2, 1], "volley": "again"}, marks=pytest.mark.system
-    ),
+    ("battleship", {"size": 6, "fleet": [3, 2, 2, 1], "volley": "salvo"}),
+    ("battleship", {"size": 6, "fleet": [5, 4, 3, 2, 2, 1], "volley": "again"}),
 ]
 
 

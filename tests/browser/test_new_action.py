@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 import lobby
@@ -27,7 +26,6 @@ BUTTON = """
 """
 
 
-@pytest.mark.system
 def test_a_new_action_works_on_the_socket_without_javascript_and_in_the_api(visitor, tmp_path):
     copy = shutil.copytree(Path(lobby.__file__).parent, tmp_path / "source/lobby")
     dispatch, controls = copy / "actions/dispatch.py", copy / "templates/lobby/parts/controls.html"

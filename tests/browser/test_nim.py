@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from . import steps
@@ -11,6 +12,7 @@ def jewel(page, move):
     return page.locator(f'.pile [value="{move}"]')
 
 
+@pytest.mark.smoke
 def test_two_people_play_several_piles_to_the_end_with_chat(visitor):
     first, second = steps.start(
         visitor(BLANK), visitor(BLANK), "nim", piles="2 3", max_take=3, last_stone="wins"

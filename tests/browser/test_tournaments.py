@@ -3,7 +3,6 @@
 import os
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from . import steps
@@ -40,7 +39,6 @@ def by_game(players):
     return list(games.values())
 
 
-@pytest.mark.system
 def test_four_players_and_a_projector_go_from_a_code_to_a_podium(visitor):
     teacher = visitor("/tournaments/new/")
     teacher.get_by_label("Name of the tournament").fill("Class 5B")
@@ -108,7 +106,6 @@ def organise(visitor, format, names):
     return teacher, visitor(f"{teacher.url}projector/"), players
 
 
-@pytest.mark.system
 def test_a_phone_shows_each_limit_and_the_way_to_stay_beside_the_board(visitor):
     teacher, _projector, (ann, bob) = organise(visitor, "arena", NAMES[:2])
     bob.goto(f"{teacher.url}projector/")
@@ -131,7 +128,6 @@ def test_a_phone_shows_each_limit_and_the_way_to_stay_beside_the_board(visitor):
     assert GAME.search(bob.url)
 
 
-@pytest.mark.system
 def test_open_pages_follow_what_the_organiser_does(visitor):
     teacher, projector, (ann, bob) = organise(visitor, "round_robin", NAMES[:2])
     url, old_code = teacher.url, projector.locator(".event-big-code").inner_text()

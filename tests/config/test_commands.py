@@ -31,6 +31,7 @@ def test_a_port_in_use_is_one_clear_line(tmp_path):
     assert result.stderr.startswith("CommandError: Cannot listen on 127.0.0.1")
 
 
+@pytest.mark.system
 def test_a_new_site_is_safe_by_default_and_keeps_its_key(tmp_path):
     with Server(tmp_path, from_nothing=True) as server:
         eventually(lambda: f"Parlour is at {server.url}/" in server.log)

@@ -8,7 +8,7 @@ import pytest
 from .services import Postgres, Redis
 
 #: These start their own servers, on both databases where that matters.
-ELSEWHERE = ("tests/browser", "tests/cluster", "tests/packaging")
+ELSEWHERE = ("tests/browser", "tests/cluster", "tests/cross_browser", "tests/packaging")
 
 
 class DatabaseTestsOnly:
@@ -28,7 +28,7 @@ def main(arguments):
     with Postgres() as postgres, Redis() as redis:
         os.environ.update(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.new_database())
         ignored = [f"--ignore={folder}" for folder in ELSEWHERE]
-        return pytest.main([*ignored, *arguments], plugins=[DatabaseTestsOnly()])
+        return pytest.main([*ignored, "-m", "not system", *arguments], plugins=[DatabaseTestsOnly()])
 
 
 if __name__ == "__main__":
