@@ -8,6 +8,7 @@ from lobby import conf
 from lobby.core import broadcasts, rate_limits, text
 from lobby.core.phrases import PHRASES
 from lobby.core.refusals import not_allowed
+from lobby.extensions.registry import extensions
 from lobby.models import ChatMode, Game, Measure, Message, Player, Status
 from lobby.moderation.sanctions import Sanctions
 from lobby.play import timing
@@ -76,6 +77,13 @@ def require_free_chat(mode: str) -> None:
         raise not_allowed(gettext_noop("Only the set phrases can be sent in this game."))
     if mode == ChatMode.OFF:
         raise not_allowed(gettext_noop("This game has no chat."))
+
+
+def limit_chat(game: Game, player: Player | None, other: Player | None) -> None:
+    """Give a game that two people are setting up the strictest chat mode that any extension asks for."""
+    if player and other:
+        modes = [game.chat_mode, *(it.chat_mode_between(player, other) for it in extensions.values())]
+        game.chat_mode = max(modes, key=[ChatMode.FREE, ChatMode.PHRASES, ChatMode.OFF].index)
 
 
 def mute_opponent(game_id: str, player: Player, *, muted: bool) -> Snapshot:

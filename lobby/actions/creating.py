@@ -22,7 +22,7 @@ from lobby.rules import Options, Refusal, gettext_noop
 from . import challenges, quotas, results
 from .chance import draw_chance
 from .changes import finish, locked_game, save
-from .chat import add_message, require_can_chat
+from .chat import add_message, limit_chat, require_can_chat, require_free_chat
 from .history import History, save_history
 from .moves import make_move
 from .terms import Terms, system_random
@@ -69,8 +69,10 @@ def create_once(
             if challenged:
                 require_compatible([*seats, Seat(player=challenged)])
                 game.challenged = challenged
+                limit_chat(game, player, challenged)
             snapshot = insert_game(kinds[terms.kind], game, seats, now, history)
             if message := text.cleaned(terms.message, conf.settings().CHAT_LENGTH):
+                require_free_chat(game.chat_mode)
                 add_message(snapshot, mine, message, address, now)
                 save(snapshot)
             if challenged:
@@ -98,6 +100,7 @@ def join(game_id: str, player: Player, *, address: str | None = None) -> Snapsho
         seat = Seat(number=1 - taken, player=player, address=address)
         require_unpaused()
         require_compatible([seat, snapshot.seats[taken]])
+        limit_chat(snapshot.game, player, snapshot.players[taken])
         quotas.lock_quotas()
         quotas.enforce_player_quota(player, network_of(address), now)
         _take_seat(snapshot, seat, now)
@@ -121,6 +124,7 @@ def create_rematch(old: Snapshot, seat: int, address: str | None, now: datetime)
     ]
     quotas.lock_quotas()
     game = Game(**{name: getattr(old.game, name) for name in REMATCH_FIELDS.split()})
+    limit_chat(game, *old.players)
     return insert_game(old.kind, game, seats, now)
 
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from lobby.games import kinds
-from lobby.models import Game, Player
+from lobby.models import ChatMode, Game, Player
 
 from .jobs import DeadlineJob, Job, PurgeTask
 from .notices import Badge, Link, Notice
@@ -70,6 +70,10 @@ class Extension:
     def notices(self, player: Player) -> Sequence[Notice | Badge]:
         """Return what this player is to see on every page now. Call `notify` when the answer changes."""
         return ()
+
+    def chat_mode_between(self, player: Player, other: Player) -> str:
+        """Return the most that these two may write in a challenge, or in another game that they begin."""
+        return ChatMode.FREE
 
     def purge_tasks(self) -> Sequence[PurgeTask]:
         return ()

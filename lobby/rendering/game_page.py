@@ -167,8 +167,11 @@ def render_closed(kind_name: str | None, refusal: Refusal) -> RenderedPage:
 
 
 def challenge_url(snapshot: Snapshot, you: int | None) -> str:
-    """The form on which the viewer challenges this game's opponent, if there is one who takes challenges."""
-    opponent = None if you is None else snapshot.players[1 - you]
+    """The form on which the viewer challenges this game's opponent, if there is one who takes challenges.
+
+    An event's game offers none, since the event decides who plays whom.
+    """
+    opponent = None if you is None or snapshot.game.event_url else snapshot.players[1 - you]
     if opponent is None or opponent.is_deleted or not opponent.accepts_challenges:
         return ""
     return f"{snapshot.kind.url}?challenge={opponent.pk}"

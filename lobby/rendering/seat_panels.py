@@ -60,10 +60,12 @@ def _identity(snapshot: Snapshot, number: int, you: int | None, name: str) -> Pa
     if number == snapshot.computer_seat:
         level = snapshot.kind.level(game.level)
         return template("lobby/parts/who.html", name=name, level=level and str(level.title))
+    # The profile would show the name that an event's organiser has replaced.
+    has_other_name = seat.player and seat.name not in ("", seat.player.name)
     return template(
         "lobby/parts/who.html",
         name=name,
-        player_id=seat.player_id,
+        player_id=None if has_other_name else seat.player_id,
         is_bot=wording.is_bot(game, seat),
         is_account=bool(seat.player and seat.player.user_id),
         is_you=number == you,

@@ -149,7 +149,8 @@ def _turn_or_result(snapshot: Snapshot, board: Board) -> Headline:
         return replace(current, detail=import_note(game) or current.detail)
     if game.outcome:
         current = _result(kind, board, game.outcome)
-        return replace(current, detail=_event_note(game) or _missed_move(snapshot, board) or current.detail)
+        note = _event_note(game).replace("%(loser)s", isolate(board.names[1 - (game.winner or 0)]))
+        return replace(current, detail=note or _missed_move(snapshot, board) or current.detail)
     prompt = kind.prompt(board) or ""
     if game.status == Status.OPEN and board.you is None:
         (creator,) = snapshot.seats
@@ -214,7 +215,9 @@ def _result(kind: Kind, board: Board, outcome: Outcome) -> Headline:
         return Headline("over", _("Game aborted"), why)
     if outcome.winner is None:
         return Headline("over", _("It’s a draw"), why)
-    if board.you is None:
+    # Whoever had the game decided against them was not unlucky, so they read what a watcher does.
+    is_decided = outcome.reason in (Ending.AWARDED, Ending.MODERATOR)
+    if board.you is None or (is_decided and board.you != outcome.winner):
         return Headline("over", _("%(name)s won") % {"name": board.names[outcome.winner]}, why)
     if board.you == outcome.winner:
         return Headline("won", _("You won. Well played!"), why)

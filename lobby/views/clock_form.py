@@ -1,5 +1,6 @@
 """The fields with which a clock is chosen: one of the usual ones, or any other."""
 
+import math
 from typing import Any
 
 from django import forms
@@ -53,6 +54,21 @@ class ClockForm(forms.Form):
             ("bank", _("Another bank of time…")),
             ("per_move", _("Another limit for a move…")),
         ]
+
+    @classmethod
+    def initial_for(cls, control: TimeControl) -> dict[str, Any]:
+        """Return what the fields show for a clock. A bank is rounded up to whole minutes."""
+        for name, it in CLOCKS.items():
+            if it == control and name not in cls.omitted_clocks:
+                return {"clock": name}
+        if control.increment is not None:
+            return {
+                "clock": "bank",
+                "minutes": math.ceil(control.seconds / 60),
+                "increment": control.increment,
+            }
+        unit = next(it for it in (DAY, HOUR, 60, 1) if control.seconds % it == 0)
+        return {"clock": "per_move", "limit": control.seconds // unit, "unit": unit}
 
     def clean(self) -> None:
         for clock, names in CLOCK_FIELDS.items():

@@ -67,7 +67,7 @@ def test_four_players_and_a_projector_go_from_a_code_to_a_podium(visitor):
     teacher.get_by_role("button", name="Start the tournament").click()
     first_round = by_game(players)
     expect(projector.locator(".small-board")).to_have_count(2)
-    expect(projector.get_by_role("timer")).to_be_visible()
+    expect(projector.locator("#screen-first-moves").get_by_role("timer")).to_have_count(2)
     look(projector, "projector-round")
     for _winner, loser in first_round:
         resign(loser)

@@ -2,6 +2,8 @@
 
 from itertools import count
 
+from django.db.models import Q
+
 from lobby import services
 from lobby.models import NAME_LENGTH
 from lobby.rules import Refusal, gettext_noop
@@ -26,6 +28,15 @@ def first_free(tournament: Tournament, name: str, *, but: Entry | None = None) -
         suffix = next(suffixes)
         free = name[: NAME_LENGTH - len(suffix)].rstrip() + suffix
     return free
+
+
+def carried_over(tournament: Tournament) -> dict[str | None, str]:
+    """Return, by player id, the names that its organiser gave players in earlier tournaments."""
+    earlier = Q(successor=tournament)
+    if tournament.organiser_id:
+        earlier |= Q(organiser=tournament.organiser_id)
+    renamed = Entry.objects.filter(tournament__in=Tournament.objects.filter(earlier), is_renamed=True)
+    return dict(renamed.exclude(name="").order_by("pk").values_list("player", "name"))
 
 
 def _taken(tournament: Tournament, but: Entry | None) -> set[str]:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from lobby import extensions, services
 from lobby.extensions import DeadlineJob, Job, Link, Notice, PurgeTask, delete_batch
-from lobby.models import Game, Player
+from lobby.models import ChatMode, Game, Player
 
 from . import notices, receivers  # noqa: F401 (the receivers connect themselves)
 from .actions import creating, running
@@ -75,6 +75,7 @@ class Tournaments(extensions.Extension):
         context = {
             "game": game,
             "stage": stage.parts["event-stage"],
+            "message": stage.parts["event-game-message"],
             "note": note.parts[f"event-note-{game.pk}"],
             "tokens": [stage.token, note.token],
             "game_number": pairing.game_ids.index(game.pk) + 1,
@@ -88,6 +89,13 @@ class Tournaments(extensions.Extension):
 
     def notices(self, player: Player) -> list[Notice]:
         return notices.of_player(player)
+
+    def chat_mode_between(self, player: Player, other: Player) -> str:
+        """An organiser's limit holds between their players, even removed ones, until the tournament ends."""
+        limited = Tournament.objects.unfinished().exclude(chat=ChatMode.FREE)
+        shared = limited.filter(entries__player=player).filter(entries__player=other)
+        modes = set(shared.values_list("chat", flat=True))
+        return ChatMode.OFF if ChatMode.OFF in modes else ChatMode.PHRASES if modes else ChatMode.FREE
 
     def purge_tasks(self) -> list[PurgeTask]:
         now = timezone.now()

@@ -17,7 +17,7 @@ from lobby.rules import Refusal
 from lobby.services import TimeControl
 from lobby.views import ClockForm
 
-from .actions.creating import RANGES
+from .actions.creating import RANGES, usual_games
 from .models import DEFAULT_MINUTES, DEFAULT_NO_SHOW, FORMATS, NAME_LENGTH, Seeding, Tournament
 from .scoring import Format
 
@@ -107,6 +107,23 @@ class TournamentForm(forms.Form):
             for kind in kinds.values()
             for name, title in [*((it.name, it.title) for it in kind.presets), (CUSTOM, _("House rules"))]
         ]
+
+    def prefill(self, earlier: Tournament) -> None:
+        """Show an earlier tournament's terms. Those that it took by default are left to follow any change."""
+        kind = earlier.game_kind
+        options = kind.options.read_without_search(earlier.options)
+        preset = next((it.name for it in kind.presets if kind.options.read(it.options) == options), CUSTOM)
+        names = ("name", "format", "rounds", "seeding", "pause", "chat", "listed", "rated")
+        self.initial = {
+            **{name: getattr(earlier, name) for name in names},
+            "rules": f"{kind.name}:{preset}",
+            "minutes": earlier.minutes or DEFAULT_MINUTES,
+            "games": None if earlier.games == usual_games(kind) else earlier.games,
+            "no_show": None if earlier.no_show == DEFAULT_NO_SHOW else earlier.no_show,
+        }
+        self.clock.initial = self.clock.initial_for(earlier.time_control)
+        house_rules = next(form for it, form in self.house_rules if it.name == kind.name)
+        house_rules.initial = kind.form.initial_for(options.model_dump())
 
     @property
     def custom(self) -> OptionsForm | None:

@@ -1,6 +1,7 @@
 """A tournament's pairings. A process keeps those of a long one, so that it reads and scores them only once.
 
-A finished pairing changes only by a correction, so what is kept is valid while those are the same.
+A finished pairing changes only by a correction or, if it is a bye, when the tournament ends. So what is kept
+is valid until one of those happens.
 """
 
 import threading
@@ -31,6 +32,8 @@ class History:
     #: How many pairings come before the first that is unfinished.
     settled: int = 0
     corrected: list[Pairing] = field(default_factory=list)
+    #: Whether it was read after the tournament's end.
+    is_final: bool = False
     #: The latest calls of `score`, each with its result.
     scored: list[tuple[object, Scores]] = field(default_factory=list)
     #: The JSON of the first so many pairings, by the entries' public ids.
@@ -77,8 +80,12 @@ def read(tournament: Tournament, *, is_changing: bool = False) -> History:
     """Read the pairings in order. Pass `is_changing` in a transaction that may yet be rolled back."""
     with _lock:
         known = _kept.get(tournament.pk)
-    if known is None or _corrections(known) != _stored_corrections(tournament):
-        known = History()
+    if (
+        known is None
+        or known.is_final != tournament.is_finished
+        or _corrections(known) != _stored_corrections(tournament)
+    ):
+        known = History(is_final=tournament.is_finished)
     last_settled = known.pairings[known.settled - 1] if known.settled else None
     pairings = tournament.pairings.order_by("pk")
     if last_settled:

@@ -247,6 +247,8 @@ class Entry(models.Model):
     level = models.CharField(max_length=20, blank=True)
     #: The player's name when they joined. After that, only an organiser or a moderator changes it.
     name = models.CharField(max_length=PLAYER_NAME_LENGTH, blank=True)
+    #: Whether an organiser chose the name, which then carries over to their later tournaments.
+    is_renamed = models.BooleanField(default=False)
     #: Whether the player has seen that the tournament is over for them, so that its notice can go.
     is_dismissed = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)

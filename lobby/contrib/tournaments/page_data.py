@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
-from lobby.models import ChatMode
+from lobby.extensions import Countdown
+from lobby.models import ChatMode, Game
 
-from . import neighbourhoods, state_wording, tables, wording
+from . import entry_names, neighbourhoods, state_wording, tables, wording
 from .brackets import Bracket
 from .cross_cells import CellRenderer
 from .models import Entry, Pairing, Ruling, State, Tournament
@@ -118,6 +120,18 @@ class PageData(Overview):
         """A removed player's name is kept off the projector."""
         return [row for row in self.rows if row.entry.state != State.REMOVED]
 
+    def awaited_first_moves(self) -> list[Countdown]:
+        """Return the players whose games wait for their first move, with the least time left first."""
+        playing = {it.game_id: it for it in self.history.unfinished if it.game_id}
+        awaited = []
+        for game in Game.objects.active().filter(pk__in=playing).only("turns", "to_act", "deadline"):
+            pairing = playing[game.pk]
+            seats = self.entries_of(pairing)[:: -1 if len(pairing.results) % 2 else 1]
+            for number in game.to_act:
+                if game.deadline and not game.turns[number] and (entry := seats[number]) and entry.player_id:
+                    awaited.append(Countdown(format_html("<bdi>{}</bdi>", entry), game.deadline))
+        return sorted(awaited, key=lambda it: (it.until, it.label))
+
     def top_rulings(self) -> list[Ruling]:
         return self.rulings[:RULINGS_SHOWN]
 
@@ -143,6 +157,10 @@ class PageData(Overview):
 
 class OwnPageData(PageData):
     """The data of the tournament's own page, which every player has open. See `neighbourhoods`."""
+
+    @cached_property
+    def carried_names(self) -> dict[str | None, str]:
+        return entry_names.carried_over(self.tournament) if self.tournament.takes_newcomers else {}
 
     @cached_property
     def is_large(self) -> bool:

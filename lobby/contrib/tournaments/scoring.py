@@ -154,7 +154,7 @@ def _knockout_standings(seeded: Sequence[int], encounters: Sequence[Encounter], 
     out: set[int] = set()
     for it in encounters:
         if it.second is None:
-            won[it.first] += 1
+            won[it.first] += bool(it.results)
         elif sides := losing_sides(it.results, games, is_first_higher=seeds[it.first] < seeds[it.second]):
             losers = {(it.first, it.second)[side] for side in sides}
             out |= losers

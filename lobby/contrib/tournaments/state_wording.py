@@ -1,6 +1,7 @@
 """The words for each of the `states`. The tournament's page, the projector and the notices all use them."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.utils import timezone
@@ -20,6 +21,8 @@ class Words(NamedTuple):
     stage: Any
     awaited: Any
     countdown_label: Any = ""
+    #: A limit that is seldom reached would mislead, so it is counted down only when it is this near.
+    shown_within: timedelta = timedelta.max
 
 
 ROUND_OVER = gettext_lazy("Round %(round)s of %(rounds)s is over")
@@ -36,15 +39,22 @@ PHASES = {
         gettext_lazy("Round %(round)s of %(rounds)s"),
         gettext_lazy("The round ends with its last game."),
         gettext_lazy("At the latest in"),
+        timedelta(minutes=5),
     ),
     Phase.PAUSE: Words(
         ROUND_OVER, gettext_lazy("The next round starts by itself."), gettext_lazy("Next round in")
     ),
     Phase.AWAITING_ORGANISER: Words(
-        ROUND_OVER, gettext_lazy("The organiser will start the next round."), OTHERWISE_ENDS
+        ROUND_OVER,
+        gettext_lazy("The organiser will start the next round."),
+        OTHERWISE_ENDS,
+        timedelta(days=1),
     ),
     Phase.HELD: Words(
-        ROUND_OVER, gettext_lazy("The next round is on hold until the organiser starts it."), OTHERWISE_ENDS
+        ROUND_OVER,
+        gettext_lazy("The next round is on hold until the organiser starts it."),
+        OTHERWISE_ENDS,
+        timedelta(days=1),
     ),
     Phase.SHORT_OF_PLAYERS: Words(gettext_lazy("Waiting for players"), TOO_FEW, OTHERWISE_ENDS),
     Phase.SHORT_OF_OPPONENTS: Words(
@@ -127,7 +137,7 @@ def progress(tournament: Tournament, players: Headcount) -> Progress:
     countdown, label = None, str(words.countdown_label)
     if phase == Phase.ROUND and tournament.is_knockout:
         label = _("Without deciding games, at the latest in")
-    if label and deadline and deadline > timezone.now():
+    if label and deadline and timedelta() < deadline - timezone.now() <= words.shown_within:
         countdown = Countdown(label, deadline)
     return Progress(phase, _stage(tournament, phase), " ".join(sentences), countdown)
 
@@ -148,14 +158,30 @@ def own_progress(tournament: Tournament, entry: Entry, latest: Pairing | None) -
     headline = str(SITUATIONS[situation])
     if situation == Situation.DONE and tournament.is_cancelled:
         headline = _("This tournament was cancelled.")
+    elif situation == Situation.DONE:
+        headline = _final_place(tournament, entry) or headline
+    elif situation == Situation.BYE and tournament.is_knockout:
+        headline = _("You have no opponent in this round, so you are through to the next.")
     elif situation == Situation.WAITING and tournament.is_arena:
         headline = _("Waiting for your next game…")
     return OwnProgress(situation, headline, _consequence(tournament, situation, latest))
 
 
+def _final_place(tournament: Tournament, entry: Entry) -> str:
+    """Tell a player their place. If nobody scored, return nothing."""
+    if entry.rank != 1:
+        return _("You finished in place %(place)s.") % {"place": entry.rank} if entry.rank else ""
+    if not entry.points:
+        return ""
+    is_shared = tournament.entries.filter(rank=1).exclude(pk=entry.pk).exists()
+    return _("You share first place!") if is_shared else _("You won the tournament!")
+
+
 def _consequence(tournament: Tournament, situation: Situation, latest: Pairing | None) -> str:
     if situation == Situation.DONE and latest and latest.is_uncounted(len(latest.game_ids) - 1):
         return _("Your last game does not count in it.")
+    if situation == Situation.BYE and tournament.format == Format.SWISS:
+        return _("It counts as a win.")
     if situation == Situation.ELIMINATED and latest and latest.is_forfeit:
         return _("You missed your game.")
     is_away = situation in (Situation.PAUSED, Situation.ABSENT, Situation.WITHDRAWN)

@@ -49,7 +49,9 @@ class TournamentTopic(Topic):
             if data.is_behind and not data.tournament.is_arena
             else "",
             "event-podium": data.shared("podium"),
-            "event-you": data.render("you", player=player, is_organiser=is_organiser, **_own(data, entry)),
+            "event-you": data.render(
+                "you", player=player, is_organiser=is_organiser, **_own(data, entry, player)
+            ),
             "event-controls": data.shared("controls") if is_organiser else "",
             "event-rulings": data.shared("rulings"),
             "event-frame": _frame(data.tournament.name, bool(entry), is_organiser and data.tournament.key),
@@ -107,7 +109,7 @@ class LaterCrossTableTopic(CrossTableTopic):
 
 
 class StageTopic(Topic):
-    """The tournament's name and stage, or an arena's clock, beside the board of each of its games."""
+    """The tournament's name, stage or clock, and message, beside the board of each of its games."""
 
     name = "tournament_stage"
 
@@ -116,7 +118,10 @@ class StageTopic(Topic):
 
     def render(self, data: tuple[Tournament, Headcount], player: Player | None) -> dict[str, str]:
         context = {"tournament": data[0], "progress": state_wording.progress(*data)}
-        return {"event-stage": render_to_string("tournaments/parts/game_stage.html", context)}
+        return {
+            "event-stage": render_to_string("tournaments/parts/game_stage.html", context),
+            "event-game-message": render_to_string("tournaments/parts/game_message.html", context),
+        }
 
 
 class GameTopic(Topic):
@@ -136,6 +141,7 @@ class GameTopic(Topic):
                 "pairing": data,
                 "is_uncounted": data.is_uncounted(number),
                 "decider": number + 1 - (data.tournament.games or 1),
+                "is_final": data.round == data.tournament.last_round,
                 "most_deciders": MOST_DECIDERS,
                 "higher_seed": min(data.seats(0), key=lambda entry: entry.seed or 0),
             }
@@ -163,9 +169,9 @@ def _frame(*values: object) -> str:
     return mark_safe(f'<i data-checksum="{crc32(repr(values).encode()):x}"></i>')
 
 
-def _own(data: PageData, entry: Entry | None) -> dict[str, Any]:
+def _own(data: OwnPageData, entry: Entry | None, player: Player | None) -> dict[str, Any]:
     if entry is None:
-        return {}
+        return {"carried_name": player and data.carried_names.get(player.pk)}
     return {
         "entry": entry,
         "own": state_wording.own_progress(data.tournament, entry, data.latest_pairing.get(entry.pk)),

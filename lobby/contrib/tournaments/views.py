@@ -63,8 +63,21 @@ class CodeView(ListView):
 
 
 class CreateView(PageView):
+    """With `?after=` and the id of a finished tournament, the form creates the next one for its players."""
+
     def get(self, request: HttpRequest) -> HttpResponse:
-        return self.show(TournamentForm())
+        form = TournamentForm()
+        if earlier := self.earlier():
+            if earlier.successor:
+                return redirect(earlier.successor)
+            form.prefill(earlier)
+        return self.show(form)
+
+    def earlier(self) -> Tournament | None:
+        if "after" not in self.request.GET:
+            return None
+        dispatch.require_organiser(earlier := find(self.request.GET["after"]), self.player)
+        return earlier
 
     def post(self, request: HttpRequest) -> HttpResponse:
         form = TournamentForm(request.POST)
@@ -72,6 +85,8 @@ class CreateView(PageView):
             return self.show(form, Refusal("bad_request", gettext_noop("Check the fields that are marked.")))
         try:
             tournament, organiser = form.build(), self.get_or_create_player()
+            if earlier := self.earlier():
+                return redirect(creating.run_again(earlier.pk, organiser, self.address, tournament))
             return redirect(creating.create(tournament, organiser, self.address))
         except Refusal as refusal:
             return self.show(form, form.with_labels(refusal))
@@ -178,6 +193,9 @@ class TournamentView(TournamentPageView):
             "offers_push": entry and apps.is_installed("lobby.contrib.push"),
             "reloads": entry and not tournament.is_finished and "still" not in self.request.GET,
         }
+        if context["offers_new_player"] and self.player:
+            carried = entry_names.carried_over(tournament)
+            context["own_name"] = entry or carried.get(self.player.pk, self.player.name)
         context["parts"] = {name.removeprefix("event-"): it for name, it in context["live"].parts.items()}
         return self.page("tournaments/tournament.html", context, refusal)
 
@@ -201,6 +219,7 @@ class NewPlayerView(TournamentPageView):
                 require_unfinished(tournament)
                 entering.require_room_in(tournament)
                 entry_names.require_free(tournament, services.valid_name(request.POST.get("name", "")))
+                entering.withdraw_everywhere(self.player)
                 services.forget_guest(request)
                 self.player = None
             return redirect(self.join(tournament))

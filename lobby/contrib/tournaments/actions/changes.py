@@ -17,6 +17,7 @@ from lobby.rules import gettext_noop
 
 from ..models import EndCause, Entry, State, Status, Tournament
 from ..overview import Overview
+from ..scoring import Format, Result
 from ..states import Headcount
 from ..topics import CardTopic, GameTopic, StageTopic, publish
 
@@ -59,6 +60,8 @@ def _refresh_other_pages(tournament: Tournament, changed: set[str]) -> None:
     # Whoever comes or goes changes the phase only when about two players are left.
     if changed & STAGE_FIELDS or ("version" in changed and Headcount.read(tournament).ready <= 2):
         notify(*tournament.entries.values_list("player", flat=True))
+        StageTopic.publish(tournament.pk)
+    elif "message" in changed:
         StageTopic.publish(tournament.pk)
     if changed & CARD_FIELDS:
         CardTopic.publish(CardTopic.KEY)
@@ -116,13 +119,22 @@ def finish(tournament: Tournament, cause: EndCause) -> list[str]:
     game_ids = [game_id for game_id in unfinished.values_list("game_id", flat=True) if game_id]
     for pairing in unfinished:
         GameTopic.publish(pairing.pk)
-    unfinished.update(finished=now, game_id=None, next_game_at=None)
+    if unfinished.update(finished=now, game_id=None, next_game_at=None):
+        settle_last_byes(tournament)
     tournament.entries.update(game_id="")
     tournament.status, tournament.finished, tournament.next_round_at = Status.FINISHED, now, None
     tournament.end_cause = cause
     store_ranks(tournament)
     publish(tournament)
     return game_ids
+
+
+def settle_last_byes(tournament: Tournament) -> None:
+    """Make the byes of the round in which a tournament ended count only if one of its games does."""
+    if tournament.format in (Format.SWISS, Format.KNOCKOUT):
+        pairings = tournament.pairings.filter(round=tournament.round)
+        counts = any(pairings.exclude(second=None).values_list("results", flat=True))
+        pairings.filter(second=None).update(results=[Result.FIRST] * (tournament.games or 1) * counts)
 
 
 def store_ranks(tournament: Tournament) -> None:

@@ -36,25 +36,28 @@ OPENS_BEFORE = timedelta(hours=20)
 def create(tournament: Tournament, organiser: Player, address: str | None) -> Tournament:
     """Check and store an unsaved tournament. A repeat with the same id gives the first."""
     services.require_can_write(organiser, address)
-    with services.limit_slow_options(organiser, address):
-        validate(tournament)
-    now = timezone.now()
-    if tournament.starts and not now - START_SLACK < tournament.starts < now + LATEST_START:
-        raise Refusal("bad_option", gettext_noop("Choose a start between now and a year from now."))
+    _check(tournament, organiser, address)
     with transaction.atomic():
         services.lock_seating()
         earlier = Tournament.objects.filter(pk=tournament.pk).first()
         return earlier or _insert_for(tournament, organiser, address)
 
 
-def run_again(tournament_id: str, organiser: Player, address: str | None) -> Tournament:
-    """A new tournament on the same terms, to which the old one's pages lead. A repeat gives the same one."""
+def run_again(
+    tournament_id: str, organiser: Player, address: str | None, changed: Tournament | None = None
+) -> Tournament:
+    """Create the tournament to which a finished one's pages lead. A repeat gives the same one.
+
+    It has the same terms, unless `changed` is an unsaved tournament with others.
+    """
     services.require_can_write(organiser, address)
+    if changed:
+        _check(changed, organiser, address)
     with locked(tournament_id, seating=True) as old:
         if not old.is_finished:
             raise services.not_allowed(gettext_noop("This tournament is not over yet."))
         if old.successor is None:
-            old.successor = _insert_for(old.copy_terms(), organiser, address)
+            old.successor = _insert_for(changed or old.copy_terms(), organiser, address)
             others = {old.organiser, *old.co_organisers.all()} - {organiser}
             old.successor.co_organisers.set(it for it in others if it)
             publish(old)
@@ -104,11 +107,20 @@ def validate(terms: Terms) -> None:
         services.require_one_of("seeding", terms.seeding, Seeding.values)
     if terms.is_arena:
         terms.minutes = terms.minutes or DEFAULT_MINUTES
-    terms.games = terms.games or (2 if _has_a_deal(terms.game_kind) else 1)
+    terms.games = terms.games or usual_games(terms.game_kind)
 
 
-def _has_a_deal(kind: Kind) -> bool:
-    return not all(kind.options.read(preset.options).is_dealt() for preset in kind.presets)
+def usual_games(kind: Kind) -> int:
+    """Return the games in each pairing by default, which is two for a kind with a deal."""
+    return 1 if all(kind.options.read(preset.options).is_dealt() for preset in kind.presets) else 2
+
+
+def _check(tournament: Tournament, organiser: Player, address: str | None) -> None:
+    with services.limit_slow_options(organiser, address):
+        validate(tournament)
+    now = timezone.now()
+    if tournament.starts and not now - START_SLACK < tournament.starts < now + LATEST_START:
+        raise Refusal("bad_option", gettext_noop("Choose a start between now and a year from now."))
 
 
 def _insert_for(tournament: Tournament, organiser: Player, address: str | None) -> Tournament:

@@ -55,6 +55,16 @@ def withdraw(tournament_id: str, player: Player) -> None:
         leave(tournament, _entry_of(tournament, player))
 
 
+def withdraw_everywhere(player: Player) -> None:
+    """Leave every tournament in which the player could still be paired."""
+    entries = Entry.objects.filter(player=player, state__in=[State.ACTIVE, *states.AWAY])
+    unfinished = Tournament.objects.unfinished().filter(pk__in=entries.values("tournament"))
+    for tournament_id in unfinished.order_by("pk").values_list("pk", flat=True):
+        with locked(tournament_id) as tournament:
+            if not tournament.is_finished and (entry := entries.filter(tournament=tournament).first()):
+                leave(tournament, entry)
+
+
 def dismiss(tournament: Tournament, player: Player) -> None:
     """Record that the player has seen that the tournament is over for them, if it is."""
     entries = tournament.entries.filter(player=player, is_dismissed=False)
@@ -76,8 +86,9 @@ def leave(tournament: Tournament, entry: Entry) -> None:
 
 def add_entry(tournament: Tournament, *, player: Player | None = None, level: str = "") -> None:
     require_room_in(tournament)
-    name = entry_names.first_free(tournament, player.name) if player else ""
-    Entry.objects.create(tournament=tournament, player=player, level=level, name=name)
+    given = entry_names.carried_over(tournament).get(player.pk) if player else None
+    name = entry_names.first_free(tournament, given or player.name) if player else ""
+    Entry.objects.create(tournament=tournament, player=player, level=level, name=name, is_renamed=bool(given))
     notify(player)
     announce(tournament)
 

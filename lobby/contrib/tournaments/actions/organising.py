@@ -86,7 +86,7 @@ def remove(tournament_id: str, entrant_id: str) -> None:
         playing = tournament.pairings.filter(Q(first=entry) | Q(second=entry), game_id__isnull=False).first()
     if playing and playing.game_id:
         winner = 1 - playing.seats(len(playing.results)).index(entry)
-        note = gettext_noop("The organiser removed the loser from the tournament. No rating changes.")
+        note = gettext_noop("The organiser removed %(loser)s from the tournament. No rating changes.")
         services.end_game(playing.game_id, winner, rated=False, note=note)
 
 
@@ -99,7 +99,8 @@ def rename(tournament_id: str, entrant_id: str, typed: str, author: Player, addr
             raise services.not_allowed(gettext_noop("This player cannot be renamed."))
         entry.name = services.valid_name(typed, entry.player)
         entry_names.require_free(tournament, entry.name, but=entry)
-        entry.save(update_fields=["name"])
+        entry.is_renamed = True
+        entry.save(update_fields=["name", "is_renamed"])
         publish(tournament)
         theirs = tournament.pairings.filter(Q(first=entry) | Q(second=entry))
         game_ids = [game_id for it in theirs for game_id in it.game_ids]
@@ -163,6 +164,8 @@ def correct(tournament_id: str, pairing_id: int, results: Sequence[str]) -> None
         if tournament.is_knockout:
             advancing.apply_correction(tournament, pairing)
         if tournament.is_finished:
+            if not original and pairing.round == tournament.round:
+                changes.settle_last_byes(tournament)
             changes.store_ranks(tournament)
         announce(tournament)
 

@@ -77,7 +77,7 @@ def test_a_player_sees_the_leaders_and_their_own_neighbours_as_of_the_last_round
     loser = event.seated(others[-1])[1]
     browser = browser_of(loser)
     assert "updated when the round ends" in words(browser, event.url, "#event-standings")
-    assert words(browser, event.url, "#event-playing") == "Being played 1"
+    assert words(browser, event.url, "#event-playing") == "Games still being played 1"
     assert "1 – 0" in words(browser, event.url, "#event-pairings")
     assert loser.player["name"] in words(browser, event.url, "#event-pairings")
     assert not page_of(browser, event.url).cssselect("#event-standings .points")

@@ -61,12 +61,47 @@ def test_an_entry_and_its_games_keep_their_name_when_the_player_takes_another(ev
 def test_the_next_person_on_a_shared_device_starts_as_a_new_player(evening):
     first, second, tablet = evening(0), evening(0), Client()
     tablet.post(first.url, {"action": "join", "name": "Amira"})
+    first.enter()
+    first.do("start")
     (link,) = [it for it in page_of(tablet, second.url).cssselect("a") if it.text_content() == "Not Amira?"]
     assert tablet.post(link.get("href"), {"name": "Admin"}).status_code == 422
     assert words(tablet, first.url, ".me") == "Amira"
     tablet.post(link.get("href"), {"name": "Ben"})
-    assert (names(first), names(second), words(tablet, second.url, ".me")) == (["Amira"], ["Ben"], "Ben")
-    assert sorted(Entry.objects.values_list("player__name", flat=True)) == ["Amira", "Ben"]
+    assert (names(first), names(second), words(tablet, second.url, ".me")) == (
+        ["Amira", "Pupil 1"],
+        ["Ben"],
+        "Ben",
+    )
+    states = dict(Entry.objects.values_list("player__name", "state"))
+    assert states == {"Amira": "withdrawn", "Pupil 1": "active", "Ben": "active"}
+
+
+def test_whoever_hands_a_device_over_before_the_start_is_not_paired(evening):
+    event, tablet = evening(1), Client()
+    tablet.post(event.url, {"action": "join", "name": "Dan"})
+    tablet.post(f"{event.url}new-player/", {"name": "Eva"})
+    assert names(event) == ["Pupil 1", "Eva"]
+
+
+def test_a_name_that_the_organiser_replaced_does_not_come_back(evening):
+    event = evening(1)
+    rude = event.enter("Rude")
+    event.do("start")
+    event.do("rename", player=rude.id, name="Ann")
+    game_url, browser = event.games()[0].get_absolute_url(), browser_of(rude)
+    event.do("end")
+    for path in (game_url, f"{game_url}replay/"):
+        assert words(Client(), path, "main strong a") == "Pupil 1"
+    event.id = event.do("run_again")["id"]
+    url = f"/tournaments/{event.id}/"
+    assert "Ann" in words(browser, url, "#event-you")
+    assert "Rude" not in words(browser, url, ".event")
+    assert not page_of(browser, url).cssselect("#your-name")
+    browser.post(url, {"action": "join"})
+    assert names(event) == ["Ann"]
+    elsewhere = evening(0)
+    elsewhere.do("join", rude)
+    assert names(elsewhere) == ["Rude"]
 
 
 def test_the_organiser_renames_a_player_in_the_tournament_and_its_games_only(evening):

@@ -5,6 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.db.models import F
 from django.test import Client
 
 from lobby.contrib.tournaments import state_wording
@@ -80,7 +81,10 @@ def test_while_others_finish_the_round(evening, format):
     winner, _loser = event.seated(game)
     assert_situation(event, winner, "playing", "Your game has begun.")
     event.resign(game)
-    assert_phase(event, winner, "round", "The round ends with its last game.", 423)
+    assert_phase(event, winner, "round", "The round ends with its last game.")
+    assert words(Client(), f"{event.url}projector/", ".event-count") == "Games still being played 1"
+    Tournament.objects.update(round_started=F("round_started") - timedelta(seconds=123))
+    assert_phase(event, winner, "round", "The round ends with its last game.", 300)
     if format == "knockout":
         assert_situation(event, winner, "through", "You are through")
     else:
@@ -92,11 +96,13 @@ def test_between_rounds(evening, format):
     event, winner, _loser = after_one_round(evening, format=format)
     assert_phase(event, winner, "pause", "The next round starts by itself.", 10)
     event.do("hold")
-    assert_phase(event, winner, "held", "on hold until the organiser starts it", 14 * 86400)
-    event.wait(14 * 86400)
+    assert_phase(event, winner, "held", "on hold until the organiser starts it")
+    event.wait(13 * 86400)
+    assert_phase(event, winner, "held", "on hold until the organiser starts it", 86400)
+    event.wait(86400)
     assert_end_is_told(event, winner, "The organiser did not start the next round.")
     manual, winner, _loser = after_one_round(evening, format=format, pause=None)
-    assert_phase(manual, winner, "awaiting_organiser", "The organiser will start the next", 14 * 86400)
+    assert_phase(manual, winner, "awaiting_organiser", "The organiser will start the next")
 
 
 def assert_end_is_told(event, player, reason):
@@ -146,11 +152,12 @@ def test_in_an_arena(evening):
 
 @pytest.mark.parametrize("format", IN_ROUNDS)
 def test_after_a_players_last_game(evening, format):
-    event, winner, _loser = after_one_round(evening, 2, format=format)
+    event, winner, loser = after_one_round(evening, 2, format=format)
     assert_situation(event, winner, "played_all", "You have played all your games.")
     assert_phase(event, winner, "closing", "The final places follow")
     event.wait()
-    assert_situation(event, winner, "done", "This tournament is over.")
+    assert_situation(event, winner, "done", "You won the tournament!")
+    assert_situation(event, loser, "done", "You finished in place 2.")
     assert "All rounds have been played." in words(Client(), event.url)
 
 
@@ -169,7 +176,9 @@ def test_a_bye_and_a_forfeit(evening, format):
     event.do("start")
     missing, present = event.seated(*event.games())
     (resting,) = set(event.players.values()) - {missing, present}
-    assert_situation(event, resting, "bye", "You sit this round out.")
+    assert_situation(
+        event, resting, "bye", "you are through" if format == "knockout" else "You sit this round out."
+    )
     event.wait(60)
     assert_situation(event, present, "won_by_forfeit", "you win this round by forfeit")
     if format == "knockout":
@@ -177,6 +186,7 @@ def test_a_bye_and_a_forfeit(evening, format):
         assert_situation(event, missing, "eliminated", "You are out of this knockout.")
     else:
         assert_situation(event, missing, "absent", "You missed a game")
+        assert words(Client(), f"{event.url}projector/", "#screen-standings .out .event-tag") == "absent"
 
 
 @pytest.mark.parametrize("format", FORMATS)
