@@ -17,6 +17,7 @@ from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal
 
 from . import quotas
+from .chat import limit_chat
 from .creating import build_game, insert_game, require_unpaused
 from .terms import Terms, require_one_of
 
@@ -97,7 +98,9 @@ def _match(own_seek: Seek, now: datetime) -> Snapshot | None:
             Seat(number=first, player=other.player, address=other.address),
             Seat(number=1 - first, player=player, address=own_seek.address),
         ]
-        snapshot = insert_game(kind, build_game(terms, other.player), seats, now)
+        game = build_game(terms, other.player)
+        limit_chat(game, player, other.player)
+        snapshot = insert_game(kind, game, seats, now)
         Seek.objects.filter(pk__in=[own_seek.pk, other.pk]).update(game_id=snapshot.game.id, address=None)
         return snapshot
     return None

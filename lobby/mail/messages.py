@@ -78,7 +78,7 @@ def _reminder(mail: QueuedMail) -> EmailMessage | None:
     stop = _link(
         recipient, reverse("lobby:stop_reminders"), tokens.make(tokens.STOP, recipient, recipient.address)
     )
-    opponent = game.seats.exclude(pk=seat.pk).values_list("player__name", flat=True).first() or _("Computer")
+    opponent = game.seats.exclude(pk=seat.pk).values_list(Seat.SHOWN_NAME, flat=True).first() or _("Computer")
     subject = _("It is your turn in %(kind)s") if is_new_turn else _("Your time is running out in %(kind)s")
     message = _message(
         recipient.address,

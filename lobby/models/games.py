@@ -1,7 +1,8 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value
+from django.db.models.functions import Coalesce, NullIf
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -259,6 +260,9 @@ class Seat(DirtyFieldsModel):
     is_finished = models.BooleanField(default=False)
     #: The idempotency keys of this seat's latest chat messages, offers and answers.
     recent_keys = models.JSONField(default=list)
+
+    #: Selects the seat's own name, such as one given in an event, or else its player's name.
+    SHOWN_NAME = Coalesce(NullIf("name", Value("")), "player__name")
 
     class Meta:
         default_permissions = ()

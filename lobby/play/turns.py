@@ -74,7 +74,9 @@ def versions(game_ids: list[str]) -> dict[str, int]:
 def _rows(player_id: str) -> QuerySet[Seat, Any]:
     other = Seat.objects.filter(game=OuterRef("game"), number=1 - OuterRef("number"))
     rows = Seat.objects.values_list(
-        *(f"game__{name}" for name in GAME_FIELDS.split()), "number", Subquery(other.values("player__name"))
+        *(f"game__{name}" for name in GAME_FIELDS.split()),
+        "number",
+        Subquery(other.values_list(Seat.SHOWN_NAME)),
     )
     # With OR in place of the union, PostgreSQL would use neither index.
     own = rows.filter(player=player_id, is_finished=False)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from lobby import services
 from lobby.games import kinds
-from lobby.models import Game, Status
+from lobby.models import Game, Seat, Status
 
 from .models import Push, Reason
 
@@ -62,7 +62,7 @@ def _is_current(push: Push, game: Game) -> bool:
 
 def _text(push: Push, game: Game, seconds_left: float) -> str:
     others = game.seats.exclude(player=push.subscription.player_id)
-    name = others.values_list("player__name", flat=True).first() or _("The computer")
+    name = others.values_list(Seat.SHOWN_NAME, flat=True).first() or _("The computer")
     texts: dict[str, str] = {
         Reason.CHALLENGE: _("%(name)s challenges you to a game."),
         Reason.JOIN: _("%(name)s has joined your game."),

@@ -62,7 +62,8 @@ class Tournaments(extensions.Extension):
 
     def profile_section(self, request: HttpRequest, player: Player | None, subject: Player) -> str:
         placed = Entry.objects.filter(player=subject, rank__isnull=False).exclude(state=State.REMOVED)
-        playable = placed.filter(tournament__in=Tournament.objects.playable())
+        # Where nobody scored, everyone has rank 1 and nobody has won.
+        playable = placed.exclude(rank=1, points=0).filter(tournament__in=Tournament.objects.playable())
         entries = list(playable.select_related("tournament").order_by("-tournament__finished")[:ON_PROFILE])
         context = {"entries": entries, "is_you": player == subject}
         return render_to_string("tournaments/profile.html", context) if entries else ""

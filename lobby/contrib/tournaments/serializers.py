@@ -200,11 +200,15 @@ def results_file(overview: Overview, suffix: str) -> HttpResponse:
 def _csv(overview: Overview) -> str:
     output = io.StringIO()
     writer = csv.writer(output)
-    writer.writerow(["rank", "name", "points", *TIEBREAKS[overview.tournament.format], "state", "id"])
+    columns = ["rank", "name", "points", *TIEBREAKS[overview.tournament.format], "state", "id"]
+    if overview.history.corrected:
+        columns.append("corrected")
+    writer.writerow(columns)
     for row in overview.rows:
         entry, standing = row.entry, row.standing
         figures = [standing.points, *standing.tiebreaks.values()]
-        writer.writerow([standing.rank, _as_text(str(entry)), *figures, entry.state, entry.public_id])
+        cells = [standing.rank, _as_text(str(entry)), *figures, entry.state, entry.public_id]
+        writer.writerow([*cells, "true" if row.is_corrected else "false"][: len(columns)])
     return output.getvalue()
 
 

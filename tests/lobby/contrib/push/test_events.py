@@ -80,6 +80,14 @@ def test_both_players_hear_that_a_round_has_begun(ann, bob, subscribe, clock):
     ]
 
 
+def test_an_opponent_is_called_by_their_name_in_the_event(ann, bob, subscribe, clock):
+    device, players = subscribe(ann), [Player.objects.get(pk=it.id) for it in (ann, bob)]
+    services.start_game("nim", players, event=services.EventRules("/event/", None, None, ["Anna", "Robert"]))
+    clock.advance(2)
+    deliver()
+    assert device.texts == ["Your game against Robert has begun."]
+
+
 def test_each_turn_has_one_reminder_for_the_player_to_move(ann, bob, start, subscribe, clock):
     game = start("h8 h9", **SLOW_GAME)
     anns, bobs = subscribe(ann), subscribe(bob)

@@ -77,3 +77,16 @@ def test_results_are_files_in_which_names_stay_text(evening):
     assert response["Content-Disposition"].startswith("attachment; filename*=utf-8''club-night-")
     as_json = swiss.organiser.get(f"tournaments/{swiss.id}/results", format="json").json()
     assert as_json == swiss.state() | {"key": None}
+
+
+def test_the_csv_marks_the_players_of_a_corrected_result(evening):
+    swiss = evening(4)
+    swiss.do("start")
+    swiss.play_round()
+    pairing = swiss.state()["pairings"][0]
+    swiss.do("correct", pairing=pairing["id"], results=["0-1"])
+    response = swiss.organiser.get(f"tournaments/{swiss.id}/results", format="csv")
+    rows = csv.DictReader(io.StringIO(response.content.decode("utf-8-sig")))
+    assert {row["id"]: row["corrected"] for row in rows} == {
+        it: "true" if it in pairing["players"] else "false" for it in swiss.players
+    }

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from lobby.actions.creating import create_rematch
 from lobby.contrib.tournaments.models import Tournament
+from lobby.models import Game
 from lobby.play import snapshots
 from tests.support.api import Caller, accepted, refusal
 
@@ -80,6 +81,12 @@ def test_the_limit_holds_in_the_rematch_of_an_earlier_game(evening):
     with transaction.atomic():
         rematch = create_rematch(snapshots.load(game["id"]), 0, None, timezone.now())
     assert rematch.game.chat_mode == "off"
+
+
+def test_the_limit_holds_in_a_game_from_quick_pairing(evening):
+    for player in evening(2, chat="off").players.values():
+        player.post("pairings", {"kind": "gomoku"})
+    assert Game.objects.get().chat_mode == "off"
 
 
 def test_the_form_sets_the_chat_and_an_unknown_mode_is_refused(evening):

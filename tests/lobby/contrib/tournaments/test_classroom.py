@@ -39,9 +39,11 @@ def test_a_bye_counts_only_if_a_game_of_its_round_does(evening, monkeypatch, for
     assert words(Client(), event.url, ".event-podium") == ""
     for player in event.players.values():
         assert words(browser_of(player), event.url, "#you-status") == "This tournament is over."
+        assert "Place 1" not in words(Client(), f"/players/{player.id}/")
     (played,) = [it for it in ended["pairings"] if it["games"]]
     event.do("correct", pairing=played["id"], results=["1-0"])
     assert points(event) == [1, 1, 0]
+    assert "Place 1" in words(Client(), f"/players/{played['players'][0]}/")
 
 
 def test_a_bye_stays_when_one_game_of_its_round_has_counted(evening):
@@ -88,13 +90,17 @@ def test_a_knockout_shows_no_number_that_could_be_taken_for_a_place_or_for_point
     assert "goes through" in words(Client(), event.url, "#event-pairings")
     assert words(Client(), event.url, "#event-pairings b") == ""
     assert "Points" not in words(browser_of(resting), event.url, ".event")
+    event.play_round()
+    event.do("end")
+    for path in (event.url, f"{event.url}projector/", f"/players/{resting.id}/"):
+        assert "Points" not in words(Client(), path)
 
 
 @pytest.mark.parametrize(
     "terms",
     [
-        {"chat": "phrases", "pause": None, "games": 2, "no_show": 90, "listed": True},
-        {"kind": "nim", "time_control": {"initial": 180, "increment": 2}, "rated": True},
+        {"chat": "phrases", "pause": None, "games": 2, "no_show": 90, "listed": True, "rated": True},
+        {"kind": "nim", "time_control": {"initial": 180, "increment": 2}},
         {"options": {"size": 9}, "time_control": {"initial": 420, "increment": 1}},
     ],
 )

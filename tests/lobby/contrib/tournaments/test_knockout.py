@@ -105,9 +105,9 @@ def test_five_play_to_a_final_and_those_who_went_out_together_share_a_place(cup)
     lose(event, one, three)
     event.wait()
     assert drawn_bracket(event.url) == [
-        ["1 Pupil 1 won bye", "4 Pupil 4 0 5 Pupil 5 1 won", "2 Pupil 2 won bye", "3 Pupil 3 won bye"],
-        ["1 Pupil 1 0 5 Pupil 5 1 won", "2 Pupil 2 1 won 3 Pupil 3 0"],
-        ["5 Pupil 5 2 Pupil 2 Watch"],
+        ["Pupil 1 won bye", "Pupil 4 0 Pupil 5 1 won", "Pupil 2 won bye", "Pupil 3 won bye"],
+        ["Pupil 1 0 Pupil 5 1 won", "Pupil 2 1 won Pupil 3 0"],
+        ["Pupil 5 Pupil 2 Watch"],
     ]
     assert drawn_bracket(f"{event.url}projector/") == drawn_bracket(event.url)
     lose(event, two)
@@ -145,8 +145,8 @@ def test_a_draw_gets_a_deciding_game_with_seats_swapped(cup):
     assert event.wait(3)["pairings"][0]["points"] is None
     game = game_of(event, one)
     assert event.seated(game) == [two, one]
-    assert "This is a deciding game" in page(game.get_absolute_url()).text_content()
-    assert drawn_bracket(event.url) == [["1 Pupil 1 ½ 2 Pupil 2 ½ deciding game"]]
+    assert "its winner wins the tournament" in page(game.get_absolute_url()).text_content()
+    assert drawn_bracket(event.url) == [["Pupil 1 ½ Pupil 2 ½ deciding game"]]
     lose(event, one)
     assert (event.wait()["pairings"][0]["results"], places(event)) == (["draw", "0-1"], [2, 1])
 
@@ -156,10 +156,18 @@ def test_after_three_drawn_deciding_games_the_higher_seed_goes_through_as_was_an
     for _game in range(3):
         draw(event, one)
         event.wait(3)
-    assert "Pupil 1 goes through" in page(game_of(event, one).get_absolute_url()).text_content()
+    assert "Pupil 1 wins the tournament" in page(game_of(event, one).get_absolute_url()).text_content()
     draw(event, one)
     assert (event.wait()["status"], places(event)) == ("finished", [1, 2])
-    assert drawn_bracket(event.url) == [["1 Pupil 1 2 won 2 Pupil 2 2 higher seed"]]
+    assert drawn_bracket(event.url) == [["Pupil 1 2 won Pupil 2 2 higher seed"]]
+
+
+def test_a_deciding_game_before_the_final_says_who_goes_through(cup):
+    event, one, *_others = cup(4)
+    for told in ("its winner goes through", "its winner goes through", "Pupil 1 goes through"):
+        draw(event, one)
+        event.wait(3)
+        assert told in page(game_of(event, one).get_absolute_url()).text_content()
 
 
 def test_one_win_each_gets_a_deciding_game_with_a_new_deal(cup, monkeypatch):
@@ -190,7 +198,7 @@ def test_a_no_show_is_out(cup):
     event, one, _two = cup(2, games=2)
     assert event.wait(60)["pairings"][0]["results"] == ["0-1", "0-1"]
     assert event.standing(one)["state"] == "eliminated"
-    assert drawn_bracket(event.url) == [["1 Pupil 1 0 2 Pupil 2 2 won forfeit"]]
+    assert drawn_bracket(event.url) == [["Pupil 1 0 Pupil 2 2 won forfeit"]]
 
 
 def test_if_neither_comes_both_are_out_and_their_next_opponent_has_a_bye(cup):
@@ -299,4 +307,4 @@ def test_a_large_bracket_is_drawn_in_parts_that_take_turns_on_the_projector(cup)
         assert [len(it) for it in columns] == [8, 4, 2, 1, 1, 1, 2, 4, 8]
         shown.add(columns[0][0])
         event.clock.advance(10)
-    assert shown == {"1 Pupil 1 won bye", "2 Pupil 2 won bye"}
+    assert shown == {"Pupil 1 won bye", "Pupil 2 won bye"}

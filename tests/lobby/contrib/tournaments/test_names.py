@@ -10,6 +10,7 @@ from lobby.actions.accounts import erase_player
 from lobby.actions.moderation import Moderator
 from lobby.contrib.tournaments.models import Entry
 from lobby.models import Measure, Player, Seat
+from lobby.play import turns
 from tests.support.api import refusal
 
 from .pages import browser_of, page_of, words
@@ -89,6 +90,7 @@ def test_a_name_that_the_organiser_replaced_does_not_come_back(evening):
     event.do("start")
     event.do("rename", player=rude.id, name="Ann")
     game_url, browser = event.games()[0].get_absolute_url(), browser_of(rude)
+    assert [it.opponent_name for it in turns.summaries(next(iter(event.players)))] == ["Ann"]
     event.do("end")
     for path in (game_url, f"{game_url}replay/"):
         assert words(Client(), path, "main strong a") == "Pupil 1"
