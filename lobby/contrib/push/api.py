@@ -20,13 +20,13 @@ class EndpointJson(Schema):
 
 @router.get("push/key", response={200: PushKeyJson, **REFUSALS}, auth=None)
 def push_key(request: HttpRequest) -> HttpResponse:
-    """The site's public key, for `PushManager.subscribe`."""
+    """Return the site's public key, which a browser passes to `PushManager.subscribe`."""
     return JsonResponse({"key": keys.public_key()})
 
 
 @router.post("push/subscriptions", response={201: EndpointJson, **REFUSALS})
 def subscribe(request: Call, body: SubscriptionJson) -> HttpResponse:
-    """Pushes will be in the language of this request."""
+    """Save a browser's subscription for the caller. Its pushes will be in the language of this request."""
     subscriptions.save(request, request.auth, body)
     return JsonResponse({"endpoint": body.endpoint}, status=201)
 

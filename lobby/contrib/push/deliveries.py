@@ -1,4 +1,4 @@
-"""What passes between the job, which has the database, and the threads that wait for push services."""
+"""The values that pass between the sending job, which uses the database, and the threads that post pushes."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Delivery:
 @dataclass(frozen=True)
 class Result:
     delivery: Delivery
-    #: None if there was no answer in time.
+    #: The push service's HTTP status, or None if it did not answer in time.
     status: int | None
     retry_after: str = ""
     error: str = ""
@@ -41,11 +41,14 @@ class Result:
 
     @property
     def is_temporary(self) -> bool:
-        """Edge's service says 406 where the others say 429."""
+        """Whether the push failed in a way that is worth a retry.
+
+        Edge's service sends 406 in place of 429.
+        """
         return self.status is None or self.status in {406, 408, 429} or self.status >= 500
 
     def paused_until(self, now: datetime) -> datetime | None:
-        """What `Retry-After` asks for, in seconds or as a date."""
+        """Return the end of the wait that `Retry-After` asks for, up to a day. Without one, return None."""
         text = self.retry_after.strip()
         with suppress(ValueError):
             seconds = int(text) if text.isdigit() else parse_http_date(text) - now.timestamp()

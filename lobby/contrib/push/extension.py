@@ -11,7 +11,7 @@ from lobby.models import Game, Player, Status
 from . import sending
 from .models import Push, Subscription
 
-#: As long as a session lasts. A browser that is still in use saves its subscription again.
+#: A subscription is kept for as long as a session lasts. A browser that is still in use saves it again.
 KEEP_SUBSCRIPTIONS = timedelta(days=365)
 KEEP_PUSHES = timedelta(days=14)
 
@@ -28,7 +28,7 @@ class WebPush(extensions.Extension):
         return render_to_string("push/settings.html", request=request)
 
     def game_panel(self, request: HttpRequest, player: Player | None, game: Game) -> str:
-        """The offer, for a player who is about to wait."""
+        """Offer notifications to a player who is about to wait, for an opponent or in a slow game."""
         if player is None or game.status == Status.FINISHED:
             return ""
         if game.status == Status.OPEN:

@@ -23,22 +23,22 @@ logger = logging.getLogger(__name__)
 
 
 def private_key() -> ec.EllipticCurvePrivateKey:
-    """The key in PARLOUR_PUSH_KEY_FILE, which is written on first use if its folder exists.
+    """Return the key in PARLOUR_PUSH_KEY_FILE. The file is written on first use if its folder exists.
 
     A new key is derived from SECRET_KEY, so processes agree on it even without a shared folder. The file
-    keeps it through a change of SECRET_KEY.
+    keeps the key through a change of SECRET_KEY.
     """
     return _load(getattr(settings, "PARLOUR_PUSH_KEY_FILE", None), settings.SECRET_KEY)
 
 
 def public_key() -> str:
-    """As `PushManager.subscribe` takes it."""
+    """Return the public key in unpadded URL-safe Base64, as `PushManager.subscribe` takes it."""
     point = private_key().public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
     return urlsafe_b64encode(point).rstrip(b"=").decode()
 
 
 def are_valid(p256dh: str, auth: str) -> bool:
-    """Whether a browser's keys are a point on the curve and a secret of 16 bytes, as RFC 8291 asks."""
+    """Return whether a browser's keys are a point on the curve and a secret of 16 bytes, as RFC 8291 asks."""
     try:
         point, secret = (urlsafe_b64decode(f"{key}==") for key in (p256dh, auth))
         ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
@@ -64,7 +64,7 @@ def _load(path: str | Path | None, secret_key: str) -> ec.EllipticCurvePrivateKe
 
 
 def _write(file: Path, key: ec.EllipticCurvePrivateKey) -> None:
-    """Renamed into place, so that no other process reads half of it."""
+    """Write the key to a temporary file and rename that, so that no other process reads half of it."""
     with tempfile.NamedTemporaryFile(dir=file.parent, prefix=".", delete=False) as draft:
         draft.write(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
         draft.flush()

@@ -1,4 +1,4 @@
-"""Which endpoints may be contacted. An endpoint is a stranger's input."""
+"""Decides which push endpoints may be contacted. An endpoint comes from a browser, so it is untrusted."""
 
 import re
 from fnmatch import fnmatchcase
@@ -16,7 +16,7 @@ BROWSERS = [
 ]
 LONGEST_ENDPOINT = 2000
 
-# Far narrower than URL syntax, so that no parser can find another host in what this accepts.
+# These patterns are far narrower than URL syntax, so that no parser finds another host in what they accept.
 _HOST_AND_PORT = r"(?:[a-z0-9-]+(?:\.[a-z0-9-]+)*|\[[0-9a-f:]+\])(?::[1-9][0-9]{0,4})?"
 _ORIGIN = re.compile(rf"https?://(?:\*\.)?{_HOST_AND_PORT}")
 _ENDPOINT = re.compile(rf"(https?://{_HOST_AND_PORT})(?:[/?][\w.~!$&'()*+,;=:@%/?-]*)?", re.ASCII | re.I)
@@ -35,7 +35,7 @@ def allowed() -> list[str]:
 
 
 def allowed_origin_of(endpoint: str) -> str | None:
-    """The endpoint's origin, or None if it must not be contacted."""
+    """Return the endpoint's origin, or None if it must not be contacted."""
     match = len(endpoint) <= LONGEST_ENDPOINT and _ENDPOINT.fullmatch(endpoint)
     if not match:
         return None

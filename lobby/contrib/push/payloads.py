@@ -20,14 +20,14 @@ RESULT_LASTS = timedelta(days=1)
 @dataclass(frozen=True)
 class Payload:
     body: bytes
-    #: Seconds for which the push service is to keep it for a browser that is offline.
+    #: The seconds for which the push service is to keep the push for a browser that is offline.
     ttl: int
     #: Whether a phone that is saving its battery is to be woken.
     is_urgent: bool
 
 
 def compose(push: Push) -> Payload | None:
-    """None if the news is out of date, as when the player has moved since."""
+    """Write a push's payload, or return None if it is out of date, as when the player has moved since."""
     game = Game.objects.filter(pk=push.game_id, kind__in=list(kinds)).first()
     if game is None or not _is_current(push, game):
         return None

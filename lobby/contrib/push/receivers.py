@@ -1,6 +1,6 @@
-"""What queues a push, and what becomes of subscriptions when their player changes.
+"""The signal receivers that queue pushes, and that update subscriptions when their player changes.
 
-Only a slow game's moves make a query.
+A move makes a query here only if its game is slow.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from lobby.models import Game, Player
 from . import subscriptions
 from .models import Push, Reason, Subscription
 
-#: The time in which a player's page goes to a new game by itself.
+#: A push about a new game waits this long, in which an open page of the player's goes to the game by itself.
 ARRIVAL = timedelta(seconds=2)
 
 Players = Sequence[Player | None]
@@ -71,7 +71,7 @@ def erase(player: Player, **kwargs: Any) -> None:
 
 @receiver(signals.data_exported)
 def export(player: Player, **kwargs: Any) -> dict[str, Any]:
-    """Without the keys, with which a reader of the file could write to the browser."""
+    """Export a player's subscriptions without their keys, which would let a reader push to the browser."""
     rows = Subscription.objects.filter(player=player).order_by("pk")
     return {"push_subscriptions": list(rows.values("endpoint", "language", "saved"))}
 
@@ -89,7 +89,7 @@ def keep_signed_in(request: HttpRequest | None, user: Any, **kwargs: Any) -> Non
 
 @receiver(user_logged_out)
 def sign_out(request: HttpRequest | None, **kwargs: Any) -> None:
-    """The account's other devices keep theirs."""
+    """Delete the subscription of the device that signs out. The account's other devices keep theirs."""
     if request is not None and hasattr(request, "session"):
         subscriptions.of_session(request).delete()
 

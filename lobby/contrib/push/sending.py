@@ -1,4 +1,4 @@
-"""The job that empties the queue. It never waits for a push service, so a slow one holds up nothing."""
+"""The job that sends queued pushes. It never waits for a push service, so a slow one holds up nothing."""
 
 import logging
 import re
@@ -19,11 +19,11 @@ from .models import Push, Subscription
 logger = logging.getLogger(__name__)
 
 BATCH = 50
-#: Seconds for a whole request.
+#: The seconds allowed for a whole request to a push service.
 TIMEOUT = 10.0
-#: A push that was claimed and never settled, as after a crash, is sent again after this.
+#: A push that was claimed and never settled, as after a crash, is sent again after this long.
 LEASE = timedelta(seconds=60)
-#: The time in which every process says who is looking at a game.
+#: How long a push waits for every process to say who is looking at its game.
 ANSWER_WITHIN = timedelta(seconds=0.9)
 #: Seconds before each retry, unless `Retry-After` asks for more.
 BACKOFF = [2, 10, 30, 120, 600, 1800, 3600, 7200]
@@ -33,7 +33,10 @@ _results: SimpleQueue[Result] = SimpleQueue()
 
 
 def run() -> bool:
-    """Record the results that have come, and start the pushes that are due. True if more may be due."""
+    """Record the results that have come, and start the pushes that are due.
+
+    Return whether more may be due.
+    """
     while not _results.empty():
         _settle(_results.get())
     now = timezone.now()
@@ -47,11 +50,11 @@ def run() -> bool:
     if to_ask:
         rows = Push.objects.filter(pk__in=[push.pk for push in to_ask], has_asked=False)
         rows.update(has_asked=True, due=timezone.now() + ANSWER_WITHIN)
-        # `drop_seen` gets the answers.
+        # `receivers.drop_seen` gets the answers, and deletes the pushes of those who are looking.
         services.ask_who_is_viewing({push.game_id for push in to_ask})
     claimed = [push for push in due if push not in to_ask and _claim(push)]
     if deliveries := [delivery for push in claimed if (delivery := _prepare(push))]:
-        # A daemon, so that stopping the site does not wait for it. The lease then runs out.
+        # The thread is a daemon, so that stopping the site does not wait for it. Its leases then run out.
         threading.Thread(target=_post, args=[deliveries], name=THREAD_NAME, daemon=True).start()
     return len(due) == BATCH
 
@@ -62,9 +65,9 @@ def _claim(push: Push) -> bool:
 
 
 def _prepare(push: Push) -> Delivery | None:
-    """None for a push that is not to be sent, which is then deleted."""
+    """Return the delivery of a push. If the push must not be sent, delete it and return None."""
     subscription = push.subscription
-    # Checked again, since the setting may have changed.
+    # The origin is checked again, since PARLOUR_PUSH_ORIGINS may have changed.
     origin = origins.allowed_origin_of(subscription.endpoint)
     if not subscriptions.is_signed_in(subscription):
         subscription.delete()
@@ -76,7 +79,7 @@ def _prepare(push: Push) -> Delivery | None:
 
 
 def _contact(subscription: Subscription) -> str:
-    """Apple's service refuses a push that names none."""
+    """Return a URL at which the operator can be reached. Apple's service refuses a push without one."""
     if email := re.search(r"[\w.+-]+@[\w-]+(\.[\w-]+)+", getattr(settings, "PARLOUR_CONTACT", ""), re.ASCII):
         return f"mailto:{email[0]}"
     site = getattr(settings, "PARLOUR_PUBLIC_URL", "") or f"//{subscription.site_host}"

@@ -16,7 +16,7 @@ from lobby.rules import Refusal, gettext_noop
 from . import keys, origins
 from .models import Subscription
 
-#: The endpoint of the session's browser, by which signing out finds its subscription.
+#: The session holds its browser's endpoint under this key, so that signing out finds the subscription.
 SESSION_KEY = "parlour_push"
 MAX_PER_PLAYER = 10
 SUBSCRIPTIONS = services.RateLimit("push.subscriptions", "30/10 minutes", "600/10 minutes")
@@ -28,7 +28,7 @@ class SubscriptionKeys(Schema):
 
 
 class SubscriptionJson(Schema):
-    """As `PushSubscription.toJSON` gives it."""
+    """A subscription as a browser's `PushSubscription.toJSON` gives it."""
 
     endpoint: str
     keys: SubscriptionKeys
@@ -42,7 +42,7 @@ def validate(given: SubscriptionJson) -> None:
 
 
 def save(request: HttpRequest, player: Player, given: SubscriptionJson) -> None:
-    """A browser has one player at a time, so this takes the endpoint from whoever had it."""
+    """Store a subscription for a player. If another player had its endpoint, they lose it."""
     validate(given)
     SUBSCRIPTIONS.hit(player.pk, services.address_of(request))
     fields = {
@@ -67,7 +67,10 @@ def session_auth_hash(player: Player) -> str:
 
 
 def is_signed_in(subscription: Subscription) -> bool:
-    """False once a change of password, or the account's end, has signed its browser out."""
+    """Return whether a subscription's browser is still signed in.
+
+    A change of password signs it out, and so does deactivating the account.
+    """
     player = subscription.player
     is_active = player.user is None or player.user.is_active
     return is_active and subscription.session_auth_hash == session_auth_hash(player)

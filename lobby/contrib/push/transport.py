@@ -1,7 +1,8 @@
-"""Posting to push services (RFC 8030). It makes no query.
+"""Posts pushes to push services (RFC 8030), without using the database.
 
-Import it only to send: pywebpush and aiohttp add to start-up time and memory. pywebpush encrypts and signs,
-but the request is made here, since its own follows redirects and reads a response of any size.
+Import this module only when there is a push to send, since pywebpush and aiohttp add to start-up time and
+memory. pywebpush encrypts and signs, but the request is made here, because pywebpush's own request follows
+redirects and reads a response of any size.
 """
 
 import asyncio
@@ -21,7 +22,7 @@ HOUR = 3600
 
 
 def post_all(deliveries: list[Delivery], timeout: float, report: Callable[[Result], object]) -> None:
-    """Post them side by side, and report each result as it comes."""
+    """Post the deliveries concurrently, and call `report` with each result as it comes."""
 
     async def post_each() -> None:
         async with aiohttp.ClientSession(
@@ -37,7 +38,8 @@ async def _post(session: aiohttp.ClientSession, delivery: Delivery) -> Result:
     subscription, payload = delivery.push.subscription, delivery.payload
     keys = {"p256dh": subscription.p256dh, "auth": subscription.auth}
     body = WebPusher({"endpoint": subscription.endpoint, "keys": keys}).encode(payload.body)["body"]
-    # No Topic: Apple's service refuses some that the RFC allows, and a notification's tag does its work.
+    # No Topic header is sent: Apple's service refuses some valid ones, and a notification's tag does its
+    # work.
     headers = {
         "Authorization": _authorization(
             delivery.key, delivery.origin, delivery.contact, int(time.time() // HOUR)
@@ -48,18 +50,21 @@ async def _post(session: aiohttp.ClientSession, delivery: Delivery) -> Result:
         "Urgency": "high" if payload.is_urgent else "normal",
     }
     try:
-        # `encoded`, or the escapes in the endpoint's token would be rewritten.
+        # Without `encoded`, yarl would rewrite the escapes in the endpoint's token.
         url = URL(subscription.endpoint, encoded=True)
         async with session.post(url, data=body, headers=headers, allow_redirects=False) as response:
             return Result(delivery, response.status, response.headers.get("Retry-After", ""))
     except (aiohttp.ClientError, OSError, ValueError) as error:
-        # Its name only, since its text may hold the endpoint.
+        # Only the error's name is reported, since its text may hold the endpoint.
         return Result(delivery, None, error=type(error).__name__)
 
 
 @lru_cache(maxsize=64)
 def _authorization(key: ec.EllipticCurvePrivateKey, origin: str, contact: str, hour: int) -> str:
-    """One token an hour for each service. RFC 8292 lets a token last a day at most."""
+    """Return the Authorization header, which is cached for each service and `hour`.
+
+    RFC 8292 lets a token last a day at most.
+    """
     # The library's check of `sub` refuses a host name without a dot, which the RFC allows.
     vapid = Vapid(key, conf={"no-strict": True})
     return str(vapid.sign({"aud": origin, "sub": contact, "exp": (hour + 12) * HOUR})["Authorization"])

@@ -1,4 +1,4 @@
-"""The calls of push.js, which has a session and no token."""
+"""The view that push.js calls. The script has a session but no token, so it cannot use the API."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from pydantic import ValidationError
@@ -15,13 +15,13 @@ class SubscriptionView(PageView):
     open_to_banned = True
 
     def get(self, request: HttpRequest) -> HttpResponse:
-        """Not the API's call, which on a site for members needs a token."""
+        """Return the public key. The API's call for it needs a token on a site for members."""
         return JsonResponse({"key": keys.public_key()})
 
     def post(self, request: HttpRequest) -> HttpResponse:
         try:
             given = SubscriptionJson.model_validate_json(request.POST.get("subscription", ""))
-            # Before a guest is made for it.
+            # Validate first, so that a bad subscription creates no guest.
             subscriptions.validate(given)
             subscriptions.save(request, self.get_or_create_player(), given)
         except ValidationError:

@@ -17,7 +17,7 @@ from lobby.rules import Refusal, gettext_noop
 from .actions import creating, organising
 from .models import Schedule, Tournament
 
-#: Those who moderate games moderate tournaments too, so the lobby's permissions serve.
+#: Whoever moderates games also moderates tournaments, so these are the lobby's permissions.
 VIEW, DECIDE, HIDE = "lobby.view_game", "lobby.decide_game", "lobby.hide_message"
 
 
@@ -65,7 +65,7 @@ class TournamentAdmin(ModerationAdmin):
         return request.user.has_perm(VIEW)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        """Staff run the scheduled ones. Another's private link stays private."""
+        """Add the private link if the tournament has no organiser, since staff then run it."""
         may_organise = obj and obj.organiser_id is None and request.user.has_perm(DECIDE)
         return [*super().get_fields(request, obj), *(["private_link"] if may_organise else [])]
 

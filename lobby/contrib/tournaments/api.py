@@ -61,7 +61,7 @@ class NewTournament(Strict):
 
 @router.post("tournaments", response={201: TournamentJson, **REFUSALS})
 def create_tournament(request: Call, body: NewTournament) -> HttpResponse:
-    """The caller is its organiser, and plays only if they join."""
+    """Create a tournament. The caller becomes its organiser, and plays only if they also join."""
     tournament = creating.create(body.build(), request.auth, services.address_of(request))
     return json_response(Overview(tournament), request.auth, status=201)
 
@@ -72,7 +72,7 @@ def list_tournaments(
     status: Literal["open", "running", "finished"] | None = None,
     cursor: str | None = None,
 ) -> HttpResponse:
-    """The listed ones, newest first."""
+    """Return the tournaments that are listed publicly, newest first."""
     tournaments, following = listings.listed_page(cursor, status)
     query = request.GET.copy()
     query["cursor"] = following or ""
@@ -82,7 +82,7 @@ def list_tournaments(
 
 @router.get("tournaments/{tournament_id}", auth=None, response={200: TournamentJson, **REFUSALS})
 def get_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    """With a token, `your_game` is the caller's game under way."""
+    """Return a tournament. If a token is sent, `your_game` is the caller's game under way."""
     viewer = bearer(request) if request.headers.get("Authorization", "")[:6].lower() == "bearer" else None
     return json_response(Overview(find(tournament_id)), viewer)
 
@@ -91,7 +91,10 @@ def get_tournament(request: HttpRequest, tournament_id: str) -> HttpResponse:
 def act_in_tournament(
     request: Call, tournament_id: str, body: Body[dispatch.TournamentAction]
 ) -> HttpResponse:
-    """`join`, `pause`, `withdraw` and `take_over` are for anyone, and the rest for the organiser."""
+    """Act in a tournament.
+
+    Anyone may `join`, `pause`, `withdraw` and `take_over`. Every other action is for an organiser.
+    """
     tournament = dispatch.perform(tournament_id, request.auth, body, services.address_of(request))
     return json_response(Overview(tournament), request.auth)
 

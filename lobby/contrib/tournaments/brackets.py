@@ -16,7 +16,7 @@ MOST_MATCHES = 16
 
 @dataclass(frozen=True)
 class Place:
-    #: None for a bye, and for a place that is still to be won.
+    #: The entry is None for a bye, and for a place that is still to be won.
     entry: Entry | None
     score: float | None = None
     has_won: bool = False
@@ -26,11 +26,11 @@ class Place:
 @dataclass(frozen=True)
 class Match:
     places: list[Place]
-    #: None until its round is paired.
+    #: The pairing is None until the match's round is paired.
     pairing: Pairing | None
-    #: To watch the game under way.
+    #: The address of the game under way, or empty if there is none.
     url: str
-    #: How it stands or was decided, where the scores do not say.
+    #: A remark such as "forfeit", where the scores do not show how the match stands or was decided.
     note: str
 
 
@@ -39,9 +39,9 @@ class Column:
     title: str
     matches: list[Match]
     is_current: bool
-    #: Whether it is two or more rounds before the current one.
+    #: Whether this column is two or more rounds before the current round.
     is_early: bool
-    #: Whether it is on the right of a bracket that has the final in the middle.
+    #: Whether this column is on the right of a bracket that has the final in the middle.
     is_mirrored: bool = False
 
 
@@ -67,7 +67,7 @@ class Bracket:
     """The bracket of a knockout that has had its first round paired."""
 
     def __init__(self, overview: Overview, *, follows_round: bool = True) -> None:
-        """Without `follows_round`, the matches of the current round are drawn as they were paired."""
+        """Build the bracket. If `follows_round` is false, the current round's scores are left out."""
         self.overview, self.current = overview, overview.tournament.round
         self.standings = {it.entrant: it for it in overview.standings}
         rounds_won = {it.entrant: it.points for it in overview.standings}
@@ -81,12 +81,15 @@ class Bracket:
         self.parts = max(1, len(self.rounds[self.current - 1]) // MOST_MATCHES)
 
     def part_of(self, entry: Entry | None) -> int:
-        """Return the part, from 0, that the entry began in. Without an entry, it is the first."""
+        """Return the part of the bracket, from 0, in which the entry began. Without an entry, return 0."""
         places = [it for match in self.rounds[0] for it in match]
         return places.index(entry.pk) * self.parts // len(places) if entry and entry.pk in places else 0
 
     def draw(self, part: int, most_matches: int = MOST_MATCHES) -> Drawing:
-        """Draw from the current round on, and before it those rounds that have up to `most_matches`."""
+        """Draw one part of the bracket.
+
+        An earlier round is left out if it has over `most_matches` matches.
+        """
         columns = []
         for number, matches in enumerate(self.rounds, start=1):
             size = len(matches) // self.parts
@@ -97,7 +100,7 @@ class Bracket:
         return Drawing(columns, part + 1, self.parts)
 
     def draw_for_projector(self, turn: int) -> Drawing:
-        """Draw at most 8 matches from top to bottom. The parts of a large bracket take turns."""
+        """Draw the bracket at most 8 matches high. `turn` chooses which part of a large bracket is drawn."""
         drawing = self.draw(turn % self.parts, MOST_MATCHES // 2)
         if len(drawing.columns[0].matches) < MOST_MATCHES:
             return drawing

@@ -1,4 +1,4 @@
-"""The cells of the cross table as HTML. A template takes ten times as long over its hundreds of cells."""
+"""Renders the cross table's cells in Python, because a template takes ten times as long over them."""
 
 from html import escape
 

@@ -31,7 +31,7 @@ def first_free(tournament: Tournament, name: str, *, but: Entry | None = None) -
 
 
 def carried_over(tournament: Tournament) -> dict[str | None, str]:
-    """Return, by player id, the names that its organiser gave players in earlier tournaments."""
+    """Return, by player id, the names that this tournament's organiser gave in earlier tournaments."""
     earlier = Q(successor=tournament)
     if tournament.organiser_id:
         earlier |= Q(organiser=tournament.organiser_id)

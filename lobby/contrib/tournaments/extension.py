@@ -27,7 +27,7 @@ from .topics import (
 )
 
 KEEP_FINISHED = timedelta(days=365)
-#: For one that never had a round.
+#: How long a tournament is kept if it never had a round.
 KEEP_UNPLAYED = timedelta(days=30)
 ON_PROFILE = 10
 
@@ -92,7 +92,10 @@ class Tournaments(extensions.Extension):
         return notices.of_player(player)
 
     def chat_mode_between(self, player: Player, other: Player) -> str:
-        """An organiser's limit holds between their players, even removed ones, until the tournament ends."""
+        """Return the strictest chat mode of the unfinished tournaments that both players have entered.
+
+        A player who was removed still counts.
+        """
         limited = Tournament.objects.unfinished().exclude(chat=ChatMode.FREE)
         shared = limited.filter(entries__player=player).filter(entries__player=other)
         modes = set(shared.values_list("chat", flat=True))
@@ -110,7 +113,7 @@ class Tournaments(extensions.Extension):
         return [PurgeTask("Old tournaments", Tournament.objects.filter(unplayed | is_old), purge)]
 
     def kept_players(self) -> QuerySet[Any, Any]:
-        """Purging a guest would take their name out of the results."""
+        """Keep entrants and organisers, since purging a guest would take their name out of the results."""
         entered = Entry.objects.filter(player__isnull=False).values("player")
         organisers = Tournament.objects.filter(organiser__isnull=False).values("organiser")
         return Player.objects.filter(Q(pk__in=entered) | Q(pk__in=organisers)).values("pk")
@@ -128,6 +131,6 @@ def _pairing_of(game: Game) -> Pairing | None:
 
 
 def _detach_games(tournament: Tournament) -> None:
-    """A game can be kept for longer than its tournament, and must not link to one that is gone."""
+    """Unlink a tournament's games before it is deleted, since a game can be kept for longer."""
     lists = tournament.pairings.values_list("game_ids", flat=True)
     services.detach_from_event([game_id for it in lists for game_id in it])

@@ -22,9 +22,9 @@ from .models import DEFAULT_MINUTES, DEFAULT_NO_SHOW, FORMATS, NAME_LENGTH, Seed
 from .scoring import Format
 
 DEFAULT_CLOCK = "3+2"
-#: Follows a kind's name in the choice of rules, in place of a preset's name.
+#: In the choice of rules, this takes the place of a preset's name and means house rules.
 CUSTOM = "custom"
-#: The field that counts only in each format. The page hides it otherwise.
+#: The fields that apply to one format only, each with its format. The page hides them in other formats.
 FORMAT_FIELDS = {"rounds": Format.SWISS, "minutes": Format.ARENA, "seeding": Format.KNOCKOUT}
 
 
@@ -37,7 +37,7 @@ class TournamentClockForm(ClockForm):
     omitted_clocks = ("none",)
 
     def add_prefix(self, field_name: str) -> str:
-        """Keep the clock's `minutes` apart from an arena's."""
+        """Prefix the clock's fields, so that its `minutes` does not clash with an arena's `minutes`."""
         return field_name if field_name == "clock" else f"clock_{field_name}"
 
 
@@ -72,7 +72,7 @@ class TournamentForm(forms.Form):
         widget=forms.DateTimeInput({"type": "datetime-local"}),
         help_text=_("Leave it empty to start it yourself."),
     )
-    #: The page's script fills it in.
+    #: The organiser's time zone, which `new.js` fills in.
     time_zone = forms.CharField(required=False, widget=forms.HiddenInput)
     pause = forms.TypedChoiceField(
         label=_("Between rounds"),
@@ -109,7 +109,10 @@ class TournamentForm(forms.Form):
         ]
 
     def prefill(self, earlier: Tournament) -> None:
-        """Show an earlier tournament's terms. Those that it took by default are left to follow any change."""
+        """Fill in the form with an earlier tournament's terms.
+
+        `games` and `no_show` stay empty if they had their defaults, so that they follow a new kind or clock.
+        """
         kind = earlier.game_kind
         options = kind.options.read_without_search(earlier.options)
         preset = next((it.name for it in kind.presets if kind.options.read(it.options) == options), CUSTOM)
@@ -127,7 +130,7 @@ class TournamentForm(forms.Form):
 
     @property
     def custom(self) -> OptionsForm | None:
-        """The form of the house rules that were chosen, if any."""
+        """The form of the chosen kind's house rules, or None if a preset was chosen."""
         return next((form for _kind, form in self.house_rules if form.is_bound), None)
 
     def is_valid(self) -> bool:
@@ -166,7 +169,7 @@ class TournamentForm(forms.Form):
         return self.custom.labelled(refusal) if self.custom else refusal
 
     def _start(self) -> datetime | None:
-        """Django has read it in the site's time zone, but it was typed in the organiser's."""
+        """Return the start in the organiser's time zone. Django has parsed it in the site's time zone."""
         starts: datetime | None = self.cleaned_data["starts"]
         zone = self.cleaned_data.get("time_zone")
         if starts and zone in available_timezones():

@@ -1,7 +1,7 @@
-"""A tournament's pairings. A process keeps those of a long one, so that it reads and scores them only once.
+"""Reads a tournament's pairings, and caches those of a long tournament in the process.
 
-A finished pairing changes only by a correction or, if it is a bye, when the tournament ends. So what is kept
-is valid until one of those happens.
+A finished pairing changes only by a correction or, if it is a bye, when the tournament ends. The cache is
+therefore valid until one of those happens.
 """
 
 import threading
@@ -15,28 +15,31 @@ from . import scoring
 from .models import Pairing, Tournament
 from .scoring import Encounter, Scores
 
-#: Fewer pairings than this are read in a few milliseconds, and are not kept.
+#: A tournament with fewer pairings than this is read in a few milliseconds, and is not cached.
 FEWEST_KEPT = 200
-#: In all the tournaments that a process keeps. It is enough for the largest round robin.
+#: The most pairings that a process caches, over all tournaments. It is enough for the largest round robin.
 MOST_KEPT = 40_000
 SCORES_KEPT = 3
 
 
 @dataclass(frozen=True)
 class History:
-    """Threads share its pairings, so they must not be changed."""
+    """A tournament's pairings in order, with cached scores.
+
+    Threads share the pairings, so never change one.
+    """
 
     pairings: list[Pairing] = field(default_factory=list)
-    #: One for each pairing.
+    #: Each pairing as `scoring` takes it, in the same order.
     encounters: list[Encounter] = field(default_factory=list)
     #: How many pairings come before the first that is unfinished.
     settled: int = 0
     corrected: list[Pairing] = field(default_factory=list)
-    #: Whether it was read after the tournament's end.
+    #: Whether the pairings were read after the tournament's end.
     is_final: bool = False
-    #: The latest calls of `score`, each with its result.
+    #: The arguments of the latest calls of `score`, each with its result.
     scored: list[tuple[object, Scores]] = field(default_factory=list)
-    #: The JSON of the first so many pairings, by the entries' public ids.
+    #: How many pairings have been encoded, and their JSON. The key is the entries' public ids.
     serialized: dict[tuple[str, ...], tuple[int, bytes]] = field(default_factory=dict)
 
     @property
@@ -77,7 +80,10 @@ _lock = threading.Lock()
 
 
 def read(tournament: Tournament, *, is_changing: bool = False) -> History:
-    """Read the pairings in order. Pass `is_changing` in a transaction that may yet be rolled back."""
+    """Return a tournament's history.
+
+    Pass `is_changing` in a transaction that may yet be rolled back, so that nothing is cached from it.
+    """
     with _lock:
         known = _kept.get(tournament.pk)
     if (

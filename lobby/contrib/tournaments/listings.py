@@ -1,4 +1,4 @@
-"""Lists of tournaments."""
+"""The queries behind the public list of tournaments, a player's own list and the front page's card."""
 
 from django.db.models import Case, Q, QuerySet, When
 
@@ -14,7 +14,10 @@ ON_FRONT_PAGE = 4
 
 
 def listed_page(cursor: str | None, status: str | None = None) -> tuple[list[Tournament], str | None]:
-    """Newest first, and the cursor of the next page, which is the id of this page's last."""
+    """Return a page of listed tournaments, newest first, and the cursor of the next page, if there is one.
+
+    A cursor is the id of the last tournament on the page before.
+    """
     listed = Tournament.objects.playable().filter(listed=True).order_by("-created", "-pk")
     if status:
         listed = listed.filter(status=status)
@@ -32,7 +35,10 @@ def own(player: Player) -> list[Tournament]:
 
 
 def for_front_page(player: Player | None) -> list[Tournament]:
-    """Unfinished ones that the viewer organises, and then listed ones. It is one query if there are none."""
+    """Return the unfinished tournaments that the viewer organises, and then those that are listed.
+
+    It makes only one query if there are none.
+    """
     return without_banned_organisers(_current(player.pk if player else ""))
 
 

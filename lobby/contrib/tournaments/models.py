@@ -18,7 +18,8 @@ from .scoring import MOST_DECIDERS, Format, is_level
 
 NAME_LENGTH = 60
 MESSAGE_LENGTH = 200
-#: Without look-alikes, since it is read off a wall.
+#: The characters of a joining code. Look-alikes such as 0 and O are left out, since it is read off a
+#: projector.
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 6
 DEFAULT_PAUSE = 10
@@ -64,7 +65,10 @@ class EndCause(models.TextChoices):
 
 
 class State(models.TextChoices):
-    """Of an entry. Only the active are paired, and all but the last two can come back by joining."""
+    """The stored state of an entry. Only active entries are paired.
+
+    A player who is paused, absent or withdrawn can come back by joining again.
+    """
 
     ACTIVE = "active", _("playing")
     PAUSED = "paused", _("paused")
@@ -78,7 +82,7 @@ GONE = (State.WITHDRAWN, State.REMOVED)
 
 
 class Terms(models.Model):
-    """What is chosen in creating a tournament. `actions.creating.validate` checks it."""
+    """The settings that are chosen in creating a tournament. `actions.creating.validate` checks them."""
 
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     kind = models.CharField(_("kind"), max_length=40)
@@ -91,13 +95,13 @@ class Terms(models.Model):
         blank=True,
         help_text=_("Leave it empty to make the clock a limit for each move."),
     )
-    #: Without a number, it is chosen at the first round from the size of the field.
+    #: The rounds of a Swiss. If None, the number is chosen at the first round from the size of the field.
     rounds = models.PositiveSmallIntegerField(_("rounds"), null=True, blank=True)
     minutes = models.PositiveSmallIntegerField(_("minutes"), null=True, blank=True)
     games = models.PositiveSmallIntegerField(_("games in each pairing"), null=True, blank=True)
-    #: Empty in any format but a knockout.
+    #: The seeding is empty in every format but a knockout.
     seeding = models.CharField(_("seeding"), max_length=6, choices=Seeding, blank=True)
-    #: Without a number, each round waits for the organiser.
+    #: If the pause is None, each round waits for the organiser to start it.
     pause = models.PositiveIntegerField(_("seconds between rounds"), null=True, default=DEFAULT_PAUSE)
     no_show = models.PositiveIntegerField(_("seconds for the first move"), default=DEFAULT_NO_SHOW)
     listed = models.BooleanField(_("listed"), default=False)
@@ -128,18 +132,18 @@ class Terms(models.Model):
         return self.format == Format.KNOCKOUT
 
     def needs_another_game(self, results: Sequence[str]) -> bool:
-        """Return whether a pairing with these results goes on. In a knockout, a level one does."""
+        """Return whether a pairing with these results has a game left, such as a knockout's deciding game."""
         deciders = MOST_DECIDERS if self.is_knockout and is_level(results) else 0
         return len(results) < (self.games or 1) + deciders
 
     def copy_terms(self) -> "Tournament":
-        """An unsaved tournament on the same terms."""
+        """Return an unsaved tournament with the same terms."""
         return Tournament(**{field.name: getattr(self, field.name) for field in Terms._meta.fields})
 
 
 class TournamentQuerySet(models.QuerySet["Tournament"]):
     def playable(self) -> Self:
-        """Without those of a kind that is no longer installed."""
+        """Leave out the tournaments whose kind is no longer installed."""
         return self.filter(kind__in=list(kinds))
 
     def unfinished(self) -> Self:
@@ -149,11 +153,11 @@ class TournamentQuerySet(models.QuerySet["Tournament"]):
 class Tournament(Terms):
     id = models.CharField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     code = models.CharField(_("code"), max_length=CODE_LENGTH, unique=True, default=new_code)
-    #: None for one that staff scheduled, and once the organiser has been erased.
+    #: The organiser is None if staff scheduled the tournament, and once the organiser has been erased.
     organiser = models.ForeignKey(
         Player, models.SET_NULL, null=True, related_name="+", verbose_name=_("organiser")
     )
-    #: Those who have opened the private link, such as the organiser's other devices.
+    #: The players who have opened the private link, such as the organiser's other devices.
     co_organisers = models.ManyToManyField(Player, related_name="+")
     #: The secret in the private link.
     key = models.CharField(max_length=ID_LENGTH, default=new_id)
@@ -163,29 +167,30 @@ class Tournament(Terms):
 
     status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.OPEN)
     created = models.DateTimeField(_("created"))
-    #: When it is to start and, once it has, when it did.
+    #: When the tournament is to start or, once it has started, when it did.
     starts = models.DateTimeField(_("start"), null=True)
     #: When an arena's time is up.
     ends = models.DateTimeField(null=True)
     finished = models.DateTimeField(_("finished"), null=True)
-    #: Empty until it ends, and for one that ended before causes were stored.
+    #: The cause is empty until the tournament ends, and if it ended before causes were stored.
     end_cause = models.CharField(max_length=12, choices=EndCause, blank=True)
     #: In an arena, each batch of pairings is a round.
     round = models.PositiveIntegerField(default=0)
-    #: The number of the last round, once the first has been paired. None in an arena.
+    #: The number of the last round. It is None until the first round is paired, and always in an arena.
     last_round = models.PositiveSmallIntegerField(null=True)
     round_started = models.DateTimeField(null=True)
-    #: Set between rounds, as is `next_round_at` unless the next one waits for the organiser.
+    #: `round_ended` is set only between rounds. So is `next_round_at`, unless the organiser is awaited.
     round_ended = models.DateTimeField(null=True)
     next_round_at = models.DateTimeField(null=True)
     is_held = models.BooleanField(default=False)
     #: Whether the players who are ready for a Swiss round cannot be paired without a rematch.
     lacks_opponents = models.BooleanField(default=False)
-    #: False for one that finished before unplayed rounds counted in tie-breaks, so that it keeps its places.
+    #: Whether unplayed rounds count in tie-breaks. It is false for a tournament that finished before that
+    #: rule existed, so that its places stay the same.
     has_fide_tiebreaks = models.BooleanField(default=True)
-    #: Goes up with whatever would outdate pairings that are being worked out.
+    #: A counter for optimistic locking. It goes up with each change that outdates a round being paired.
     version = models.PositiveIntegerField(default=0)
-    #: When the scheduler next looks at it.
+    #: When the scheduler next checks whether the tournament has anything to do.
     due = models.DateTimeField(null=True)
 
     objects = TournamentQuerySet.as_manager()
@@ -216,7 +221,7 @@ class Tournament(Terms):
 
     @property
     def is_cancelled(self) -> bool:
-        """Whether it ended before anyone was paired."""
+        """Whether the tournament ended before anyone was paired."""
         return self.is_finished and not self.round
 
     @property
@@ -227,7 +232,7 @@ class Tournament(Terms):
 
     @property
     def fewest_ready(self) -> int:
-        """The players who must be ready for the next round. A knockout goes on by forfeits."""
+        """How many players must be ready for the next round. A knockout goes on with one, by forfeits."""
         return 1 if self.is_knockout and self.round else 2
 
     @property
@@ -239,10 +244,10 @@ class Tournament(Terms):
 
 
 class Entry(models.Model):
-    """A player's place in a tournament."""
+    """One player's participation in one tournament."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries", db_index=False)
-    #: None for the computer, which has a `level`, and for a player who has been erased.
+    #: The player is None for the computer, which has a `level`, and for someone who has been erased.
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     level = models.CharField(max_length=20, blank=True)
     #: The player's name when they joined. After that, only an organiser or a moderator changes it.
@@ -252,11 +257,12 @@ class Entry(models.Model):
     #: Whether the player has seen that the tournament is over for them, so that its notice can go.
     is_dismissed = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
-    #: The game that they are playing now, copied here so that a page's notices take one query.
+    #: The player's game under way. It is copied from the pairing so that a page's notices take one query.
     game_id = models.CharField(max_length=ID_LENGTH, blank=True)
-    #: In a knockout, from 1. It is set when the first round is paired.
+    #: The entry's seed in a knockout, from 1. It is set when the first round is paired.
     seed = models.PositiveSmallIntegerField(null=True)
-    #: Stored at the finish, for profiles.
+    #: The final rank and points, which are stored when the tournament finishes so that profiles can show
+    #: them.
     rank = models.PositiveSmallIntegerField(null=True)
     points = models.FloatField(null=True)
 
@@ -271,7 +277,7 @@ class Entry(models.Model):
 
     @property
     def public_id(self) -> str:
-        """How the API names the entrant."""
+        """The entrant's id in the API, which the computer and an erased player have too."""
         return self.player_id or ("computer" if self.level else f"deleted-{self.pk}")
 
     @property
@@ -280,17 +286,17 @@ class Entry(models.Model):
 
 
 class Pairing(models.Model):
-    """Two entrants' games, or a bye. `first` has seat 0 in the first game."""
+    """The games between two entrants in one round, or a bye. `first` has seat 0 in the first game."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="pairings", db_index=False)
     round = models.PositiveIntegerField()
     first = models.ForeignKey(Entry, models.CASCADE, related_name="+")
     second = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
-    #: Gives both games the same deal. No player sees it.
+    #: The random seed that gives both games the same deal. No player sees it.
     seed = models.CharField(max_length=ID_LENGTH, default=new_id)
-    #: No foreign keys, since a result outlives its game.
+    #: The ids of the games that have begun. They are not foreign keys, since a result outlives its game.
     game_ids = models.JSONField(default=list)
-    #: The one of them that is under way.
+    #: The id of the game that is under way, if there is one.
     game_id = models.CharField(max_length=ID_LENGTH, null=True, unique=True)  # noqa: DJ001
     #: A `Result` for each game. Forfeited games, which were never started, come last.
     results = models.JSONField(default=list)
@@ -314,27 +320,27 @@ class Pairing(models.Model):
 
     @property
     def is_forfeit(self) -> bool:
-        """Whether two were paired and have results, though no game between them was played."""
+        """Whether the pairing has results although its two players played no game."""
         is_unplayed = len(self.game_ids) <= self.is_missed
         return bool(self.second_id and self.results) and is_unplayed and not self.is_corrected
 
     @property
     def is_half_played(self) -> bool:
-        """Whether it is under way, and already has a result."""
+        """Whether the pairing is still under way, and one of its games already has a result."""
         return bool(self.results) and not self.finished
 
     def is_forfeited(self, game_number: int) -> bool:
-        """Whether the result of that game, counted from 0, was given because a player was not there."""
+        """Return whether game `game_number`, counted from 0, was decided by a player's absence."""
         is_unplayed = game_number >= len(self.game_ids) or (self.is_missed and not game_number)
         has_result = self.second_id is not None and game_number < len(self.results)
         return has_result and is_unplayed and not self.is_corrected
 
     def is_uncounted(self, game_number: int) -> bool:
-        """Whether that game began, but the tournament ended without counting it."""
+        """Return whether game `game_number` began, but the tournament ended without counting it."""
         return self.finished is not None and len(self.results) <= game_number < len(self.game_ids)
 
     def seats(self, game_number: int) -> list[Entry]:
-        """The entries by seat in that game, counted from 0."""
+        """Return the two entries in the order of their seats in game `game_number`, counted from 0."""
         assert self.second
         return [self.second, self.first] if game_number % 2 else [self.first, self.second]
 
@@ -350,7 +356,7 @@ class Ruling(models.Model):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="rulings")
     action = models.CharField(max_length=7, choices=Action)
-    #: Who was removed or let back in, or what was corrected.
+    #: The entry that was removed or let back in, or the pairing that was corrected.
     entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+")
     pairing = models.ForeignKey(Pairing, models.CASCADE, null=True, related_name="+")
     #: The entry of an organiser who was playing, and so had a place at stake.
@@ -374,7 +380,7 @@ class Schedule(Terms):
         default="UTC",
         help_text=_("The start keeps its time of day in this zone, such as Europe/Bratislava."),
     )
-    #: When the next one is created, and opens for joining.
+    #: When the schedule's next tournament is created, and opens for joining.
     opens = models.DateTimeField(null=True, editable=False, db_index=True)
 
     class Meta:

@@ -16,7 +16,7 @@ from . import state_wording, states, tables
 from .models import Entry, State
 from .states import Headcount, Situation
 
-#: For so long after a tournament's end, a player who has not seen that is told.
+#: How long after a tournament's end its notice is shown to a player who has not yet seen it.
 END_SHOWN_FOR = timedelta(days=7)
 
 
@@ -27,7 +27,10 @@ def of_player(player: Player) -> list[Notice]:
 
 @services.prepared
 def _followed(player_id: str, ended_after: datetime) -> QuerySet[Entry]:
-    """Every page of every player makes this query. Any other is made only if this one finds something."""
+    """Select the entries that give the player a notice.
+
+    Every page makes this query, and the notices make no other unless it finds an entry.
+    """
     is_current = Q(tournament__finished=None) | Q(tournament__finished__gt=ended_after)
     is_following = ~Q(state=State.WITHDRAWN) | Q(game_id__gt="")
     entries = Entry.objects.filter(is_current, is_following, player=player_id, is_dismissed=False)

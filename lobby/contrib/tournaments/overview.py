@@ -25,7 +25,7 @@ class Row:
 
 
 def find(tournament_id: str) -> Tournament:
-    """The tournament, or `not_found`."""
+    """Return the tournament with that id, or raise `not_found`."""
     if is_id(tournament_id) and (found := Tournament.objects.playable().filter(pk=tournament_id).first()):
         return found
     raise services.not_found()
@@ -36,7 +36,7 @@ def organiser_ids(tournament: Tournament) -> set[str | None]:
 
 
 def without_banned_organisers(tournaments: Iterable[Tournament]) -> list[Tournament]:
-    """For public lists, where a banned player's words must not stay."""
+    """Leave out the tournaments of banned organisers, whose words must not stay in public lists."""
     tournaments = list(tournaments)
     organisers = [it.organiser_id for it in tournaments if it.organiser_id]
     banned = services.unseatable(organisers) if organisers else set()
@@ -48,7 +48,8 @@ class Overview:
 
     def __init__(self, tournament: Tournament, *, is_changing: bool = False) -> None:
         self.tournament = tournament
-        # Pairings first: an entry is never deleted once it has one, so each finds its entries.
+        # Pairings are read before entries. A paired entry is never deleted, so each pairing finds its
+        # entries.
         self.history = history.read(tournament, is_changing=is_changing)
         self.pairings, self.encounters = self.history.pairings, self.history.encounters
         self.entries = {it.pk: it for it in tournament.entries.select_related("player").order_by("pk")}
@@ -85,9 +86,9 @@ class Overview:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """Put removed players last, so that the others move up."""
+        """The rows of the standings. Removed players come last, so that the others move up."""
         tournament = self.tournament
-        # One that ended before causes were stored had ranked them with the others, and keeps its places.
+        # A tournament with no stored end cause ranked removed players with the others, and keeps its places.
         keeps_places = tournament.is_finished and not tournament.end_cause
         removed = {pk for pk, it in self.entries.items() if it.state == State.REMOVED and not keeps_places}
         corrected = {pk for it in self.history.corrected for pk in (it.first_id, it.second_id)}
@@ -107,7 +108,7 @@ class Overview:
 
     @cached_property
     def rulings(self) -> list[Ruling]:
-        """The newest first, except that those made while an organiser was playing come before the rest."""
+        """The rulings, newest first. Those made while an organiser was playing come before the rest."""
         related = [
             "entry__player",
             "organiser_entry__player",

@@ -21,14 +21,14 @@ from .scoring import Encounter, Format, Placing
 
 ARENA_RESULTS_SHOWN = 8
 RULINGS_SHOWN = 8
-#: The projector's standings, in one column beside the boards. Without boards there are two columns.
+#: The rows in one column of the projector's standings. There are two columns when no boards are shown.
 PROJECTED_ROWS = 12
-#: Where a viewer's own choice of rows goes, in the standings that all viewers share.
+#: The placeholder for a viewer's own rows, in the HTML of the standings that all viewers share.
 ROWS = mark_safe("<!-- rows -->")
 
 
 class PageData(Overview):
-    """What all viewers' parts are rendered from. Those that viewers share are rendered once."""
+    """A tournament's data for its live parts. It renders a part that viewers share only once."""
 
     def __init__(self, tournament: Tournament) -> None:
         super().__init__(tournament)
@@ -101,7 +101,7 @@ class PageData(Overview):
 
     @cached_property
     def current_pairings(self) -> list[Pairing]:
-        """This round's or, in an arena, those under way and then the latest results."""
+        """The current round's pairings. In an arena, they are those under way and then the latest results."""
         if not self.tournament.is_arena:
             return self.pairings[bisect_left(self.pairings, self.tournament.round, key=lambda it: it.round) :]
         finished = [it for it in reversed(self.pairings) if it.finished and it.results]
@@ -117,11 +117,11 @@ class PageData(Overview):
 
     @cached_property
     def projected_rows(self) -> list[Row]:
-        """A removed player's name is kept off the projector."""
+        """The rows of the standings without removed players, whose names are kept off the projector."""
         return [row for row in self.rows if row.entry.state != State.REMOVED]
 
     def awaited_first_moves(self) -> list[Countdown]:
-        """Return the players whose games wait for their first move, with the least time left first."""
+        """Return a countdown for each player whose first move is awaited, with the least time left first."""
         playing = {it.game_id: it for it in self.history.unfinished if it.game_id}
         awaited = []
         for game in Game.objects.active().filter(pk__in=playing).only("turns", "to_act", "deadline"):
@@ -136,11 +136,11 @@ class PageData(Overview):
         return self.rulings[:RULINGS_SHOWN]
 
     def projected_rulings(self) -> list[Ruling]:
-        """One of each action among those that were made while an organiser was playing."""
+        """Return one ruling of each action, out of those that were made while an organiser was playing."""
         return list({it.action: it for it in self.rulings if it.organiser_entry}.values())
 
     def podium(self) -> list[Row]:
-        """Everyone who shares one of the first three places, if they scored and were not removed."""
+        """Return the rows in the first three places, without players who scored nothing or were removed."""
         placed = [row for row in self.projected_rows if row.standing.rank <= 3 and row.standing.points]
         return placed[:PROJECTED_ROWS]
 
@@ -156,7 +156,10 @@ class PageData(Overview):
 
 
 class OwnPageData(PageData):
-    """The data of the tournament's own page, which every player has open. See `neighbourhoods`."""
+    """The data of the tournament's main page.
+
+    In a large field it shows less, as `neighbourhoods` explains.
+    """
 
     @cached_property
     def carried_names(self) -> dict[str | None, str]:

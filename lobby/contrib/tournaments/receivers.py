@@ -47,7 +47,10 @@ def reset_entry_names(player: Player, **kwargs: Any) -> None:
 
 @receiver(signals.player_merged)
 def merge_player(guest: Player, account: Player, **kwargs: Any) -> None:
-    """Where both had entered, the account's entry goes on and the guest's is withdrawn."""
+    """Give a guest's entries and tournaments to their account.
+
+    In a tournament that both had entered, the account's entry goes on and the guest's is withdrawn.
+    """
     both = Entry.objects.filter(tournament=OuterRef("tournament"), player=account)
     finished = Tournament.objects.filter(pk__in=_lock_and_publish(_finished(guest)))
     finished.filter(organiser=guest).update(organiser=account)
@@ -67,7 +70,7 @@ def merge_player(guest: Player, account: Player, **kwargs: Any) -> None:
             if not tournament.entries.filter(player=account).exists():
                 entries.update(player=account)
             elif entry := entries.first():
-                # Erasing the account would not find this name.
+                # The guest's entry stays unlinked to the account, so a later erasure would miss its name.
                 entries.update(name="")
                 if not tournament.is_finished:
                     entering.leave(tournament, entry)
@@ -77,7 +80,7 @@ def merge_player(guest: Player, account: Player, **kwargs: Any) -> None:
 
 @receiver(signals.player_deleted)
 def erase_player(player: Player, **kwargs: Any) -> None:
-    """Their results stay, for their opponents' sake, but lead to nobody. What they wrote goes."""
+    """Erase a player's name and texts from tournaments. Their results stay, for their opponents' sake."""
     finished_ids = _lock_and_publish(_finished(player))
     finished = Tournament.objects.filter(pk__in=finished_ids)
     Entry.objects.filter(player=player, tournament__in=finished_ids).update(player=None, name="")
@@ -134,7 +137,7 @@ def _involving(player: Player) -> QuerySet[Tournament, str]:
 
 
 def _finished(player: Player) -> QuerySet[Tournament]:
-    """A player can have any number of these, so they are changed together and not one at a time."""
+    """Select a player's finished tournaments. There can be any number, so callers update them in bulk."""
     return Tournament.objects.filter(pk__in=_involving(player)).exclude(finished=None)
 
 
@@ -146,7 +149,7 @@ def _lock_and_publish(tournaments: QuerySet[Tournament]) -> list[str]:
 
 
 def _run_unattended(tournament: Tournament) -> None:
-    """Nobody is left to start it, or its next round."""
+    """Let a tournament that has lost its organisers run by itself, or cancel it if it has no set start."""
     if tournament.is_open and tournament.starts is None:
         changes.finish(tournament, EndCause.NO_ORGANISER)
     elif not tournament.is_finished:

@@ -1,4 +1,4 @@
-"""Points, tie-breaks and ranks. Plain Python: entrants are numbers, and nothing is stored."""
+"""Computes points, tie-breaks and ranks. It is plain Python: entrants are numbers, and nothing is stored."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -17,17 +17,18 @@ class Format(StrEnum):
 
 
 class Result(StrEnum):
-    """Of one game, from the side of the pairing's first player."""
+    """The result of one game, from the side of the pairing's first player."""
 
     FIRST = "1-0"
     SECOND = "0-1"
     DRAW = "draw"
-    #: Neither came, or staff aborted the game.
+    #: Neither player came, or staff aborted the game.
     NEITHER = "0-0"
 
 
 Points = tuple[float, float]
-#: Each entrant's tie-breaks in order. One that is applied repeatedly has several values, and shows the first.
+#: Each entrant's tie-breaks, in order. A tie-break that is applied repeatedly has several values, of which
+#: the table shows the first.
 Merits = dict[int, list[tuple[float, ...]]]
 
 SCORES: dict[str, Points] = {
@@ -36,7 +37,7 @@ SCORES: dict[str, Points] = {
     Result.DRAW: (0.5, 0.5),
     Result.NEITHER: (0, 0),
 }
-#: In the order in which they apply.
+#: Each format's tie-breaks, in the order in which they apply.
 TIEBREAKS: dict[str, tuple[str, ...]] = {
     Format.ARENA: ("wins",),
     Format.SWISS: ("buchholz", "sonneborn_berger"),
@@ -50,11 +51,14 @@ MOST_DECIDERS = 3
 
 
 class Encounter(NamedTuple):
-    """A pairing. `first` moves first in its first game, and `second` is None for a bye."""
+    """A pairing as scoring needs it.
+
+    `first` moves first in its first game, and `second` is None for a bye.
+    """
 
     first: int
     second: int | None
-    #: Those that count, so none while the pairing is under way.
+    #: The results that count. There are none while the pairing is under way.
     results: Sequence[str] = ()
     round: int = 0
     #: Whether its results were given without a game being played.
@@ -63,19 +67,19 @@ class Encounter(NamedTuple):
 
 class Placing(NamedTuple):
     entrant: int
-    #: Shared by those whom no tie-break separates.
+    #: Players whom no tie-break separates have the same rank.
     rank: int
     points: float
     tiebreaks: dict[str, float]
-    #: In an arena: whether their next game counts double.
+    #: Whether the player's next game counts double, which happens only in an arena.
     is_on_streak: bool
-    #: In a knockout: whether they have been eliminated.
+    #: Whether the player has been eliminated from a knockout.
     is_out: bool = False
 
 
 class Scores(NamedTuple):
     standings: list[Placing]
-    #: What each encounter gave its two players.
+    #: The points that each encounter gave its two players.
     points: list[Points]
 
 
@@ -148,7 +152,7 @@ def losing_sides(results: Sequence[str], games: int, *, is_first_higher: bool) -
 
 
 def _knockout_standings(seeded: Sequence[int], encounters: Sequence[Encounter], games: int) -> list[Placing]:
-    """A round that is won, or a bye, gives one point. Those who went out in the same round share a place."""
+    """Rank a knockout by rounds won, counting byes. Players who went out in the same round share a place."""
     seeds = {entrant: seed for seed, entrant in enumerate(seeded)}
     won: Counter[int] = Counter()
     out: set[int] = set()
@@ -190,5 +194,5 @@ def _round_robin_merits(cards: Cards, totals: dict[int, float], by_fide: bool) -
 
 
 def plain(number: float) -> float:
-    """A whole number as an int, so that it is written 2 and not 2.0."""
+    """Return a whole number as an int, so that it is written 2 and not 2.0."""
     return int(number) if number == int(number) else number

@@ -154,7 +154,7 @@ def _encoded(value: object) -> bytes:
 
 
 def _without_pairings(overview: Overview, viewer: Player | None) -> TournamentJson:
-    """The empty list of pairings comes last, where `json_response` fills it in."""
+    """Serialize a tournament with an empty list of pairings as its last key, for `json_response` to fill."""
     tournament, own = overview.tournament, overview.entry_of(viewer)
     return {
         **serialize_listing(tournament),
@@ -213,10 +213,10 @@ def _csv(overview: Overview) -> str:
 
 
 def _as_text(name: str) -> str:
-    """An apostrophe keeps a spreadsheet from taking a name for a formula, a number or a truth value."""
+    """Escape a name with apostrophes, so that no spreadsheet reads a formula, number or truth value in it."""
     plain = unicodedata.normalize("NFKC", name).strip()
     is_safe = plain[:1].isalpha() and plain.upper() not in {"TRUE", "FALSE"}
-    # Where the list separator is a semicolon, one inside a name begins a new cell.
+    # Where a spreadsheet's list separator is a semicolon, a semicolon in a name begins a new cell.
     return (name if is_safe else f"'{name}").replace(";", ";'")
 
 

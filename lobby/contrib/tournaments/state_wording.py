@@ -1,4 +1,4 @@
-"""The words for each of the `states`. The tournament's page, the projector and the notices all use them."""
+"""The words for each phase and situation in `states`, for the tournament's page, projector and notices."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -21,7 +21,7 @@ class Words(NamedTuple):
     stage: Any
     awaited: Any
     countdown_label: Any = ""
-    #: A limit that is seldom reached would mislead, so it is counted down only when it is this near.
+    #: The countdown is shown only when the limit is this near, since a limit that is seldom reached misleads.
     shown_within: timedelta = timedelta.max
 
 
@@ -72,7 +72,7 @@ PHASES = {
     ),
     Phase.ARENA_SHORT_OF_PLAYERS: Words(gettext_lazy("Waiting for players"), TOO_FEW, TIME_LEFT),
     Phase.CLOSING: Words(ROUND_OVER, gettext_lazy("The final places follow in a moment.")),
-    # For these two, what is shown instead of a wait is the `EndCause`.
+    # The last two phases await nothing, so the pages show the `EndCause` instead.
     Phase.FINISHED: Words(gettext_lazy("Finished"), ""),
     Phase.CANCELLED: Words(gettext_lazy("Cancelled"), ""),
 }
@@ -114,7 +114,7 @@ class OwnProgress:
 
     situation: Situation
     headline: str
-    #: What the headline means for them, if that needs saying.
+    #: What the headline means for the player, or empty if that needs no saying.
     consequence: str
 
     @property
@@ -168,7 +168,7 @@ def own_progress(tournament: Tournament, entry: Entry, latest: Pairing | None) -
 
 
 def _final_place(tournament: Tournament, entry: Entry) -> str:
-    """Tell a player their place. If nobody scored, return nothing."""
+    """Return the sentence that tells a player their final place. It is empty if nobody scored."""
     if entry.rank != 1:
         return _("You finished in place %(place)s.") % {"place": entry.rank} if entry.rank else ""
     if not entry.points:
@@ -189,7 +189,10 @@ def _consequence(tournament: Tournament, situation: Situation, latest: Pairing |
 
 
 def forfeit_warning(tournament: Tournament) -> str:
-    """Say what staying away costs in a round robin. Elsewhere, and in the last round, return nothing."""
+    """Return the warning that missed rounds are forfeited.
+
+    It is empty unless a round robin has rounds left.
+    """
     has_rounds_to_come = 0 < tournament.round < (tournament.last_round or 0)
     if tournament.format == Format.ROUND_ROBIN and has_rounds_to_come:
         return _("Each round that begins without you is lost by forfeit.")

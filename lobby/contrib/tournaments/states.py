@@ -1,6 +1,7 @@
 """The states that a tournament and an entry can be in, and when each wait ends.
 
-They follow from the stored fields. `state_wording` has their words, and docs/tournaments.md lists them.
+The states are computed from stored fields. `state_wording` has their words, and docs/tournaments.md lists
+them.
 """
 
 from collections.abc import Iterable
@@ -17,9 +18,9 @@ from .scoring import SCORES
 LONGEST_HOLD = timedelta(days=14)
 #: A round that lacks players waits this many times `no_show` for them, and then ends the tournament.
 NO_SHOWS_WAITED = 5
-#: A game may last as long as this many moves each would, and the time to set up.
+#: A game is drawn after the time that its clock allows for this many moves each, plus these seconds.
 MOVES_EACH, SETUP_SECONDS = 120, 300
-#: For a look at the final position before the next game.
+#: The break before a player's next game, in which they can look at the final position.
 REST = timedelta(seconds=3)
 #: The states of players who are expected back.
 AWAY = (State.PAUSED, State.ABSENT)
@@ -65,7 +66,7 @@ class Situation(StrEnum):
     DONE = auto()
 
 
-#: In these, the player will be taken to a game without doing anything.
+#: The situations in which a player will be taken to a game without doing anything.
 BEFORE_A_GAME = (
     Situation.ENTERED,
     Situation.PAIRED,
@@ -75,7 +76,7 @@ BEFORE_A_GAME = (
     Situation.WON_BY_FORFEIT,
     Situation.THROUGH,
 )
-#: In these, a player has nothing left to wait for, and can dismiss the notice.
+#: The situations in which a player has nothing left to wait for, and can dismiss the notice.
 FINAL = (Situation.REMOVED, Situation.ELIMINATED, Situation.DONE)
 
 

@@ -17,7 +17,7 @@ from .scoring import SCORES, Format, Points
 #: The most rows, and the most cells, on one page of the cross table.
 PAGE_ROWS, PAGE_CELLS = 50, 800
 
-#: It stands for an id in a URL, since reversing the URL for each cell would take most of the time.
+#: A stand-in for the id in a URL. Reversing the URL for each cell would take most of the rendering time.
 PLACEHOLDER = "9" * 15
 
 
@@ -27,7 +27,7 @@ class Line:
     first: Entry
     second: Entry | None
     points: Points | None
-    #: To watch the game under way.
+    #: The address of the game under way, or empty if there is none.
     url: str
 
     @property
@@ -37,11 +37,11 @@ class Line:
 
 @dataclass(frozen=True)
 class Mark:
-    """One game, from one player's side."""
+    """One game in a cell of the cross table, from one player's side."""
 
-    #: None while it is under way, and if it did not count.
+    #: The score is None while the game is under way, and if it did not count.
     score: float | None
-    #: Empty if no game began, and once the game has been deleted.
+    #: The game's address. It is empty if no game began, and once the game has been deleted.
     url: str
     is_forfeit: bool
     is_uncounted: bool
@@ -89,7 +89,10 @@ def cross_table_page(overview: Overview, number: str | None) -> "Page[Row]":
 
 
 def cross_table(overview: Overview, shown: Sequence[Row]) -> list[CrossRow]:
-    """A column is an opponent in a round robin, the nth pairing in an arena, and otherwise a round."""
+    """Return the cross table's rows for the players in `shown`.
+
+    A column is an opponent in a round robin, a player's nth pairing in an arena, and otherwise a round.
+    """
     tournament = overview.tournament
     numbers = {row.entry.pk: number for number, row in enumerate(overview.rows, start=1)}
     wanted = {row.entry.pk for row in shown}

@@ -9,14 +9,14 @@ class Outing(NamedTuple):
     """One round in which a player was paired or had the bye."""
 
     round: int
-    #: None for a bye.
+    #: The opponent is None for a bye.
     opponent: int | None
-    #: None while the pairing is under way, and if it did not count.
+    #: The points are None while the pairing is under way, and if it did not count.
     points: float | None
     is_forfeit: bool
 
 
-#: Every player's outings.
+#: Each player's rounds, by the player's id.
 Cards = Mapping[int, Sequence[Outing]]
 #: For each of a player's rounds: the opponent's score, and the points that the player got.
 Opposition = list[tuple[float, float]]
@@ -35,7 +35,7 @@ def sonneborn_berger(opposition: Opposition) -> float:
 
 
 def plain_opposition(cards: Cards) -> dict[int, Opposition]:
-    """Count a forfeit like a game and a bye not at all, as a round robin does (15.2)."""
+    """Return each player's opposition as a round robin counts it: with forfeits, and without byes (15.2)."""
     totals = {player: total(outings) for player, outings in cards.items()}
     return {
         player: [
@@ -48,7 +48,10 @@ def plain_opposition(cards: Cards) -> dict[int, Opposition]:
 
 
 def swiss_opposition(cards: Cards, draw: float) -> dict[int, Opposition]:
-    """Count unplayed rounds as article 16 says. `draw` is what a drawn pairing gives."""
+    """Return each player's opposition in a Swiss, with unplayed rounds counted as article 16 says.
+
+    `draw` is the points that a drawn pairing gives.
+    """
     rounds = max((it.round for outings in cards.values() for it in outings), default=0)
     adjusted = {player: _adjusted_score(outings, rounds, draw) for player, outings in cards.items()}
     opposition = {}

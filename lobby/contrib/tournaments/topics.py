@@ -21,15 +21,18 @@ from .scoring import MOST_DECIDERS
 from .states import Headcount
 
 PROJECTED_BOARDS = 6
-#: Names before the start.
+#: The most names that the projector lists before the first round.
 PROJECTED_NAMES = 60
-#: Boards beside a bracket, and seconds for which each part of a large bracket is shown.
+#: How many boards are shown beside a bracket, and for how long each part of a large bracket is shown.
 BOARDS_BESIDE_BRACKET = 2
 BRACKET_PART_SECONDS = 10
 
 
 def publish(tournament: Tournament) -> None:
-    """The projector needs no telling, since it refreshes by itself."""
+    """Refresh a tournament's open page and cross table.
+
+    The projector is left out, as it refreshes on a timer.
+    """
     TournamentTopic.publish(tournament.pk)
     CrossTableTopic.publish(tournament.pk)
 
@@ -125,7 +128,10 @@ class StageTopic(Topic):
 
 
 class GameTopic(Topic):
-    """Whether each game of a pairing counts as it was played. Its key is the pairing's id."""
+    """The note beside a game that is corrected, uncounted or deciding.
+
+    The topic's key is the pairing's id.
+    """
 
     name = "tournament_game"
 
@@ -157,7 +163,7 @@ class CardTopic(Topic):
     KEY = "all"
 
     def load(self, key: str) -> None:
-        """Nothing is shared, since each viewer's list begins with their own."""
+        """Load nothing for viewers to share, since each one's list begins with their own tournaments."""
 
     def render(self, data: None, player: Player | None) -> dict[str, str]:
         context = {"tournaments": listings.for_front_page(player)}
@@ -182,7 +188,7 @@ def _own(data: OwnPageData, entry: Entry | None, player: Player | None) -> dict[
 
 
 def _boards(data: PageData, most: int) -> list[dict[str, Any]]:
-    """Those of the players who are highest in the standings."""
+    """Draw up to `most` games under way, choosing those of the players who are highest in the standings."""
     ranks = {row.entry.pk: row.standing.rank for row in data.rows}
     playing = [it for it in data.history.unfinished if it.game_id]
     playing.sort(key=lambda it: min(ranks[it.first_id], ranks[it.second_id or it.first_id]))

@@ -28,7 +28,7 @@ from .scoring import Result
 from .serializers import results_file
 from .topics import CrossTableTopic, LaterCrossTableTopic, ProjectorTopic, TournamentTopic
 
-#: A class's slips of the finger stay far below it, and guessing a code would take years.
+#: The rate limit on wrong codes. A class's typing mistakes stay far below it, and guessing would take years.
 WRONG_CODES = services.RateLimit("tournaments.wrong_codes", network="300/10 minutes")
 #: Seconds between reloads of a page without JavaScript.
 RELOAD_EVERY = 5
@@ -46,7 +46,7 @@ class ListView(PageView):
 
 
 class CodeView(ListView):
-    """From the short link, or from a form's `?code=`."""
+    """Redirects to the tournament whose code is in the short link, or in a form's `?code=`."""
 
     def get(self, request: HttpRequest, code: str = "") -> HttpResponse:
         typed = (code or request.GET.get("code", ""))[:40]
@@ -63,7 +63,10 @@ class CodeView(ListView):
 
 
 class CreateView(PageView):
-    """With `?after=` and the id of a finished tournament, the form creates the next one for its players."""
+    """The form for a new tournament.
+
+    With `?after=` and a finished tournament's id, it creates the successor.
+    """
 
     def get(self, request: HttpRequest) -> HttpResponse:
         form = TournamentForm()
@@ -119,7 +122,10 @@ class TournamentPageView(PageView):
         return dispatch.perform(tournament_id, self.get_or_create_player(), asked, self.address)
 
     def join(self, tournament: Tournament) -> Tournament:
-        """Enter under the name that was typed, which becomes the player's too. An entry keeps its name."""
+        """Enter the visitor under the name that they typed, which also becomes their name on the site.
+
+        A player who already has an entry keeps its name.
+        """
         name = self.request.POST.get("name", "").strip()
         if name and not (self.player and tournament.entries.filter(player=self.player).exists()):
             is_own_name = self.player is not None and name == self.player.name
@@ -201,7 +207,7 @@ class TournamentView(TournamentPageView):
 
 
 class NewPlayerView(TournamentPageView):
-    """Joining as someone other than the guest who last used this device."""
+    """The page for joining as someone other than the guest who last used this device."""
 
     def get(self, request: HttpRequest, tournament_id: str, refusal: Refusal | None = None) -> HttpResponse:
         tournament = find(tournament_id)
@@ -214,7 +220,7 @@ class NewPlayerView(TournamentPageView):
         tournament = find(tournament_id)
         try:
             if self.player and _may_hand_over(self.player):
-                # A refusal must come before the guest is given up, and a mute must not be shaken off.
+                # Check everything before the guest is given up. A muted guest must not escape as a new one.
                 services.require_can_write(self.player, self.address)
                 require_unfinished(tournament)
                 entering.require_room_in(tournament)
@@ -228,12 +234,15 @@ class NewPlayerView(TournamentPageView):
 
 
 def _may_hand_over(player: Player) -> bool:
-    """Whether the visitor is a guest who has entered a tournament. An account is left by signing out."""
+    """Return whether to offer "Not Amira?", which is for guests who have entered a tournament.
+
+    An account signs out instead.
+    """
     return player.user_id is None and Entry.objects.filter(player=player).exists()
 
 
 class DismissView(PageView):
-    """The button of the notice that a tournament is over for a player."""
+    """Handles the OK button of the notice that tells a player that a tournament is over for them."""
 
     def post(self, request: HttpRequest, tournament_id: str) -> HttpResponse:
         tournament, back = find(tournament_id), request.POST.get("next", "")
@@ -326,7 +335,10 @@ class CorrectView(TournamentPageView):
 
 
 class TakeOverView(TournamentPageView):
-    """It asks first, so that a link's preview changes nothing."""
+    """The page of the private link.
+
+    It asks before making an organiser, so a link's preview changes nothing.
+    """
 
     def get(self, request: HttpRequest, tournament_id: str, key: str) -> HttpResponse:
         organising.require_key(tournament := find(tournament_id), key)

@@ -11,7 +11,7 @@ from lobby.models import ChatMode
 from .models import FORMATS, Entry, Ruling, Terms, Tournament
 from .scoring import SCORES, TIEBREAKS, Format
 
-#: A column's heading, and its full name.
+#: For each tie-break, the heading of its column and its full name.
 TIEBREAK_TITLES: dict[str, tuple[Any, Any]] = {
     "wins": (gettext_lazy("Wins"), gettext_lazy("Wins")),
     "buchholz": ("Bh", gettext_lazy("Buchholz: the opponents' points")),
@@ -32,7 +32,7 @@ EXPLANATIONS = {
 
 
 def figure(number: float) -> str:
-    """2½ for 2.5, which reads the same in every language."""
+    """Write points with a fraction, such as 2½ for 2.5, which reads the same in every language."""
     whole, quarters = divmod(round(number * 4), 4)
     return f"{whole if whole or not quarters else ''}{['', '¼', '½', '¾'][quarters]}"
 
@@ -46,7 +46,11 @@ def summary(terms: Terms) -> list[str]:
 
 
 def rules(terms: Terms) -> str:
-    """Describe the options. A kind can describe only dealt ones, and each pairing gets its own deal."""
+    """Describe a tournament's rules.
+
+    If they leave a deal to chance, return the preset's title: a kind can describe only options that have been
+    dealt, and each pairing gets its own deal.
+    """
     kind = terms.game_kind
     options = kind.options.read_without_search(terms.options)
     if options.is_dealt():
@@ -77,7 +81,7 @@ def tiebreak_titles(tournament: Tournament) -> list[tuple[Any, Any]]:
 
 
 def ruling(it: Ruling) -> str:
-    """Describe a ruling with the names of those it concerns. `str` describes it without them."""
+    """Describe a ruling with the names of the players concerned. `str(ruling)` leaves the names out."""
     if it.pairing:
         names = {"first": _isolate(it.pairing.first), "second": _isolate(it.pairing.second)}
         scores = {"before": _score(it.pairing.original_results), "after": _score(it.pairing.results)}

@@ -49,7 +49,10 @@ def check_correction(tournament: Tournament, pairing: Pairing, results: Sequence
 
 
 def apply_correction(tournament: Tournament, pairing: Pairing) -> None:
-    """Change who is out. A pairing that is now level is reopened for a deciding game, and so is its round."""
+    """Update who is eliminated after a correction.
+
+    A pairing that is now level is reopened for a deciding game, and so is its round.
+    """
     if pairing.round < tournament.round:
         return
     settle(tournament, pairing)

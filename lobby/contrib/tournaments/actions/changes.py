@@ -21,7 +21,7 @@ from ..scoring import Format, Result
 from ..states import Headcount
 from ..topics import CardTopic, GameTopic, StageTopic, publish
 
-#: The fields that decide what players are told on other pages than the tournament's own.
+#: The fields that decide what players are told outside the tournament's own page.
 STAGE_FIELDS = {
     "name",
     "status",
@@ -38,7 +38,10 @@ CARD_FIELDS = {"name", "status", "listed", "organiser_id"}
 
 @contextmanager
 def locked(tournament_id: str, *, seating: bool = False) -> Iterator[Tournament]:
-    """A transaction that locks the tournament, and saves what changed in it. `seating` is to start games."""
+    """Lock a tournament in a transaction, and save its changed fields at the end.
+
+    Pass `seating` to take `services.lock_seating` first, which starting a game or checking a cap needs.
+    """
     with transaction.atomic():
         if seating:
             services.lock_seating()
@@ -54,10 +57,10 @@ def locked(tournament_id: str, *, seating: bool = False) -> Iterator[Tournament]
 
 
 def _refresh_other_pages(tournament: Tournament, changed: set[str]) -> None:
-    """Refresh the notices of all its players, its games' pages and the front page, if they are outdated."""
+    """Refresh the players' notices, the games' pages and the front page, where `changed` outdates them."""
     if tournament.is_arena:
         changed = changed - {"round_started"}
-    # Whoever comes or goes changes the phase only when about two players are left.
+    # A player who joins or leaves changes the phase only when about two players are left.
     if changed & STAGE_FIELDS or ("version" in changed and Headcount.read(tournament).ready <= 2):
         notify(*tournament.entries.values_list("player", flat=True))
         StageTopic.publish(tournament.pk)
@@ -68,7 +71,7 @@ def _refresh_other_pages(tournament: Tournament, changed: set[str]) -> None:
 
 
 def announce(tournament: Tournament) -> None:
-    """Refresh its pages, outdate any pairings that are being worked out, and wake the scheduler."""
+    """Refresh a changed tournament's pages, outdate any round being paired, and wake the scheduler."""
     tournament.version += 1
     if tournament.is_running:
         # Someone may have come or gone, so a round that could not be paired is tried again.
@@ -113,7 +116,7 @@ def schedule_next_round(tournament: Tournament) -> None:
 
 
 def finish(tournament: Tournament, cause: EndCause) -> list[str]:
-    """Every ending passes through here. It returns the games still under way, which no longer count."""
+    """Finish a tournament, whatever the cause. Return the ids of games under way, which no longer count."""
     now = timezone.now()
     unfinished = tournament.pairings.filter(finished=None)
     game_ids = [game_id for game_id in unfinished.values_list("game_id", flat=True) if game_id]
@@ -145,7 +148,7 @@ def store_ranks(tournament: Tournament) -> None:
 
 
 def refund_downtime(start: datetime, length: timedelta) -> None:
-    """Put back every limit of the running tournaments by the time for which the site was down."""
+    """Extend every limit of the running tournaments by the time for which the site was down."""
     running = Tournament.objects.filter(status=Status.RUNNING).exclude(ends__lte=start)
     for tournament_id in running.order_by("pk").values_list("pk", flat=True):
         with locked(tournament_id) as tournament:

@@ -13,18 +13,18 @@ from ..pairing import arena, knockout, round_robin, swiss
 from ..pairing.entrants import Blocks, Entrant, Pair, histories
 from ..scoring import Format
 
-#: Up to this many players, with this many rounds to look through, are paired in the server's process.
+#: A round within both limits, of players and of rounds to look ahead, is paired without an engine worker.
 SMALL_FIELD, FEW_ROUNDS = 32, 6
 
 T = TypeVar("T")
 
 
 class NextRound(NamedTuple):
-    #: Empty if nobody can be paired.
+    #: The pairs are empty if nobody can be paired.
     pairs: list[Pair]
-    #: The number of the tournament's last round, as it now stands. None in an arena.
+    #: The number of the tournament's last round as it now stands, or None in an arena.
     last_round: int | None
-    #: For a knockout's first round: the entries, the top seed first.
+    #: The entries' ids, the top seed first. They are given only for a knockout's first round.
     seeded: Sequence[int] = ()
 
 
@@ -46,7 +46,7 @@ def _arena(overview: Overview, free: list[Entry]) -> NextRound:
 
 
 def _swiss(overview: Overview, free: list[Entry]) -> NextRound:
-    """The rounds asked for are cut to those that can be played without a rematch."""
+    """Pair a Swiss round, and cut the rounds asked for to those that can be played without a rematch."""
     tournament, players = overview.tournament, len(overview.rows)
     asked = tournament.rounds or tournament.last_round or swiss.rounds_for(players)
     rounds_left = max(1, min(asked, round_robin.rounds_for(players)) - tournament.round)
@@ -94,6 +94,9 @@ def _blocks(entries: list[Entry]) -> Blocks:
 
 
 def _run(job: Callable[[], T], overview: Overview, free: list[Entry], rounds: int = 1) -> T:
-    """Run a large job in an engine worker: a matching holds the GIL, and grows with the cube of the field."""
+    """Run a pairing job, in an engine worker if it is large.
+
+    A matching holds the GIL, and its time grows with the cube of the field.
+    """
     is_small = len(free) <= SMALL_FIELD and rounds <= FEW_ROUNDS
     return job() if is_small else services.run_engine(job, player_id=overview.tournament.pk)

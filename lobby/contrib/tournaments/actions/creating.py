@@ -1,4 +1,4 @@
-"""Creating tournaments: by an organiser, again, and from a schedule."""
+"""Creating a tournament: for an organiser, as the successor of a finished one, or from a schedule."""
 
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -16,7 +16,7 @@ from ..scoring import Format
 from ..topics import CardTopic, publish
 from .changes import locked
 
-#: Unfinished tournaments that one player may organise.
+#: The most unfinished tournaments that one player may organise.
 MOST_ORGANISED = 10
 CREATIONS = services.RateLimit("tournaments.create", caller="30/hour", network="300/hour")
 RANGES = {
@@ -27,14 +27,14 @@ RANGES = {
     "no_show": (1, 86400),
 }
 LATEST_START = timedelta(days=365)
-#: A start this far in the past is taken for now: a form gives only the minute.
+#: A start up to this far in the past is accepted as now, since the form gives only the minute.
 START_SLACK = timedelta(minutes=2)
 #: A recurring tournament can be joined from this long before its start.
 OPENS_BEFORE = timedelta(hours=20)
 
 
 def create(tournament: Tournament, organiser: Player, address: str | None) -> Tournament:
-    """Check and store an unsaved tournament. A repeat with the same id gives the first."""
+    """Validate and store an unsaved tournament. If its id is already stored, return the stored one."""
     services.require_can_write(organiser, address)
     _check(tournament, organiser, address)
     with transaction.atomic():
@@ -46,9 +46,9 @@ def create(tournament: Tournament, organiser: Player, address: str | None) -> To
 def run_again(
     tournament_id: str, organiser: Player, address: str | None, changed: Tournament | None = None
 ) -> Tournament:
-    """Create the tournament to which a finished one's pages lead. A repeat gives the same one.
+    """Create the successor to which a finished tournament's pages lead, or return it if it exists.
 
-    It has the same terms, unless `changed` is an unsaved tournament with others.
+    The successor has the same terms. To give it others, pass an unsaved tournament as `changed`.
     """
     services.require_can_write(organiser, address)
     if changed:
@@ -65,7 +65,7 @@ def run_again(
 
 
 def open_scheduled(schedule: Schedule) -> None:
-    """Create the schedule's next tournament and move it on. One whose start was missed is skipped."""
+    """Create a schedule's next tournament, unless its start was missed, and set the start after that."""
     now = timezone.now()
     if schedule.next_start > now - START_SLACK and schedule.kind in kinds:
         tournament = schedule.copy_terms()
@@ -111,7 +111,7 @@ def validate(terms: Terms) -> None:
 
 
 def usual_games(kind: Kind) -> int:
-    """Return the games in each pairing by default, which is two for a kind with a deal."""
+    """Return the default number of games in a pairing: two for a kind with a deal, and otherwise one."""
     return 1 if all(kind.options.read(preset.options).is_dealt() for preset in kind.presets) else 2
 
 
@@ -124,7 +124,10 @@ def _check(tournament: Tournament, organiser: Player, address: str | None) -> No
 
 
 def _insert_for(tournament: Tournament, organiser: Player, address: str | None) -> Tournament:
-    """The caller holds `lock_seating`, so that the count stays true."""
+    """Store a tournament if its organiser is within their limits.
+
+    The caller must hold `lock_seating`, so that the count of their tournaments stays true.
+    """
     if Tournament.objects.unfinished().filter(organiser=organiser).count() >= MOST_ORGANISED:
         message = gettext_noop("You can organise %(most)s tournaments at a time. End one first.")
         raise Refusal("too_many_games", message, most=MOST_ORGANISED)

@@ -63,7 +63,7 @@ class TournamentAction(BaseModel):
 
 
 def perform(tournament_id: str, player: Player, asked: TournamentAction, address: str | None) -> Tournament:
-    """Returns the tournament as it is afterwards or, for `run_again`, the new one."""
+    """Perform an action, and return the changed tournament or, for `run_again`, the new one."""
     services.refund_downtime()
     tournament = find(tournament_id)
     entering.ACTIONS.hit(player.pk)

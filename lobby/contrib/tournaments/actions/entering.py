@@ -11,14 +11,14 @@ from . import advancing
 from .changes import announce, locked, require_unfinished, set_state
 
 MOST_PLAYERS = 256
-#: Tournaments that one player may be in. Each counts until they are out of it and their game has ended.
+#: The most tournaments that one player may be in. Each counts until they are out and their game has ended.
 MOST_JOINED = 10
-#: With no limit for a network, since a whole class may share one.
+#: The rate limit on actions in tournaments. It has none for a network, since a whole class may share one.
 ACTIONS = services.RateLimit("tournaments.actions", caller="120/minute")
 
 
 def join(tournament_id: str, player: Player) -> None:
-    """Enter, or come back. For someone who is in already, it changes nothing."""
+    """Enter a player, or bring back one who is away or has left. For an active player it changes nothing."""
     with locked(tournament_id, seating=True) as tournament:
         require_unfinished(tournament)
         entry = tournament.entries.filter(player=player).first()
@@ -36,7 +36,7 @@ def join(tournament_id: str, player: Player) -> None:
 
 
 def pause(tournament_id: str, player: Player) -> None:
-    """Sit out from the next pairing on."""
+    """Give a player a break, which begins after their pairing under way."""
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
         if tournament.is_knockout:
@@ -49,14 +49,14 @@ def pause(tournament_id: str, player: Player) -> None:
 
 
 def withdraw(tournament_id: str, player: Player) -> None:
-    """Leave. A game under way is still theirs to play or resign, and their results stay."""
+    """Withdraw a player. Their results stay, and a game under way is still theirs to play or resign."""
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
         leave(tournament, _entry_of(tournament, player))
 
 
 def withdraw_everywhere(player: Player) -> None:
-    """Leave every tournament in which the player could still be paired."""
+    """Withdraw a player from every tournament in which they could still be paired."""
     entries = Entry.objects.filter(player=player, state__in=[State.ACTIVE, *states.AWAY])
     unfinished = Tournament.objects.unfinished().filter(pk__in=entries.values("tournament"))
     for tournament_id in unfinished.order_by("pk").values_list("pk", flat=True):

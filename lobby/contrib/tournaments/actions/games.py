@@ -17,12 +17,15 @@ from . import advancing
 from .changes import announce, end_round_if_played, locked, set_state
 
 RETRY_WHILE_PAUSED = timedelta(seconds=5)
-#: A pause begins after the pairing under way.
+#: The states in which a player plays a pairing's next game. A break begins only after the pairing.
 WILL_PLAY = (State.ACTIVE, State.PAUSED)
 
 
 def start_next_game(tournament: Tournament, pairing: Pairing) -> None:
-    """Or forfeit what is left of the pairing. The caller holds `locked(..., seating=True)`."""
+    """Start a pairing's next game or, if a player has gone, forfeit what is left of the pairing.
+
+    The caller must hold `locked(..., seating=True)`.
+    """
     seats = pairing.seats(len(pairing.results))
     if all(entry.state in WILL_PLAY for entry in seats):
         try:
@@ -42,7 +45,10 @@ def start_next_game(tournament: Tournament, pairing: Pairing) -> None:
 
 
 def forfeit(tournament: Tournament, pairing: Pairing, is_there: list[bool]) -> None:
-    """Give the unplayed games to whichever of the two is there. In an arena, only played games score."""
+    """Finish a pairing, and award its unplayed games to the player who is there.
+
+    In an arena, unplayed games score nothing.
+    """
     if not tournament.is_arena:
         result = Result.FIRST if is_there[0] else Result.SECOND if is_there[1] else Result.NEITHER
         pairing.results = [*pairing.results, *[result] * ((tournament.games or 1) - len(pairing.results))]
@@ -57,7 +63,7 @@ def forfeit(tournament: Tournament, pairing: Pairing, is_there: list[bool]) -> N
 
 
 def withdraw_unseatable(entries: list[Entry]) -> bool:
-    """Withdraw those who have been banned or deleted. True if there were any."""
+    """Withdraw the entries of banned or deleted players, and return whether there were any."""
     refused = services.unseatable([entry.player_id for entry in entries if entry.player_id])
     for entry in entries:
         if entry.player_id in refused:
@@ -66,7 +72,7 @@ def withdraw_unseatable(entries: list[Entry]) -> bool:
 
 
 def record_result(game_id: str, game: Game | None) -> None:
-    """Score a game that has ended or, with None, been deleted. Any other app's game is ignored."""
+    """Score a game that has ended or, if `game` is None, been deleted. Ignore a game of no tournament."""
     theirs = Pairing.objects.filter(game_id=game_id)
     tournament_id = theirs.values_list("tournament", flat=True).first()
     if tournament_id is None:

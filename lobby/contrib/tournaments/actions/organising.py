@@ -1,4 +1,4 @@
-"""What an organiser does. The caller has checked that they are one: see `dispatch`."""
+"""The actions of a tournament's organiser. `dispatch` checks beforehand that the player is one."""
 
 from collections.abc import Sequence
 
@@ -43,7 +43,7 @@ def next_round(tournament_id: str) -> None:
 
 
 def hold(tournament_id: str, is_held: bool) -> None:
-    """While it is held, games go on but nobody is paired."""
+    """Hold a tournament, or lift the hold. While it is held, games go on but nobody is paired."""
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
         if not tournament.is_running:
@@ -57,7 +57,7 @@ def hold(tournament_id: str, is_held: bool) -> None:
 
 
 def end(tournament_id: str, cause: EndCause = EndCause.STAFF, *, count_half_played: bool = True) -> None:
-    """Finish with the standings as they are. Games under way are aborted.
+    """End a tournament early with the standings as they are, and abort its games under way.
 
     `count_half_played` says whether the finished games of a pairing that is still under way count.
     """
@@ -76,7 +76,10 @@ def end(tournament_id: str, cause: EndCause = EndCause.STAFF, *, count_half_play
 
 
 def remove(tournament_id: str, entrant_id: str) -> None:
-    """They cannot come back by themselves, and a game under way goes to their opponent, unrated."""
+    """Remove a player until an organiser lets them back in.
+
+    Their opponent wins any game under way, unrated.
+    """
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
         entry = find_entrant(tournament, entrant_id)
@@ -119,7 +122,7 @@ def readmit(tournament_id: str, entrant_id: str) -> None:
 
 
 def add_computer(tournament_id: str, level: str | None) -> None:
-    """One at most, since the computer cannot play itself."""
+    """Enter the computer. A tournament can have only one, since the computer cannot play itself."""
     with locked(tournament_id) as tournament:
         require_unfinished(tournament)
         kind = tournament.game_kind
@@ -171,7 +174,7 @@ def correct(tournament_id: str, pairing_id: int, results: Sequence[str]) -> None
 
 
 def set_chat(tournament_id: str, mode: str) -> None:
-    """Change what players may write, in its games to come and in all that have begun."""
+    """Set the chat mode of a tournament's games, both those to come and those that have begun."""
     services.require_one_of("chat", mode, ChatMode.values)
     with locked(tournament_id) as tournament:
         tournament.chat = mode
@@ -183,7 +186,7 @@ def set_chat(tournament_id: str, mode: str) -> None:
 
 
 def post_message(tournament_id: str, author: Player, text: str, address: str | None) -> None:
-    """It replaces the last one. An empty text takes that down."""
+    """Replace the organiser's message. An empty text takes the message down."""
     if text := services.clean_text(text, MESSAGE_LENGTH):
         services.require_can_write(author, address)
     with locked(tournament_id) as tournament:
@@ -192,7 +195,10 @@ def post_message(tournament_id: str, author: Player, text: str, address: str | N
 
 
 def erase_text(tournament_id: str, *, name: bool) -> None:
-    """For moderators: erase its name, or else its message."""
+    """Erase a tournament's name and unlist it or, if `name` is false, erase its message.
+
+    Moderators do this.
+    """
     with locked(tournament_id) as tournament:
         if name:
             tournament.name, tournament.listed = "", False
@@ -207,7 +213,7 @@ def require_key(tournament: Tournament, key: str) -> None:
 
 
 def take_over(tournament_id: str, player: Player, key: str) -> None:
-    """Make the holder of the private link an organiser. The others stay organisers too."""
+    """Make the holder of the private link an organiser, beside those that the tournament already has."""
     with locked(tournament_id) as tournament:
         require_key(tournament, key)
         if player.pk != tournament.organiser_id:
@@ -217,7 +223,10 @@ def take_over(tournament_id: str, player: Player, key: str) -> None:
 
 
 def renew_key(tournament_id: str, player: Player) -> None:
-    """For a private link that has leaked. Whoever else came in by it is an organiser no more."""
+    """Replace a private link that has leaked.
+
+    Every other player who came in by it stops being an organiser.
+    """
     with locked(tournament_id) as tournament:
         tournament.key = new_id()
         tournament.co_organisers.set([] if player.pk == tournament.organiser_id else [player])

@@ -25,20 +25,21 @@ from .changes import locked
 
 logger = logging.getLogger(__name__)
 
-#: Other processes leave a claimed tournament alone for this long. It only saves work: the locks make it safe.
+#: Other processes leave a claimed tournament alone for this long. The lease only saves work, since the locks
+#: already make each step safe.
 LEASE = timedelta(seconds=5)
-#: Staff can delete a game, which sends no signal.
+#: How often to check whether staff have deleted a game, since that sends no signal.
 LOOK_FOR_DELETED_EVERY = timedelta(seconds=20)
 #: Up to this many games start in the transaction that stores their round. More would hold up others' moves.
 GAMES_AT_ONCE = 8
-#: Seconds of starting games, after which other tournaments get their turn.
+#: The seconds for which one tournament may start games before others get their turn.
 TIME_SLICE = 2
 #: Seconds from the start of one game to the next, so that other players' moves get the write lock in between.
 START_EVERY = 0.027
 
 
 def advance_due() -> bool:
-    """The scheduler's job. True if it did something, since more may be due by now."""
+    """Advance each tournament that is due. Return whether there were any, since more may be due by now."""
     waiting = Tournament.objects.playable().filter(due__lte=timezone.now()).order_by("due")
     due = list(waiting.values_list("pk", "due")[:20])
     for tournament_id, seen in due:
@@ -54,7 +55,10 @@ def advance_due() -> bool:
 
 
 def advance_now(tournament_id: str) -> None:
-    """For an organiser who is waiting. What does not fit in one time slice is left to the scheduler."""
+    """Advance a tournament at once, for an organiser who is waiting.
+
+    Games that do not start within `TIME_SLICE` are left to the scheduler.
+    """
     lease = timezone.now() + LEASE
     Tournament.objects.filter(pk=tournament_id).update(due=lease)
     _advance(tournament_id, lease)
@@ -73,7 +77,7 @@ def _advance(tournament_id: str, lease: datetime) -> None:
         if tournament.is_arena and tournament.is_running:
             # The standings of a large arena move on with the time, and not with each result.
             TournamentTopic.publish(tournament.pk)
-        # Otherwise something has happened meanwhile, and it is due again.
+        # If `due` is no longer the lease, something has happened meanwhile and has made it due again.
         if tournament.due == lease:
             tournament.due = _next_due(tournament, began)
 
@@ -184,7 +188,7 @@ def _start_if_due(tournament: Tournament, pairing_id: int) -> None:
 
 
 def _next_due(tournament: Tournament, checked: datetime) -> datetime | None:
-    """The earliest moment at which there may be more to do than there was at `checked`."""
+    """Return the earliest moment at which the tournament may have more to do than it had at `checked`."""
     if not tournament.is_running:
         return tournament.starts if tournament.is_open else None
     pairings = tournament.pairings.aggregate(

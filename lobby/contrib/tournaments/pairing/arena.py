@@ -13,9 +13,9 @@ WAITING = 1 << 36
 
 
 def pair(free: Sequence[Entrant], blocks: Blocks, *, others_are_playing: bool) -> list[Pair]:
-    """Pair as many of the `free` as can be. Whoever has waited longest is the last to be left out.
+    """Pair as many of the `free` players as possible. Whoever has waited longest is the last to be left out.
 
-    Nobody meets their last opponent or someone blocked, unless the arena would otherwise stand still.
+    Nobody meets their last opponent or a blocked player, unless the arena would otherwise stand still.
     """
     costs = {}
     for (i, one), (j, other) in combinations(enumerate(free), 2):

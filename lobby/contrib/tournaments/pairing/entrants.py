@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..scoring import Encounter, Placing, Result
 from .seats import FIRST, SECOND, Seats
 
-#: The first moves first. The second is None for a bye.
+#: The ids of two paired entrants, beginning with the one who moves first. The second is None for a bye.
 Pair = tuple[int, int | None]
 Blocks = Collection[frozenset[int]]
 
@@ -15,13 +15,13 @@ Blocks = Collection[frozenset[int]]
 class Entrant:
     id: int
     points: float
-    #: From 0, with no ties.
+    #: The player's position in the standings, from 0. No two players share one.
     place: int
     opponents: list[int] = field(default_factory=list)
     byes: int = 0
     has_won_by_forfeit: bool = False
     seats: Seats = field(default_factory=Seats)
-    #: The position of their latest pairing among all. The lowest has waited longest.
+    #: The index of the player's latest pairing among all pairings. The lowest has waited longest.
     last_paired: int = -1
 
 
@@ -45,9 +45,10 @@ def histories(standings: Sequence[Placing], encounters: Sequence[Encounter], gam
 
 
 def seated(pairs: Iterable[tuple[Entrant, Entrant]]) -> list[Pair]:
-    """Give the first move to whoever has the higher claim. Each pair has its higher-placed player first.
+    """Order each pair so that the player with the higher claim to the first move comes first.
 
-    Between equal claims, that player's is met. Where neither has a claim, seats alternate down the boards.
+    `pairs` must have the higher-placed player first, who prevails if the claims are equal. Where neither
+    player has a claim, seats alternate down the boards.
     """
     boards: list[Pair] = []
     for board, (higher, lower) in enumerate(pairs):

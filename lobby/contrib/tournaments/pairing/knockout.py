@@ -1,4 +1,4 @@
-"""A knockout's bracket. It is not stored, since it follows from the seeds and the rounds that each won."""
+"""A knockout's bracket. It is not stored, since it follows from the seeds and the rounds each player won."""
 
 from collections.abc import Mapping, Sequence
 
@@ -36,7 +36,7 @@ def bracket(seeded: Sequence[int], rounds_won: Mapping[int, float]) -> list[list
 
 
 def pair(seeded: Sequence[Entrant], number: int) -> list[Pair]:
-    """Return round `number`, from 1. An entrant's points are the rounds that they have won."""
+    """Return the pairs of round `number`, from 1. An entrant's points are the rounds that they have won."""
     by_id = {it.id: it for it in seeded}
     seeds = {entrant: seed for seed, entrant in enumerate(by_id)}
     pairs: list[Pair] = []

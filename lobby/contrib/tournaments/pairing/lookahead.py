@@ -13,7 +13,7 @@ from .seats import FIRST, SECOND, Seats
 
 #: In an odd field, the bye is one more player, whom each of the others may meet once.
 BYE = -1
-#: The choices of an opponent after which a search gives up, so that its time is bounded.
+#: A search gives up after trying this many opponents, so that its time is bounded.
 MOST_STEPS = 4000
 #: A search begins again, in another order, after this many steps for each player.
 STEPS_PER_PLAYER = 40
@@ -21,7 +21,7 @@ STEPS_PER_PLAYER = 40
 
 @dataclass(frozen=True)
 class Field:
-    #: For each player's id, those whom they have not met.
+    #: For each player's id, the ids of the players whom they have not met.
     unmet: Mapping[int, frozenset[int]]
     seats: Mapping[int, Seats]
 
@@ -39,7 +39,11 @@ class Field:
         return min(map(len, self.unmet.values()))
 
     def is_hopeless(self, rounds: int) -> bool:
-        """Return whether someone has too few opponents left, or is needed by more than they can meet."""
+        """Return whether `rounds` more rounds are plainly impossible.
+
+        They are if a player has too few opponents left, or if more players must meet them than there are
+        rounds.
+        """
         with_no_choice = {player for player, unmet in self.unmet.items() if len(unmet) == rounds}
         return any(not len(unmet & with_no_choice) <= rounds <= len(unmet) for unmet in self.unmet.values())
 
@@ -73,7 +77,7 @@ class Search:
         self.steps = self._limit = 0
 
     def plan(self, field: Field, rounds: int, seated_rounds: int) -> list[list[Pair]] | None:
-        """Return that many rounds with no rematch and no second bye, or None if none were found.
+        """Return `rounds` rounds with no rematch and no second bye, or None if the search finds none.
 
         The first `seated_rounds` of them also keep the rules for seats.
         """

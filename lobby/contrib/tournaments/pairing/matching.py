@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 Edge = tuple[int, int]
 Costs = Mapping[Edge, int]
 
-#: More than any cost, since the library maximises weights. It holds them in 128 bits.
+#: Costs are subtracted from this ceiling, since rustworkx maximises weights. It holds them in 128 bits.
 CEILING = 1 << 112
 
 
 def cheapest(costs: Costs) -> list[Edge]:
     """Return as many disjoint pairs as there can be, at the least total cost."""
-    # Here, so that a server loads the library only once it has a tournament to pair.
+    # The import is here so that a server loads the library only once it has a tournament to pair.
     import rustworkx
 
     graph: rustworkx.PyGraph[None, int] = rustworkx.PyGraph()

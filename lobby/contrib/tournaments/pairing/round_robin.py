@@ -10,7 +10,10 @@ def rounds_for(players: int) -> int:
 
 
 def pair(entrants: Sequence[int], number: int) -> list[Pair]:
-    """Return round `number`, from 1. Over all rounds, nobody has more than one first move too many."""
+    """Return the pairs of round `number`, from 1.
+
+    Over all rounds, each player's seats differ by one at most.
+    """
     size = rounds_for(len(entrants))
     turn = number - 1
     pairs: list[Pair] = []

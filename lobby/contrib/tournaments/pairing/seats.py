@@ -14,9 +14,9 @@ SECOND_IN_A_ROW = 1 << 17
 class Seats(NamedTuple):
     """The seats that one player has had."""
 
-    #: First seats less second seats.
+    #: How many more times the player has had the first seat than the second.
     balance: int = 0
-    #: How many times in a row they have had their latest seat. It is negative for the second seat.
+    #: How many times in a row the player has had their latest seat. It is negative for the second seat.
     run: int = 0
 
     def after(self, seat: int) -> "Seats":
@@ -44,5 +44,5 @@ class Seats(NamedTuple):
 
 
 def clash(claim: int, other: int) -> int:
-    """Return the cost of pairing two claims: if both are to the same seat, the weaker one is not met."""
+    """Return the cost of pairing two players' claims. If both claim the same seat, it is the weaker claim."""
     return min(abs(claim), abs(other)) if claim * other > 0 else 0

@@ -22,24 +22,25 @@ FAULT = seats.FAR_OFF_BALANCE
 
 #: Up to this many players, the seats alone can make a later round hard to pair.
 SMALL_FIELD = 16
-#: The steps of all the searches that try out cheaper matchings than a known plan's first round.
+#: The budget of search steps for trying matchings that are cheaper than the first round of a known plan.
 TRIAL_STEPS = 12000
-#: The matchings tried are this many, over the square of the field: all of them for up to 8 players.
+#: This number, divided by the square of the field, is how many matchings are tried. For up to 8 players that
+#: is all of them.
 TRIALS = 8000
 
-#: A score, and a claim to the first seat.
+#: A player's score and their claim to the first seat.
 Group = tuple[float, int]
 
 
 class Round(NamedTuple):
-    #: Empty if the round cannot be paired without a rematch.
+    #: The pairs are empty if the round cannot be paired without a rematch.
     pairs: list[Pair]
     #: How many of the rounds asked for these players can play without a rematch, counting this one.
     rounds_left: int
 
 
 def rounds_for(players: int) -> int:
-    """Return the default: one more than it takes to leave a single player who has won every game."""
+    """Return the default number of rounds: one more than it takes to leave a single perfect score."""
     return min((players - 1).bit_length() + 1, round_robin.rounds_for(players))
 
 
@@ -113,7 +114,7 @@ def _costs(entrants: Sequence[Entrant], blocks: Blocks) -> dict[Edge, int]:
 
 
 def _group_cost(one: Group, other: Group, sizes: Counter[float]) -> tuple[int, int]:
-    """Return the cost of pairing two such players, and how far apart they should be in the standings."""
+    """Return the cost of pairing players of two groups, and their ideal distance in the standings."""
     (points, claim), (other_points, other_claim) = one, other
     cost = SCORE_GAP * int(2 * (points - other_points)) ** 2 + seats.clash(claim, other_claim)
     # Within a score group, the top half meets the bottom half.

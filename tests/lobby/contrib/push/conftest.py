@@ -19,7 +19,7 @@ def join_senders():
 
 
 def deliver():
-    """One round of the job, and the one that records its results."""
+    """Run the sending job, wait for its threads, and run it again to record their results."""
     sending.run()
     join_senders()
     sending.run()
@@ -42,7 +42,7 @@ def new_device(service):
 
 @pytest.fixture
 def subscribe(new_device):
-    """Subscribes a new device for a caller of the API, or for a browser's session."""
+    """Return a function that subscribes a new device, for a caller of the API or a browser's session."""
 
     def subscribe(who, **headers):
         device = new_device()

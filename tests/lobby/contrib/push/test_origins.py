@@ -1,4 +1,4 @@
-"""These only validate text. Nothing is stored, and nothing is contacted."""
+"""Which endpoints are allowed. These tests only validate text: nothing is stored or contacted."""
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured

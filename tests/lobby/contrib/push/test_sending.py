@@ -1,4 +1,4 @@
-"""Push services that are slow, failing and gone."""
+"""Sending to push services that are slow, failing or gone."""
 
 from datetime import timedelta
 
@@ -15,7 +15,7 @@ from .conftest import SLOW_GAME, deliver, join_senders
 
 @pytest.fixture
 def device(ann, bob, start, subscribe):
-    """Bob's, with one push queued."""
+    """Return a device of Bob's for which one push is queued."""
     game = start(**SLOW_GAME)
     device = subscribe(bob)
     ann.do(game, "move", move="h8")

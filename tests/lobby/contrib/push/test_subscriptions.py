@@ -27,7 +27,7 @@ def sign_in(client):
 
 
 def reached(*devices):
-    """Which of them get a push when someone challenges the account."""
+    """Return which of the devices get a push when someone challenges the account."""
     before = [len(device.received) for device in devices]
     Caller().create(opponent="invite", challenged=Player.objects.get(user__username="wren").pk)
     deliver()

@@ -33,7 +33,7 @@ class Evening:
         return accepted((caller or self.organiser).get(f"tournaments/{self.id}"))
 
     def wait(self, seconds=0):
-        """Let time pass, and do what the scheduler would."""
+        """Advance the clock, run the scheduler's jobs until none is due, and return the tournament's JSON."""
         self.clock.advance(seconds)
         sweep()
         for _pass in range(50):

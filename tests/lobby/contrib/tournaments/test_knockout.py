@@ -57,7 +57,7 @@ def page(path):
 
 
 def drawn_bracket(path):
-    """Return each column's matches as text."""
+    """Return the matches of the bracket on a page as text, column by column."""
     return [
         [" ".join(match.text_content().split()) for match in column.cssselect(".bracket-match")]
         for column in page(path).cssselect(".bracket-round")

@@ -22,7 +22,7 @@ PLAYERS = neighbourhoods.SMALL_FIELD + 2
 
 @pytest.fixture
 def large(evening, monkeypatch):
-    """Return a function that starts a tournament of so many players."""
+    """Return a function that starts a tournament with a given number of players."""
     monkeypatch.setattr(running.time, "sleep", lambda seconds: None)
 
     def large(players=PLAYERS, **terms):
@@ -105,7 +105,7 @@ def test_a_large_arena_counts_a_result_within_half_a_minute(large):
 
 @pytest.fixture
 def long_round_robin(evening):
-    """A round robin of 22 that lacks only its last round. The first player of each pairing has won."""
+    """Return a round robin of 22 before its last round. The first player of each pairing has won."""
     event, now = evening(22, format="round_robin", games=1, pause=None), timezone.now()
     entrants = sorted(Entry.objects.values_list("pk", flat=True))
     Pairing.objects.bulk_create(

@@ -10,7 +10,7 @@ from tests.support.api import Caller, queries_of
 
 
 def veteran(count):
-    """Return a player who has organised and played so many tournaments."""
+    """Return a player who has organised and played a given number of tournaments."""
     player, now = Player.objects.get(pk=Caller("Vera").id), timezone.now()
     terms = {"name": "Cup", "kind": "gomoku", "format": "swiss", "clock_seconds": 60, "message": "Hello"}
     terms |= {"organiser": player, "message_author": player, "created": now, "finished": now}

@@ -1,4 +1,4 @@
-"""The pages, as a browser without JavaScript uses them."""
+"""A tournament's pages, as a browser without JavaScript uses them."""
 
 import re
 from datetime import UTC, datetime

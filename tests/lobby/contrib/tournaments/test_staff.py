@@ -1,4 +1,4 @@
-"""Moderation, schedules, merging, erasure, export and cleanup."""
+"""What moderation, schedules, merging, erasure, export and cleanup do to tournaments."""
 
 from datetime import UTC, datetime, timedelta
 from io import StringIO

@@ -29,7 +29,7 @@ def countdowns(client, path, selector):
 
 
 def assert_phase(event, player, phase, awaited, seconds=None):
-    """The tournament's page, the projector and any other page all say it, and count the same time down."""
+    """Assert that the tournament's page, the projector and another page give the same words and countdown."""
     assert event.state()["phase"] == phase
     browser = browser_of(player)
     for path, selector in [
@@ -106,7 +106,7 @@ def test_between_rounds(evening, format):
 
 
 def assert_end_is_told(event, player, reason):
-    """An end is told on other pages until the player has seen the tournament's own."""
+    """Assert that other pages tell a player of the end until they have seen the tournament's own page."""
     browser = browser_of(player)
     assert reason in words(browser, "/leaders/", "#player_notices")
     assert reason in words(browser, f"{event.url}projector/", ".event-stage")

@@ -37,7 +37,7 @@ def pairings(players, may_meet):
 
 
 class Judge:
-    """What is possible in a field's next round."""
+    """An exhaustive search of the ways to pair a field's next round."""
 
     def __init__(self, field):
         self.field, self.seats, self.players = field, field.seats(), frozenset(field.present)
@@ -50,7 +50,7 @@ class Judge:
         return not rounds or any(self.can_play(rounds - 1, used.union(it)) for it in options)
 
     def can_avoid(self, pairs, rounds):
-        """Whether this round can do without these pairs, and leave the later ones with no rematch."""
+        """Return whether this round can avoid these pairs, and still leave later rounds with no rematch."""
         used = frozenset(self.rematches | self.second_byes)
         barred, later = self.rematches | pairs, rounds - 1 if len(self.players) <= SMALL else 0
         options = pairings(self.players, lambda *pair: frozenset(pair) not in barred)
@@ -142,7 +142,7 @@ def test_the_third_round_of_six_leaves_a_fourth():
 
 
 def test_no_round_is_cut_where_one_early_pair_would_spoil_all_the_rest():
-    """Six have met once. They need every game that is left with the other two, who so must never meet."""
+    """Six players have played once. Each needs both 4 and 8 as opponents, so those two must never meet."""
     met = {1: [5], 5: [1], 2: [6], 6: [2], 3: [7], 7: [3], 4: [], 8: []}
     paired = swiss.pair([Entrant(it, 0, it, met[it]) for it in sorted(met)], set(), 6)
     assert paired.rounds_left == 6
