@@ -185,8 +185,8 @@ class Tournament(Terms):
     is_held = models.BooleanField(default=False)
     #: Whether the players who are ready for a Swiss round cannot be paired without a rematch.
     lacks_opponents = models.BooleanField(default=False)
-    #: Whether unplayed rounds count in tie-breaks. It is false for a tournament that finished before that
-    #: rule existed, so that its places stay the same.
+    #: Whether unplayed rounds count in tie-breaks. It is false for a Swiss that ended early in round 1,
+    #: and for a tournament that finished before that rule existed, so that its places stay the same.
     has_fide_tiebreaks = models.BooleanField(default=True)
     #: A counter for optimistic locking. It goes up with each change that outdates a round being paired.
     version = models.PositiveIntegerField(default=0)

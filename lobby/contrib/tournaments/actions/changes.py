@@ -127,6 +127,9 @@ def finish(tournament: Tournament, cause: EndCause) -> list[str]:
     tournament.entries.update(game_id="")
     tournament.status, tournament.finished, tournament.next_round_at = Status.FINISHED, now, None
     tournament.end_cause = cause
+    if tournament.format == Format.SWISS and tournament.round == 1 and cause != EndCause.PLAYED:
+        # After one round, FIDE's tie-breaks would put the bye above everyone who won a game.
+        tournament.has_fide_tiebreaks = False
     store_ranks(tournament)
     publish(tournament)
     return game_ids

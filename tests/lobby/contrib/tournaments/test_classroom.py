@@ -54,6 +54,13 @@ def test_a_bye_stays_when_one_game_of_its_round_has_counted(evening):
     assert points(event) == [1, 1, 0, 0, 0]
 
 
+def test_the_bye_does_not_win_alone_if_a_swiss_is_ended_after_one_round(evening):
+    event = evening(5)
+    event.do("start")
+    event.play_round()
+    assert [it["rank"] for it in event.do("end")["standings"]] == [1, 1, 1, 4, 4]
+
+
 def test_those_whom_nothing_separates_share_first_place(evening):
     event = evening(4)
     event.do("start")
