@@ -18,7 +18,7 @@ from lobby.games import kinds
 
 
 class DefaultGameConsumer(GameConsumer):
-    """For a kind that has no `routing.py`."""
+    """The game consumer for a kind that has no `routing.py`."""
 
     def __init__(self, kind_name: str) -> None:
         super().__init__()
@@ -26,7 +26,7 @@ class DefaultGameConsumer(GameConsumer):
 
 
 def game_socket(consumer: type[GameConsumer]) -> URLPattern:
-    """The route that a kind's `routing.py` lists for its consumer."""
+    """Return the route that a kind's `routing.py` lists for its consumer."""
     application: Any = consumer.as_asgi()
     route: URLPattern = path(f"{consumer.kind_name}/<game_id>/", application)
     return route
@@ -37,7 +37,7 @@ def socket_path(*segments: str) -> str:
 
 
 def remaining_path(scope: dict[str, Any]) -> str | None:
-    """The part of a socket's path that follows `ws/`, or None if the path lies elsewhere."""
+    """Return the part of a socket's path that follows `ws/`, or None if the path lies elsewhere."""
     requested: str = scope["path"].removeprefix(scope.get("root_path", ""))
     # Under `i18n_patterns` the prefix depends on the language.
     with translation.override(translation.get_language_from_path(requested) or settings.LANGUAGE_CODE):
@@ -49,7 +49,7 @@ def remaining_path(scope: dict[str, Any]) -> str | None:
 def router() -> URLRouter:
     routes = [
         path("parlour-lobby/", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
-        # For pages that need a socket only for their topics, which every consumer serves.
+        # This route serves pages that need a socket only for their topics.
         path("parlour-topics/", BaseConsumer.as_asgi()),  # type: ignore[arg-type]
     ]
     for kind in kinds.values():

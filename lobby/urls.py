@@ -1,4 +1,4 @@
-"""Every page and the API, those of the installed kinds included. Include it under any prefix."""
+"""The URLs of every page and of the API, including the installed kinds'. Include them under any prefix."""
 
 from importlib.util import find_spec
 from typing import Any
@@ -40,7 +40,7 @@ GAME = f"^{KIND}/(?P<game_id>[^/]+)"
 
 @login_not_required
 def set_language(request: HttpRequest) -> HttpResponse:
-    """Open to those who have yet to sign in. Decorating Django's own view would open the host's too."""
+    """Set the language without a sign-in. Decorating Django's own view would open the host's copy too."""
     response = i18n.set_language(request)
     cookie = response.cookies.get(settings.LANGUAGE_COOKIE_NAME)
     if cookie and cookie.value in dict(settings.LANGUAGES):
@@ -49,7 +49,7 @@ def set_language(request: HttpRequest) -> HttpResponse:
 
 
 def kind_urls(kind: Kind) -> Any:
-    """The app's own `urls.py` if it has one, and otherwise the two pages that every kind has."""
+    """Return a kind's own `urls.py` if it has one, and otherwise the two pages that every kind has."""
     if find_spec(f"{kind.module}.urls"):
         return f"{kind.module}.urls"
     return [

@@ -16,7 +16,7 @@ __all__ = ["REFUSALS", "Call", "bearer"]
 
 
 class Api(NinjaAPI):
-    """Ninja would build the OpenAPI schema again for each request, which takes a fifth of a second."""
+    """Caches the OpenAPI schema, which Ninja would build again for each request in a fifth of a second."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -37,7 +37,7 @@ for module in (players, games, records):
 
 @cache
 def url_patterns() -> Any:
-    """The API's URLs, for `path`. Extensions' routers are imported only now, since they may import this."""
+    """Return the API's URLs for `path`. Extensions' routers are added only now, since they import this."""
     for extension in extensions.values():
         if extension.api_router:
             api.add_router("", extension.api_router)

@@ -24,7 +24,7 @@ router = Router()
 
 @router.get("kinds", auth=None, response={200: schemas.KindsJson, **REFUSALS})
 def list_kinds(request: HttpRequest) -> HttpResponse:
-    """The kinds of game here, with their options as JSON Schema and the computer's levels."""
+    """List the site's kinds of game, each with its options as JSON Schema and the computer's levels."""
     described = [
         {"kind": name, "options": kind.options.model_json_schema(), "levels": [it.name for it in kind.levels]}
         for name, kind in kinds.items()
@@ -34,7 +34,7 @@ def list_kinds(request: HttpRequest) -> HttpResponse:
 
 @router.get("phrases", auth=None, response={200: schemas.PhrasesJson, **REFUSALS})
 def list_phrases(request: HttpRequest) -> HttpResponse:
-    """The set phrases, in the caller's language. Where `chat` is `phrases`, a message's text is a key."""
+    """List the set phrases in the caller's language. Where `chat` is `phrases`, send a key as the text."""
     return JsonResponse({"phrases": [{"key": key, "text": text} for key, text in PHRASES.items()]})
 
 
@@ -47,7 +47,7 @@ def list_games(
     challenged: bool = False,
     cursor: str | None = None,
 ) -> HttpResponse:
-    """Listed games, newest first.
+    """List the games that the lobby shows, newest first.
 
     With a token, `mine` gives the caller's unfinished games, and `challenged` the challenges that await them.
     """
@@ -70,7 +70,7 @@ def list_games(
 def create_game(
     request: Call, body: schemas.NewGame, key: Annotated[str, Header(alias="Idempotency-Key")] = ""
 ) -> HttpResponse:
-    """Create a game. A repeat with the same `Idempotency-Key` gives the same one."""
+    """Create a game. A repeat with the same `Idempotency-Key` returns the same game."""
     with limit_slow_options(request.auth, address_of(request)):
         terms = body.terms()
     snapshot = actions.create_game(request.auth, terms, address=address_of(request), key=key)
@@ -79,7 +79,7 @@ def create_game(
 
 @router.get("games/{game_id}", response={200: State, **REFUSALS})
 def get_game(request: Call, game_id: str, after: int | None = None) -> HttpResponse:
-    """With `after`, it waits up to 25 seconds for a version later than that."""
+    """Return a game's state. With `after`, wait up to 25 seconds for a version later than that."""
     snapshot = snapshots.load(game_id)
     long_poll = getattr(request, "scope", {}).get(long_polls.SCOPE_KEY)
     if long_poll and after is not None and snapshot.game.version <= after:
@@ -96,7 +96,7 @@ def join_game(request: Call, game_id: str) -> HttpResponse:
 
 @router.post("games/{game_id}/actions", response={200: State, 204: None, **REFUSALS})
 def act(request: Call, game_id: str, body: Body[ANY_ACTION]) -> HttpResponse:
-    """Move, chat, offer, answer or end. `cancel` deletes an open game or a challenge, and answers 204."""
+    """Take an action in a game. `cancel` deletes an open game or a challenge, and answers 204."""
     snapshot = body.perform(game_id, request.auth, address_of(request))
     return state(snapshot, request.auth) if snapshot else HttpResponse(status=204)
 

@@ -25,9 +25,9 @@ from lobby.players import identity
 from lobby.rules import Refusal, gettext_noop
 
 View = Callable[..., HttpResponse]
-#: The name of the one call whose body is a file.
+#: The URL name of the one call whose body is a file.
 UPLOAD = "import_record"
-#: The call that makes a player who has no account.
+#: The URL name of the call that makes a player who has no account.
 NEW_PLAYER = "create_player"
 
 
@@ -46,7 +46,7 @@ bearer = Bearer()
 
 
 def wrapped_urls(api: NinjaAPI) -> Any:
-    """The API's URLs, ready for `path`."""
+    """Return the API's URLs for `path`, with each view wrapped so that its errors are JSON refusals."""
     api.add_exception_handler(Exception, _reraise)
     api.add_exception_handler(ValidationError, _reraise)
     patterns: Any
@@ -76,7 +76,7 @@ def _wrap_view(view: View) -> View:
 
 
 def _require_member(request: HttpRequest) -> None:
-    """Also for the calls that need no token elsewhere. Those are open to a member's session too."""
+    """Require a member's token for every call. A call that is otherwise public also takes their session."""
     if request.resolver_match and request.resolver_match.url_name == NEW_PLAYER:
         raise identity.members_only()
     if not identity.user_of(request):

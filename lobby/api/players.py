@@ -18,7 +18,7 @@ router = Router()
 
 @router.post("players", auth=None, response={201: schemas.TokenJson, **REFUSALS})
 def create_player(request: HttpRequest, body: Body[schemas.NewPlayer | None] = None) -> HttpResponse:
-    """Make a player. Keep the token: it is not shown again."""
+    """Create a player. Keep the token in the answer, since it is not shown again."""
     asked = body or schemas.NewPlayer.model_validate({})
     player, token = actions.create_player(asked.name or "", is_bot=asked.bot, address=address_of(request))
     return JsonResponse({"id": player.id, "name": player.name, "token": token}, status=201)
@@ -49,13 +49,13 @@ def get_player(request: Call, player_id: str) -> HttpResponse:
 
 @router.get("players/{player_id}/games", response={200: schemas.ListJson, **REFUSALS})
 def list_history(request: Call, player_id: str, cursor: str | None = None) -> HttpResponse:
-    """Finished games, newest first: those that were watchable, and those that the caller played in."""
+    """List a player's finished games, newest first: the watchable ones, and those that the caller played."""
     return page_of(request, profiles.history(profiles.find(player_id), request.auth), cursor)
 
 
 @router.put("blocks/{player_id}", response={204: None, **REFUSALS})
 def block(request: Call, player_id: str) -> HttpResponse:
-    """Never be seated with that player."""
+    """Block a player, so that the caller is never seated with them."""
     reports.block(request.auth, profiles.find(player_id))
     return HttpResponse(status=204)
 
@@ -68,7 +68,7 @@ def unblock(request: Call, player_id: str) -> HttpResponse:
 
 @router.get("leaders/{kind}", auth=None, response={200: schemas.LeadersJson, **REFUSALS})
 def list_leaders(request: HttpRequest, kind: str) -> HttpResponse:
-    """The accounts with the most points. Those without a place yet come last."""
+    """List the accounts with the most points in a kind. Those that have no place yet come last."""
     require_one_of("kind", kind, [it.name for it in profiles.rated_kinds()])
     leaders = [
         {

@@ -1,4 +1,4 @@
-"""The calls for a game that is over."""
+"""The API's calls for finished games: reviews, retries, records and imports."""
 
 from django.http import HttpResponse, JsonResponse
 from ninja import Router
@@ -21,7 +21,7 @@ router = Router()
     "games/{game_id}/review", response={200: schemas.ReviewJson, 202: schemas.ProgressJson, **REFUSALS}
 )
 def get_review(request: Call, game_id: str) -> HttpResponse:
-    """The first call begins it. Ask again while the answer is 202."""
+    """Return a finished game's review. The first call starts it, so ask again while the answer is 202."""
     snapshot = snapshots.load(game_id)
     progress = reviews.ask_for_review(snapshot, request.auth)
     if not progress.is_complete:
@@ -44,7 +44,7 @@ def get_review(request: Call, game_id: str) -> HttpResponse:
 
 @router.post("games/{game_id}/retry", response={201: State, **REFUSALS})
 def retry_game(request: Call, game_id: str, body: schemas.Retry) -> HttpResponse:
-    """A game against the computer, from a position of a finished game without secrets."""
+    """Start a game against the computer from a position of a finished game that has no secrets."""
     snapshot = actions.retry_game(
         game_id, request.auth, body.moves, level=body.level, address=address_of(request)
     )
@@ -57,7 +57,7 @@ def retry_game(request: Call, game_id: str, body: schemas.Retry) -> HttpResponse
     openapi_extra={"responses": {200: {"content": {"application/json": {}, "*/*": {}}}}},
 )
 def get_record(request: Call, game_id: str, format: str = "json") -> HttpResponse:
-    """A finished game as a file."""
+    """Download a finished game as a file."""
     snapshot = snapshots.load(game_id)
     snapshot.admit(request.auth)
     return downloads.record(snapshot, format)
@@ -72,7 +72,7 @@ def get_record(request: Call, game_id: str, format: str = "json") -> HttpRespons
     },
 )
 def import_record(request: Call, rule: str | None = None, game: int = 1) -> HttpResponse:
-    """The body is the file's bytes, of any content type. Only the caller can open the game.
+    """Import a game that only the caller can open. The body is the file's bytes, of any content type.
 
     `rule` names the rule, and `game` chooses from a file of several, counting from 1.
     """

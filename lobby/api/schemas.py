@@ -1,4 +1,4 @@
-"""Request and response schemas. That of a game's state is in `lobby.play.serializers`."""
+"""The API's request and response schemas. The schema of a game's state is in `lobby.play.serializers`."""
 
 from typing import Any, Literal
 
@@ -15,7 +15,7 @@ class StrictModel(BaseModel):
 
 
 class NewPlayer(StrictModel):
-    name: str | None = Field(None, description="Without one, the player gets a friendly name.")
+    name: str | None = Field(None, description="Without a name, the player gets a friendly name.")
     bot: bool = Field(False, description="Label the player as a bot, for good.")
 
 
@@ -47,9 +47,9 @@ class NewGame(StrictModel):
     kind: str
     options: dict[str, Any] | None = Field(None, description="`GET kinds` has each kind's schema.")
     opponent: str = Field("anyone", description="`anyone`, `invite` or `computer`.")
-    level: str | None = Field(None, description="The computer's.")
+    level: str | None = Field(None, description="The computer's level. `GET kinds` lists the levels.")
     first: str | None = Field(None, description="`creator`, `joiner` or `random`.")
-    time_control: Bank | PerMove | None = Field(None, description="In whole seconds.")
+    time_control: Bank | PerMove | None = Field(None, description="The clock, in whole seconds.")
     watchable: bool = False
     rated: bool = False
     message: str | None = Field(None, description="The first chat message.")

@@ -19,7 +19,7 @@ def record(snapshot: Snapshot, format_name: str) -> HttpResponse:
     formats = records.writable_formats(snapshot.kind)
     require_one_of("format", format_name, list(formats))
     require_finished(snapshot)
-    # A file that gave no names gets none back.
+    # An imported game keeps its file's own names, even empty ones.
     names = [
         seat.name if snapshot.game.imported else seat_name(snapshot.game, seat)
         for _n, seat in sorted(snapshot.seats.items())
@@ -38,7 +38,7 @@ def attachment(content: bytes, media_type: str, name: str) -> HttpResponse:
 def streamed_attachment(
     request: HttpRequest, chunks: Iterator[bytes], media_type: str, name: str
 ) -> StreamingHttpResponse:
-    """Django streams only an async iterator under ASGI, and only a plain one under WSGI."""
+    """Stream a download. Django needs an async iterator for that under ASGI, and a plain one under WSGI."""
     headers = {
         "Content-Disposition": content_disposition_header(as_attachment=True, filename=name) or "",
         # GZipMiddleware would compress on the event loop, each chunk as a gzip file of its own.

@@ -24,11 +24,11 @@ from django.utils.safestring import SafeString, mark_safe
 from lobby.core.text import sha256_hex
 
 HOST_TEMPLATE = "lobby/host.html"
-#: The two wrappers of lobby/parts/embedded.html. The id makes our rules outrank the host's classes.
+#: The selectors of the two wrappers in lobby/parts/embedded.html. The id outranks the host's classes.
 SCOPE, ROOT = "#parlour", ":where(.parlour-root)"
 #: The selectors that replace those of elements which belong to the host.
 SELECTOR_REPLACEMENTS = {"html": ROOT, "body": ".parlour-root", "main": ":where(#main)"}
-#: At-rules that contain style rules.
+#: The CSS at-rules that contain style rules.
 GROUPING_RULES = {"container", "layer", "media", "starting-style", "supports"}
 
 
@@ -57,13 +57,13 @@ def link_scoped_stylesheets(html: SafeString) -> SafeString:
 
 @cache
 def scoped_stylesheet(name: str) -> str:
-    """Raises KeyError unless `name` is a static stylesheet."""
+    """Return the scoped copy of a static stylesheet, or raise `KeyError` if none has that name."""
     url = _stylesheets()[name]
     return scope(Path(str(finders.find(name))).read_text(encoding="utf-8-sig"), url)
 
 
 def scope(css: str, url: str) -> str:
-    """The stylesheet from `url`, confined to our element and ready to be served from elsewhere."""
+    """Confine a stylesheet's rules to Parlour's element, and resolve its `url()` values against `url`."""
     rules = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
     return re.sub(
         r"""url\((["']?)(?!#|data:)(.+?)\1\)""",
@@ -74,14 +74,14 @@ def scope(css: str, url: str) -> str:
 
 @cache
 def _stylesheets() -> dict[str, str]:
-    """The URL of each static stylesheet, by its name."""
+    """Return the URL of each static stylesheet, by its name."""
     paths = (Path(path) for finder in finders.get_finders() for path, _storage in finder.list(None))
     urls = {}
     for name in (path.as_posix() for path in paths if path.suffix == ".css"):
         try:
             urls[name] = static(name).partition("?")[0]
         except ValueError:
-            # It was left out of `collectstatic`, so no page links to it.
+            # This stylesheet was left out of `collectstatic`, so no page links to it.
             continue
     return urls
 
@@ -98,7 +98,7 @@ def _scope_rule(rule: Any) -> str:
 
 
 def _selectors(tokens: list[Any]) -> Iterator[str]:
-    """Each selector of a list, with SELECTOR_REPLACEMENTS applied."""
+    """Yield each selector of a comma-separated list, with `SELECTOR_REPLACEMENTS` applied."""
     selector = ""
     for token in tokens:
         name = token.lower_value if token.type == "ident" else None

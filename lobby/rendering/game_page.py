@@ -1,4 +1,4 @@
-"""A game's page, as one viewer sees it."""
+"""Renders the parts of a game's page, as one viewer sees them."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -32,9 +32,9 @@ NO_NARRATION = Narration("", "start")
 @dataclass(frozen=True)
 class RenderedPage:
     title: str
-    #: HTML by the id of the element that holds it.
+    #: The HTML of each part, by the id of the element that holds it.
     parts: dict[str, str]
-    #: `GamePage.state`.
+    #: The `GamePage.state` that the parts show. It is empty for a closed page.
     state: str = ""
 
 
@@ -52,7 +52,7 @@ class StandingOffer(NamedTuple):
 
 class ChatLine(NamedTuple):
     id: str
-    #: None for staff.
+    #: The author's name, or None for a moderator.
     name: str | None
     text: str
     is_yours: bool
@@ -80,7 +80,7 @@ class GamePage:
     def __init__(self, snapshot: Snapshot, you: int | None, origin: str) -> None:
         self.snapshot, self.you, self.origin, self.now = snapshot, you, origin, timezone.now()
         self.board = board_of(snapshot, you)
-        #: "version.viewer.presence". Pages in one language with the same state show the same.
+        #: The state is "version.viewer.presence". Pages with the same state and language look the same.
         self.state = _state(snapshot, self.board)
 
     @cached_property
@@ -100,7 +100,7 @@ class GamePage:
 
     @property
     def turn(self) -> int | str:
-        """The turn that the page's forms send with a move. It is empty while the viewer must wait.
+        """Return the turn that the page's forms send with a move, or "" while the viewer must wait.
 
         A player's turn number does not change with the opponent's move, so it cannot tell the two apart.
         """
@@ -119,7 +119,7 @@ class GamePage:
 
     @cached_property
     def parts(self) -> dict[str, Part]:
-        """By the id of the element that holds it. What a move changes here, `updates.py` must send."""
+        """Return the parts by element id. A part that moves change also needs a pattern in `updates.py`."""
         snapshot, you, board, now = self.snapshot, self.you, self.board, self.now
         parts = {
             "status": _status(snapshot, board, self.headline, self.origin, now),
@@ -156,7 +156,7 @@ def render(snapshot: Snapshot, you: int | None, origin: str, *, refused_move: st
 
 
 def render_closed(kind_name: str | None, refusal: Refusal) -> RenderedPage:
-    """The page shown instead of a game that is gone, or for a page that the viewer may not enter."""
+    """Render the page that replaces a game that is gone, or a page that the viewer may not enter."""
     context: dict[str, object] = {
         "kind": kinds.get(kind_name or ""),
         "code": refusal.code,
@@ -167,7 +167,7 @@ def render_closed(kind_name: str | None, refusal: Refusal) -> RenderedPage:
 
 
 def challenge_url(snapshot: Snapshot, you: int | None) -> str:
-    """The form on which the viewer challenges this game's opponent, if there is one who takes challenges.
+    """Return the address of the form that challenges the viewer's opponent, or "" if they take none.
 
     An event's game offers none, since the event decides who plays whom.
     """
@@ -240,7 +240,7 @@ def _status(snapshot: Snapshot, board: Board, headline: Headline, origin: str, n
 
 
 def _announcement(snapshot: Snapshot, narration: Narration, headline: Headline) -> str:
-    """The page's one live region for play, so that each move and the result are read out once."""
+    """Render the page's one live region for play, so that each move and the result are read out once."""
     text, cue = narration
     if snapshot.is_over:
         # An ending that no move brought about must not announce the last move again.
@@ -255,7 +255,7 @@ def _announcement(snapshot: Snapshot, narration: Narration, headline: Headline) 
 
 
 def _follows_takeback(snapshot: Snapshot) -> bool:
-    """A takeback moves both seats' turns on, with no move to show for it."""
+    """Return whether the last change was a takeback, which advances both seats' turns without a move."""
     if snapshot.is_over:
         return False
     for (seat, _move), turn in zip(reversed(snapshot.moves), reversed(snapshot.turns), strict=True):
@@ -265,7 +265,7 @@ def _follows_takeback(snapshot: Snapshot) -> bool:
 
 
 def _score(snapshot: Snapshot, you: int | None) -> Part:
-    """The running score between these two, with this game once it is over. Only they see it."""
+    """Render the running score between the two players, for them alone. It counts this game once over."""
     game = snapshot.game
     if you is None or len(snapshot.seats) < 2 or not (snapshot.seats[0].score or snapshot.seats[1].score):
         return ""

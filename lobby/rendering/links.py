@@ -12,19 +12,19 @@ from lobby.models import Game
 
 
 def invitation(game: Game, origin: str) -> str:
-    """The address to send to a friend, for someone who reached the site at `origin`."""
+    """Return the game's link, for a player who reached the site at `origin` to send to a friend."""
     return public_url(game.get_absolute_url(), origin)
 
 
 def public_url(path: str, origin: str) -> str:
-    """The same for any path of the site."""
+    """Return an absolute URL for a path, preferring an address that other devices can reach to `origin`."""
     settings = conf.settings()
     base = settings.PUBLIC_URL or (settings.NETWORK_URL if is_local(origin) else "") or origin
     return base + path
 
 
 def is_local(url: str) -> bool:
-    """Whether it works on this computer only."""
+    """Return whether a URL works on this computer only."""
     host = urlsplit(url).hostname or ""
     try:
         address = ipaddress.ip_address(host)

@@ -1,4 +1,4 @@
-"""The front page's three lists."""
+"""Renders the front page's three lists: the visitor's own games, open games, and games being played."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -26,12 +26,12 @@ PLAYERS_A_QUERY = 500
 
 @dataclass
 class Lists:
-    """One reading, which serves any number of visitors."""
+    """The front page's lists, read from the database once and rendered for any number of visitors."""
 
     open: ListingPage
     active: ListingPage
     own: dict[str, list[Listing]]
-    #: By player: the creators of open games whom they have blocked.
+    #: For each player, the creators of open games whom that player has blocked.
     blocked: dict[str, set[str]]
     _rendered: dict[object, str] = field(default_factory=dict)
 
@@ -74,7 +74,7 @@ def render(name: str, shown: ListingPage, player: Player | None, *, has_heading:
 
 
 def render_own(listings: list[Listing], player: Player | None) -> str:
-    """A player's unfinished games, the most urgent first. Each board is a picture that browsers cache."""
+    """Render a player's unfinished games, the most urgent first. Each board is a cacheable picture."""
     if not listings:
         return ""
     now, rows = timezone.now(), [row_of(listing, player) for listing in listings]
@@ -89,7 +89,7 @@ def _urgency(row: dict[str, Any]) -> tuple[object, ...]:
 
 
 def _time_left(game: Game, now: datetime) -> str:
-    """For whoever must move. It is coarse, so that a list is not sent again for every second."""
+    """Describe the time left for the next move, coarsely, so that a list is not sent again every second."""
     if game.status != Status.ACTIVE or game.deadline is None or turns.can_wait(game):
         return ""
     if (left := game.deadline - now) < timedelta(minutes=1):
@@ -116,7 +116,7 @@ def row_of(row: Listing, player: Player | None) -> dict[str, Any]:
 
 
 def _person(game: Game, seat: Seat | None, name: str) -> dict[str, Any]:
-    """What `parts/person.html` reads of a player."""
+    """Return the fields of a seat's player that `parts/person.html` reads."""
     user_id = seat.player.user_id if seat and seat.player and not game.imported else None
     return {"name": name, "is_bot": wording.is_bot(game, seat), "user_id": user_id}
 

@@ -17,7 +17,7 @@ ITEM = '<li><a href="?at={step}"><small>{number}.</small> {move}</a></li>'
 
 
 class EarlierPosition(NamedTuple):
-    #: How many moves had been made, set-up included.
+    #: The number of moves that led to this position, including the set-up's.
     step: int
     label: str
     html: str
@@ -33,7 +33,7 @@ def count_setup_moves(options: Options, moves: Sequence[Played]) -> int:
 
 
 def public_text(kind: Kind, move: str) -> str:
-    """What anyone may read of a move that follows the set-up."""
+    """Return a move's text as anyone may read it. The move must follow the set-up."""
     return "…" if kind.has_secrets and not kind.secrets_are_setup else move
 
 
@@ -53,7 +53,7 @@ def render(kind: Kind, options: Options, moves: Sequence[Played]) -> str:
 
 
 def earlier_position(snapshot: Snapshot, you: int | None, asked: int | None) -> EarlierPosition | None:
-    """The board as its viewer saw it after `asked` moves, with no controls. None for the present."""
+    """Draw the board as its viewer saw it after `asked` moves. Return None for the present position."""
     if asked is None:
         return None
     first = count_setup_moves(snapshot.options, snapshot.moves)

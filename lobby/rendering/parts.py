@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 @dataclass(frozen=True)
 class LazyHtml:
-    """`str()` gives `render(*args)`. Equal arguments must give the same HTML."""
+    """HTML that is rendered only by `str()`, as `render(*args)`. Equal arguments must give equal HTML."""
 
     render: Callable[..., str]
     args: tuple[Any, ...]
@@ -22,5 +22,5 @@ Part = str | LazyHtml
 
 
 def template(template_name: str, /, **context: Any) -> LazyHtml:
-    """Pass plain values: two readings of a model's row are equal even if its fields have changed."""
+    """Defer a template's rendering. Pass plain values, since model instances compare by primary key alone."""
     return LazyHtml(render_to_string, (template_name, context))

@@ -17,7 +17,7 @@ from .game_page import board_of
 FELT = "#17402f"
 #: Pillow does not smooth edges, so a picture is drawn this many times too large and then reduced.
 OVERSAMPLING = 2
-#: The site's icon.
+#: The sketch for a kind that draws none of its own. It is the site's icon.
 DEFAULT = Sketch(
     3,
     3,
@@ -29,7 +29,7 @@ DEFAULT = Sketch(
 class PictureSize(NamedTuple):
     width: int
     height: int
-    #: The least space around the board. With none, the board's own background fills the picture.
+    #: The least space around the board, in pixels. At 0, the board's background fills the picture.
     margin: int
 
 
@@ -38,14 +38,14 @@ PREVIEW = PictureSize(1200, 630, 36)
 
 
 def sketch_of(snapshot: Snapshot) -> Sketch:
-    """What a watcher sees while the game is under way, since a finished game's view reveals secrets."""
+    """Sketch a game as a watcher sees it during play, since a finished game's view reveals secrets."""
     board = replace(board_of(snapshot, None), view=snapshot.position.view(None, over=False), over=False)
     return snapshot.kind.sketch(board) or DEFAULT
 
 
 @cache
 def sample_of(kind: Kind) -> Sketch:
-    """A made-up position, for a link whose own game has nothing to show or may not be shown."""
+    """Sketch a kind's sample position, for a link whose game has nothing to show or may not be shown."""
     if kind.sample is None:
         return DEFAULT
     options = kind.options.read(kind.sample.options)

@@ -20,13 +20,13 @@ from lobby.players.notices import latest_notices
 
 from . import wording
 
-#: For so long, a start or a move in a slow game has a notice. After that it is only counted.
+#: A start or a move in a slow game has a notice for this long. After that, only the badge counts it.
 RECENT = timedelta(minutes=10)
 MAX_CHALLENGES = 50
 
 
 class PlayerTopic:
-    """Reads it for one page, in two queries unless there are challenges. `here` is the game on that page."""
+    """A player's topic for one page, read in two queries plus challenges. `here` is that page's game."""
 
     def __init__(self, player: Player, here: str = "") -> None:
         self.player = player
@@ -34,11 +34,11 @@ class PlayerTopic:
 
     @property
     def versions(self) -> dict[str, int]:
-        """Of the games whose changes call for a new reading."""
+        """Return the versions of the player's other games. When one changes, the topic must be read again."""
         return {game.id: game.version for game in self._games}
 
     def for_page(self, path: str = "") -> LiveParts:
-        """Render it for the page at `path`, on which a notice that links to that page is hidden."""
+        """Render the topic for the page at `path`, on which a notice that links to that page is hidden."""
         parts = self.render(path)
         return LiveParts(parts, f"{sign(f'{PLAYER_TOPIC}:{self.player.pk}')}~{digest(parts)}")
 
@@ -83,7 +83,7 @@ class PlayerTopic:
         return [_challenge(game) for game in games[:MAX_CHALLENGES]]
 
     def _game_notices(self, others: list[Notice]) -> list[Notice]:
-        """At most one: a fast game's, or else the latest. None for a game that an extension links to."""
+        """Return at most one notice: a fast game's, or else the latest. Skip games that `others` link to."""
         linked, now = {it.link.url for it in others if it.link}, timezone.now()
         games = sorted(self._games, key=lambda game: timedelta.min if game.is_fast else now - game.since)
         notices = [_notice(game, now) for game in games if game.status == Status.ACTIVE]
@@ -96,7 +96,7 @@ def _challenge(game: Game) -> dict[str, object]:
 
 
 def _notice(game: GameSummary, now: datetime) -> Notice | None:
-    """A fast game keeps its notice between turns, so that the page does not jump with each move."""
+    """Return a game's notice. A fast game keeps one between turns, so that the page does not jump."""
     if not (game.is_fast or now - game.since < RECENT):
         return None
     if game.is_your_turn and game.turns[game.seat]:

@@ -15,14 +15,14 @@ from lobby.play.snapshots import Snapshot
 from . import wording
 from .game_page import board_of
 
-#: Seconds between requests. Well under `presence.RECONNECT_GRACE`, so that the player counts as present.
+#: Seconds between polls. It is well under `presence.RECONNECT_GRACE`, so the player counts as present.
 POLL_EVERY = 3
 
 
 class Seen(NamedTuple):
-    """What a page shows, in brief."""
+    """A short summary of what a game's page shows, which the page sends back with each poll."""
 
-    #: Whatever decides which buttons there are, apart from the board's.
+    #: A summary of the state that decides which buttons the page has, apart from the board's.
     controls: str = ""
     turns: str = ""
     last_message: str = ""
@@ -44,7 +44,7 @@ class Seen(NamedTuple):
 
 
 def describe_changes(snapshot: Snapshot, you: int | None, seen: Seen) -> str:
-    """What has happened that a page does not show, in a sentence or two. Empty if nothing has."""
+    """Describe in a sentence or two what has happened since the page was drawn. Return "" if nothing has."""
     now, game = Seen.of(snapshot, you), snapshot.game
     if now == seen:
         return ""

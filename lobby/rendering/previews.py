@@ -1,4 +1,4 @@
-"""What a chat app shows of a link (Open Graph). It is the same for every viewer, and so only ever public."""
+"""Builds the Open Graph preview that a chat app shows for a link. A preview holds only what is public."""
 
 from typing import NamedTuple
 
@@ -43,12 +43,12 @@ def of_game(request: HttpRequest, snapshot: Snapshot) -> Preview:
 
 
 def picture_url(game: Game, name: str) -> str:
-    """The address changes with the position, so that a picture can be cached for long."""
+    """Return a game picture's address, which changes with the position so that it can be cached for long."""
     return f"{game.get_absolute_url()}{name}.png?v={position_key(game)}"
 
 
 def position_key(game: Game) -> str:
-    """It grows with each move and each takeback."""
+    """Return a key for the game's position, which grows with each move and each takeback."""
     return str(sum(game.turns))
 
 

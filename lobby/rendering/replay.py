@@ -1,4 +1,4 @@
-"""A finished game at one of its moves, with its review."""
+"""Renders a finished game at one of its moves, with its review."""
 
 from dataclasses import replace
 from typing import Any
@@ -44,7 +44,7 @@ def board_at(snapshot: Snapshot, you: int | None, step: int, progress: Progress 
 
 
 def turning_step(snapshot: Snapshot, progress: Progress | None) -> int | None:
-    """The step that shows the loser's last move with a way out."""
+    """Return the step of the loser's last move that had a defence, or None if the review names none."""
     if not (progress and progress.is_complete):
         return None
     index = reviews.turning_point(snapshot.moves, progress.judgements, snapshot.game.winner)
@@ -81,7 +81,7 @@ def render(snapshot: Snapshot, you: int | None, step: int, progress: Progress | 
 
 
 def _moves(snapshot: Snapshot, board: Board, setup_moves: int) -> list[dict[str, Any]]:
-    """Set-up, such as placing a fleet, is a step of the replay, but has no number and no verdict."""
+    """Return the replay's rows. A set-up move, such as placing a fleet, has no number and no verdict."""
     rows = []
     for index, (seat, played) in enumerate(snapshot.moves):
         move = "…" if snapshot.kind.has_secrets and not snapshot.is_over else played

@@ -1,4 +1,4 @@
-"""The two players beside a board: who they are, and their clocks."""
+"""Renders the two players beside a board: who they are, and their clocks."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -30,7 +30,7 @@ def render(snapshot: Snapshot, you: int | None, names: list[str], now: datetime)
 
 
 def in_order(parts: Mapping[str, str], you: int | None) -> list[tuple[str, str, str]]:
-    """Each seat's number and its two parts, for the page that holds them. The viewer comes first."""
+    """Return each seat's number, identity and clock from `parts`, with the viewer's seat first."""
     return [
         (number, parts[f"who_{number}"], parts[f"clock_{number}"]) for number in ("10" if you == 1 else "01")
     ]
@@ -76,7 +76,7 @@ def _identity(snapshot: Snapshot, number: int, you: int | None, name: str) -> Pa
 
 
 def _is_online(presence: Presence) -> bool:
-    """With a socket, or with a page that polls because it has no JavaScript."""
+    """Return whether a player has a socket, or a page that polls because it has no JavaScript."""
     return presence.connected or (presence.present and not presence.gone_since)
 
 

@@ -8,7 +8,7 @@ from django.template.loader_tags import BlockNode, ExtendsNode, IncludeNode
 
 
 def outline(template: Any) -> str:
-    """Its text and its `{{ variables }}`, through every branch, and without blocks that no parent has."""
+    """Return a template's text and `{{ variables }}` from every branch, without blocks that no parent has."""
     chain = [template]
     while parent := _parent(chain):
         chain.append(parent)
@@ -20,7 +20,7 @@ def outline(template: Any) -> str:
 
 
 def _parent(chain: list[Any]) -> Any:
-    """None also for a parent that is named by a variable."""
+    """Return the parent of the chain's last template, or None if it has none or names it by a variable."""
     for node in chain[-1].nodelist.get_nodes_by_type(ExtendsNode):
         if isinstance(name := node.parent_name.var, str):
             return chain[0].engine.find_template(name, skip=[it.origin for it in chain])[0]
@@ -40,7 +40,7 @@ def _walk(engine: Any, nodes: Any, blocks: dict[str, list[BlockNode]], supers: l
                 yield from _walk(engine, supers[0].nodelist, blocks, supers[1:])
             yield f"{{{{ {name} }}}}"
         elif isinstance(node, IncludeNode) and isinstance(node.template.var, str):
-            # One level only, as a host's menu may include itself.
+            # Includes are followed for one level only, since a host's menu may include itself.
             yield engine.get_template(node.template.var).source
         else:
             for attribute in node.child_nodelists:

@@ -16,7 +16,7 @@ from lobby.rules import Ending, Options, Outcome
 
 @dataclass(frozen=True)
 class Headline:
-    #: waiting, yours, theirs, won, lost or over: the status's `data-mood`, which sets its colour.
+    #: The status's `data-mood`, which sets its colour: waiting, yours, theirs, won, lost or over.
     mood: str
     text: str
     detail: str = ""
@@ -31,7 +31,7 @@ def is_bot(game: Game, seat: Seat | None) -> bool:
 
 
 def isolate(name: str) -> str:
-    """What `<bdi>` does, for plain text: a name written right to left must not reorder its sentence."""
+    """Isolate a name in plain text as `<bdi>` would, so that a right-to-left name reorders no sentence."""
     return name if name.isascii() else f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 
 
@@ -50,7 +50,7 @@ def duration(seconds: int) -> str:
 
 
 def approximate_duration(seconds: float) -> str:
-    """In whole hours or, under two of them, whole minutes."""
+    """Describe a duration in whole hours or, if it is under two hours, in whole minutes."""
     unit = 3600 if seconds >= 2 * 3600 else 60
     return duration(max(1, round(seconds / unit)) * unit)
 
@@ -91,7 +91,7 @@ def headline(snapshot: Snapshot, board: Board) -> Headline:
 
 
 def standing_offer(game: Game, board: Board) -> str:
-    """The offer that waits for an answer, for either player."""
+    """Describe the offer that waits for an answer, for either player. Return "" if there is none."""
     if not game.offer or board.you is None:
         return ""
     sentences: dict[str, tuple[str, str]] = {
@@ -106,10 +106,10 @@ def standing_offer(game: Game, board: Board) -> str:
 
 
 def offer_result(game: Game, board: Board) -> str:
-    """What became of the latest offer. Offers are between the players, so a watcher is told nothing."""
+    """Describe what became of the latest offer. Offers are between the players, so a watcher gets ""."""
     if not game.last_offer or board.you is None:
         return ""
-    # For the player who asked, and for the other.
+    # Each pair has a sentence for the player who made the offer, and one for the other player.
     sentences: dict[tuple[str, str], tuple[str, str]] = {
         (Offer.DRAW, OfferResult.DECLINED): (_("Your draw offer was declined."), _("You declined the draw.")),
         (Offer.DRAW, OfferResult.WITHDRAWN): (_("The draw offer was withdrawn."),) * 2,

@@ -23,7 +23,7 @@ def parlour_version() -> str:
 
 @register.simple_tag
 def spoken_languages() -> list[tuple[str, str]]:
-    """Those of ours that the site allows, if it chooses a language for each visitor at all."""
+    """Return the code and name of each language on offer. There are none without `LocaleMiddleware`."""
     if "django.middleware.locale.LocaleMiddleware" not in settings.MIDDLEWARE:
         return []
     return [(code, name) for code, name in LANGUAGES.items() if code in dict(settings.LANGUAGES)]
@@ -31,7 +31,7 @@ def spoken_languages() -> list[tuple[str, str]]:
 
 @register.inclusion_tag("lobby/admin/overview.html", takes_context=True)
 def moderation_overview(context: Any) -> dict[str, Any]:
-    """The top of the admin's front page."""
+    """Render the moderators' overview at the top of the admin's front page."""
     from lobby.admin.overview import overview
 
     return overview(context["request"])

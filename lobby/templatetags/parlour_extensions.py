@@ -1,4 +1,4 @@
-"""The places in the lobby's templates that extensions fill."""
+"""The tags that put extensions' HTML, links and files into the lobby's templates."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def extension_html(context: Any, method: str, *args: object) -> str:
-    """The HTML that each extension's `method` returns. What is not marked safe is escaped."""
+    """Join the HTML that each extension's `method` returns. Text that is not marked safe is escaped."""
     arguments = (context.request, context.get("player"), *args)
     return format_html_join(
         "", "{}", ([getattr(it, method)(*arguments)] for it in registry.extensions.values())

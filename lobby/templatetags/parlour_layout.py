@@ -67,15 +67,15 @@ def render_once(parser: Any, token: Any) -> RenderOnceNode:
 
 @register.simple_tag(takes_context=True)
 def host_template(context: Any) -> Any:
-    """None for a page rendered without a request, as in an outage, since the host's may need the database."""
+    """Return the host's template, or None without a request: in an outage it must not need the database."""
     return embedding.host_template() if hasattr(context, "request") else None
 
 
 @register.simple_tag(takes_context=True)
 def embed(context: Any, host: Any, title: SafeString, head: SafeString, body: SafeString) -> Any:
-    """The host's template gets a context of its own, so that none of our names hides one of its."""
+    """Render a page inside the host's template, in a new context so that no name of ours hides the host's."""
     head, body = embedding.link_scoped_stylesheets(head), embedding.link_scoped_stylesheets(body)
     wrapped = render_to_string("lobby/parts/embedded.html", {"body": body, "ticked": context.get("ticked")})
     parts = {"title": title, "head": head, "body": wrapped}
-    # Our part has shown the messages.
+    # Parlour's part of the page has already shown the messages, so the host's template gets none.
     return host.render({"parlour": parts, "messages": ()}, context.request)

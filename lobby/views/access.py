@@ -22,7 +22,7 @@ from .repeated_forms import View, once_per_form
 
 
 def protect(patterns: Iterable[Any]) -> list[URLPattern | URLResolver]:
-    """Copy the patterns. Their views leave ATOMIC_REQUESTS, obey PARLOUR_MEMBERS_ONLY and act once a form."""
+    """Copy URL patterns so that each view is non-atomic, obeys PARLOUR_MEMBERS_ONLY and runs once a form."""
     return wrap_views(patterns, lambda view: _measure_view(once_per_form(_protect_view(view))))
 
 
@@ -50,11 +50,11 @@ def _measure_view(view: View) -> View:
 
 
 def _protect_view(view: View) -> View:
-    # The attribute that Django's `login_not_required` sets.
+    # Django's `login_not_required` sets this attribute to False.
     needs_member = getattr(view, "login_required", True)
     call = async_to_sync(view) if iscoroutinefunction(view) else view
 
-    # Without `updated`, since the attributes of an asynchronous view would mark this one as such too.
+    # `updated` is empty, since the attributes of an asynchronous view would mark this one as such too.
     @wraps(view, updated=())
     def protected(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -49,14 +49,14 @@ def usernames_like(typed: str) -> list[str]:
 
 class SignInForm(AuthenticationForm):
     def clean_username(self) -> str:
-        """Ignore the case, unless staff have made several accounts that differ in nothing else."""
+        """Match the username in any case, unless staff have made accounts that differ only in case."""
         typed: str = self.cleaned_data["username"]
         stored = usernames_like(typed)
         return stored[0] if len(stored) == 1 else typed
 
 
 class SignUpForm(BaseUserCreationForm):  # type: ignore[type-arg]
-    """For any user model: `for_user_model` adds its username field and the others that it requires."""
+    """A sign-up form for any user model. `for_user_model` adds the username and other required fields."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -98,7 +98,7 @@ class SignUpForm(BaseUserCreationForm):  # type: ignore[type-arg]
 
 
 def count_sign_in(request: HttpRequest) -> None:
-    """By name and network together, so that nobody can lock another out from elsewhere."""
+    """Count a sign-in attempt by name and network together, so that nobody elsewhere can lock a user out."""
     address = address_of(request)
     name = unicodedata.normalize("NFKC", request.POST.get("username", "")[:200]).strip().casefold()
     rate_limits.SIGN_INS.hit(sha256_hex(f"{network_of(address)} {name}"), address)
@@ -106,7 +106,7 @@ def count_sign_in(request: HttpRequest) -> None:
 
 
 def limiting_sign_ins(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Puts the same limit on another sign-in view, such as the admin's."""
+    """Wrap another sign-in view, such as the admin's, in the rate limit of Parlour's sign-in page."""
 
     @wraps(view)
     def limited(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -125,9 +125,9 @@ def limiting_sign_ins(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
 
 
 class AccountPage(PageView):
-    """Put it before one of Django's views, to give that Parlour's page, bans and refusals."""
+    """A mixin that gives one of Django's account views Parlour's page, bans and refusals. List it first."""
 
-    #: Which form lobby/account.html shows.
+    #: The name of the form that lobby/account.html shows.
     task: str
     needs_user = False
     http_method_names = ["get", "head", "post"]
@@ -189,7 +189,7 @@ class SignUpView(AccountPage, FormView):  # type: ignore[type-arg]
             return redirect(identity.sign_in_url(next_url(request)))
         auth.login(request, user)
         if form.sets_name:
-            # One who is muted keeps the name that they had.
+            # A muted player cannot be renamed, and keeps the name that they had.
             with suppress(Refusal):
                 actions.rename(identity.visitor(request) or sessions.new_guest(request), username)
         return redirect(next_url(request))

@@ -36,11 +36,11 @@ def unavailable_page(refusal: Refusal) -> HttpResponse:
 class PageView(View):
     """A page that knows its visitor, rejects a banned one, and answers 503 during a database outage."""
 
-    #: For pages that a banned visitor may still use, such as the download of their data.
+    #: True for a page that a banned visitor may still use, such as the download of their data.
     open_to_banned: ClassVar[bool] = False
     player: Player | None = None
     was_signed_out = False
-    #: The game whose live page this is. Notices and counts leave it out.
+    #: On a game's page, the id of that game. The visitor's notices and badges leave that game out.
     shown_game_id = ""
 
     @classmethod
@@ -109,11 +109,11 @@ class PageView(View):
 
     @property
     def wants_json(self) -> bool:
-        """Whether it is one of the page's own scripts that asks."""
+        """Return whether the request comes from one of the page's scripts, which ask for JSON."""
         return self.request.headers.get("Accept") == "application/json"
 
     def get_or_create_player(self, name: str = "") -> Player:
-        """The visitor, who becomes a guest now if they were not one."""
+        """Return the visitor's player, first making them a guest if they have none."""
         if self.player is None:
             self.player = sessions.new_guest(self.request, name)
             if self.was_signed_out and not self.request.COOKIES.get(identity.SIGNED_OUT_COOKIE):
@@ -121,7 +121,7 @@ class PageView(View):
         return self.player
 
     def _announce_new_guest(self) -> None:
-        """The form came from a page that still showed the account, so nothing has told the visitor yet."""
+        """Tell a signed-out visitor that they are now a guest, since their page still showed the account."""
         text = _("You were signed out. You are now playing as a guest.")
         link = format_html('<a href="{}">{}</a>', identity.sign_in_url(), _("Sign in"))
         messages.info(self.request, format_html("{} {}", text, link), fail_silently=True)
@@ -161,7 +161,7 @@ class PageView(View):
         return response
 
     def closed(self, refusal: Refusal) -> HttpResponse:
-        """A whole page that shows the refusal, with links onward."""
+        """Return a whole page that shows the refusal, with links onward."""
         if refusal.code == "not_a_player" and self.was_signed_out:
             refusal = identity.signed_out(self.request.get_full_path())
         elif refusal.code == "not_a_player" and self.may_sign_in:

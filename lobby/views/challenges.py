@@ -27,7 +27,7 @@ class OwnGamesView(PageView):
 
 
 class AnswerView(PageView):
-    """A notice's buttons post here, from any page."""
+    """Accepts or declines a challenge. The buttons of a challenge's notice post here, from any page."""
 
     def post(self, request: HttpRequest, game_id: str, answer: str) -> HttpResponse:
         if self.player is None:

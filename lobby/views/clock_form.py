@@ -1,4 +1,4 @@
-"""The fields with which a clock is chosen: one of the usual ones, or any other."""
+"""The form fields that choose a clock: one of the usual clocks, or any other."""
 
 import math
 from typing import Any
@@ -25,7 +25,7 @@ CLOCKS: dict[str, TimeControl | None] = {
     "14d": TimeControl(14 * DAY),
 }
 
-#: The fields that count only with one choice of clock. The page hides them otherwise.
+#: For each custom choice of clock, the fields that belong to it. The page hides them for other choices.
 CLOCK_FIELDS = {"bank": ("minutes", "increment"), "per_move": ("limit", "unit")}
 
 
@@ -76,7 +76,7 @@ class ClockForm(forms.Form):
                 self.ignore(*names)
 
     def ignore(self, *names: str) -> None:
-        """Discard fields that another choice has hidden: what is left in them is not used, and no error."""
+        """Discard the values and errors of fields that another choice has hidden."""
         for name in names:
             self.errors.pop(name, None)
             self.cleaned_data[name] = None

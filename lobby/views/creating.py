@@ -37,7 +37,7 @@ class KindView(PageView):
         return redirect(snapshot.game)
 
     def challenged(self) -> Player | None:
-        """With `?challenge=`, the form challenges that player."""
+        """Return the player whom `?challenge=` names, or None if the form is not for a challenge."""
         player_id = self.request.GET.get("challenge")
         return None if player_id is None else profiles.find(player_id)
 

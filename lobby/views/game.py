@@ -19,7 +19,7 @@ from lobby.rules import Refusal
 
 from .base import PageView
 
-#: In the session: the game in which a page without JavaScript last offered a rematch.
+#: The session key for the game in which a page without JavaScript last offered a rematch.
 REMATCH_KEY = "parlour_rematch"
 #: Without JavaScript, each of these in the query opens that part of the page, and stops it from reloading.
 PAUSES = {"write", "resign", "settings"}
@@ -33,7 +33,7 @@ class GameView(PageView):
 
     @classmethod
     def is_safe_to_repeat(cls, request: HttpRequest) -> bool:
-        """A move names its turn, so a repeat of it plays nothing."""
+        """Return True for leaving, and for a move: it names its turn, so a repeat plays nothing."""
         return request.POST.get("action") in {"move", "leave"}
 
     def get(self, request: HttpRequest, game_id: str) -> HttpResponse:
@@ -84,12 +84,12 @@ class GameView(PageView):
         return read_form(posted).perform(game.id, self.player, self.address)
 
     def posted_move(self) -> str:
-        """A move of several words may be its first, followed by the fields named `<first>_argument`."""
+        """Return the posted move: its first word, followed by any fields named `<first word>_argument`."""
         word = self.request.POST.get("move", "")
         return " ".join([word, *self.request.POST.getlist(f"{word}_argument")])
 
     def poll(self, game_id: str) -> HttpResponse:
-        """The iframe through which a page without JavaScript polls while it does not reload itself."""
+        """Serve the iframe through which a page without JavaScript polls while it does not reload itself."""
         try:
             snapshot = snapshots.load(game_id, self.kind_name)
             changes = polling.describe_changes(

@@ -23,7 +23,7 @@ LISTED_CLOCK = "10+5"
 
 
 class GameForm(ClockForm):
-    """Any field but `opponent` may be missing, so that one button is enough to start a game."""
+    """The form for a new game. Only `opponent` is required, so that one button can start a game."""
 
     opponent = forms.ChoiceField(label=_("Opponent"), widget=forms.RadioSelect, initial=Opponent.ANYONE)
     preset = forms.ChoiceField(label=_("Rules"), widget=forms.RadioSelect, required=False)
@@ -69,7 +69,7 @@ class GameForm(ClockForm):
         self.initial["clock"] = "none" if challenged else LISTED_CLOCK
 
     def focus_first_error(self) -> bool:
-        """Make the browser scroll to the first visible field with an error. False if there is none."""
+        """Give the focus to the first visible field with an error. Return False if there is none."""
         for field in (*(self.custom if self.custom.is_bound else ()), *self):
             if field.errors:
                 field.field.widget.attrs["autofocus"] = True

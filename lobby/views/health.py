@@ -14,18 +14,18 @@ from lobby.core.refusals import RETRY_AFTER
 from lobby.models import Lock
 from lobby.play import downtime
 
-#: Seconds. A database that takes longer is unavailable, as far as a player can tell.
+#: The seconds that the probe may take. To a player, a database that takes longer is unavailable.
 TIMEOUT = 3
 UNAVAILABLE = {"database": "unavailable", "scheduler": "unknown"}
 
-# A thread of its own, so that the answer comes in time whatever the database does.
+# The probe has a thread of its own, so that the answer comes in time whatever the database does.
 _prober = ThreadPoolExecutor(1, "parlour-health")
 
 
 @login_not_required
 @never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    """200 when a game could be started and a move stored now, and some scheduler is running."""
+    """Answer 200 if a game could be started and a move stored now, and some scheduler is running."""
     probe = _prober.submit(_probe)
     try:
         found = probe.result(TIMEOUT)
@@ -40,7 +40,7 @@ def health(request: HttpRequest) -> JsonResponse:
 def _probe() -> dict[str, str]:
     try:
         with transaction.atomic():
-            # The lock that every new game needs, and a real write: a locked or full database can be read.
+            # Take the lock that new games need, and write a row, since a locked or full database can be read.
             quotas.lock_quotas()
             Lock.take("health")
             Lock.objects.filter(name="health").delete()
@@ -52,7 +52,7 @@ def _probe() -> dict[str, str]:
 @login_not_required
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
-    """This process's metrics, for whoever has PARLOUR_METRICS_TOKEN. Without that setting there are none."""
+    """Serve this process's metrics to a caller who has PARLOUR_METRICS_TOKEN, or 404 if that is unset."""
     token = conf.settings().METRICS_TOKEN
     if not token:
         return HttpResponse(status=404)

@@ -27,7 +27,7 @@ class HomeView(PageView):
 
 
 class GamesView(PageView):
-    """One of the front page's lists in full, a page at a time."""
+    """Shows one of the front page's lists in full, a page at a time."""
 
     def get(self, request: HttpRequest, status: str) -> HttpResponse:
         shown = listings.listed_for(self.player, status, lists.OPEN_SHOWN, request.GET.get("cursor"))

@@ -19,7 +19,7 @@ from .base import PageView
 
 
 class ImportView(PageView):
-    """A file of several games comes back as a list, in a form that carries the file, so nothing is stored."""
+    """Imports a game. A file of several gets a list to choose from, in a form that carries the file back."""
 
     def get(self, request: HttpRequest) -> HttpResponse:
         return self.form({})
@@ -44,12 +44,12 @@ class ImportView(PageView):
                 found = found.with_note(note(message))
             snapshot = records.import_record(self.get_or_create_player(), found)
         except Refusal as refusal:
-            # Shown in the form, so that it stays visible while the player corrects the text.
+            # The refusal is shown in the form, so that it stays visible while the player corrects the text.
             return self.form(context | {"fault": refusals.message_of(refusal), "refusal": None}, refusal)
         return redirect("lobby:replay", snapshot.game.kind, snapshot.game.id)
 
     def content(self, pasted: str) -> bytes:
-        # By the header, since a server may have kept only the start of a huge upload.
+        # The size is read from the header, since a server may have kept only the start of a huge upload.
         if (
             parse_whole_number(self.request.headers.get("Content-Length")) or 0
         ) > 2 * records.MAX_UPLOAD_BYTES:

@@ -28,7 +28,7 @@ from lobby.rules import Refusal
 from .base import PageView
 from .me import next_url
 
-#: In the session: the page to go to after choosing a new password and signing in.
+#: The session key for the page to go to after choosing a new password and signing in.
 AFTER_RESET_KEY = "parlour_after_reset"
 
 
@@ -48,7 +48,7 @@ class AddressForm(forms.Form):
         self.user = user
 
     def clean_email(self) -> str:
-        """Django's validator allows quoted local parts with control characters, and any Unicode domain."""
+        """Refuse what Django's validator allows but mail cannot carry, such as quoted control characters."""
         email: str = self.cleaned_data["email"]
         local_part, _at, domain = email.rpartition("@")
         try:
@@ -73,12 +73,12 @@ def _page_to_return_to(request: HttpRequest) -> str:
 
 class QueuedResetForm(PasswordResetForm):
     def save(self, *args: Any, request: Any = None, **kwargs: Any) -> None:
-        """Django's own would trust the user's unconfirmed email field, and send during the request."""
+        """Queue the reset mail. Django's form would use the user's unconfirmed address, and send at once."""
         addresses.request_reset(self.cleaned_data["email"], address_of(request), _page_to_return_to(request))
 
 
 class MailPage(PageView):
-    #: Which part of lobby/mail.html is shown.
+    #: The name of the section of lobby/mail.html that the page shows.
     task: str
     open_to_banned = True
     needs_user = False
@@ -135,7 +135,7 @@ class AddressView(MailPage):
         form = AddressForm(request.user, request.POST)
         if not form.is_valid():
             return self.render_to_response({"form": form})
-        # So that the pages for downloading and deleting one's data are offered.
+        # The user needs a player, so that the pages for downloading and deleting their data are offered.
         self.get_or_create_player()
         origin = f"{request.scheme}://{request.get_host()}"
         try:
@@ -147,7 +147,7 @@ class AddressView(MailPage):
 
 
 class ConfirmView(MailPage):
-    """It needs the account's own session too, so that a mistyped address gives its owner nothing."""
+    """Confirms an address. It needs the account's session, so that a mistyped address gives nobody access."""
 
     task = "confirm"
     needs_user = True
@@ -162,7 +162,7 @@ class ConfirmView(MailPage):
 
 @method_decorator([login_not_required, csrf_exempt], name="dispatch")
 class StopRemindersView(MailPage):
-    """The token is the only credential, since a mail program posts here with no cookie.
+    """Stops reminders. The token is the only credential, since a mail program posts with no cookie.
 
     A GET changes nothing, since mail scanners open links.
     """

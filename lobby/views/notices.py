@@ -9,7 +9,7 @@ from .me import next_url
 
 
 class DismissView(PageView):
-    """A stored notice's button posts here, from any page."""
+    """Dismisses a stored notice. The notice's button posts here, from any page."""
 
     open_to_banned = True
 

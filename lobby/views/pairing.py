@@ -19,7 +19,7 @@ OFFER_COMPUTER_AFTER = timedelta(seconds=8)
 
 
 class PairingView(PageView):
-    """The waiting room. A post joins the queue. After that a reload, or the page's script, stays in it."""
+    """Quick pairing's waiting room. A post joins the queue, and a reload or a script keeps the place."""
 
     def get(self, request: HttpRequest, kind_name: str) -> HttpResponse:
         seek = self.seek(kind_name)

@@ -1,4 +1,4 @@
-"""Boards as PNG files. Fetching one writes nothing."""
+"""Serves boards as PNG files. Fetching a picture writes nothing to the database."""
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers, patch_cache_control
@@ -11,7 +11,7 @@ from lobby.players import identity
 from lobby.rendering import pictures, previews
 from lobby.rules import Refusal
 
-#: Seconds. It bounds how long a cache outside may show a game that was deleted, or is no longer shared.
+#: The seconds for which an outside cache may go on showing a game that was deleted or made private.
 PREVIEW_MAX_AGE = 3600
 BOARD_MAX_AGE = 14 * 24 * 3600
 
@@ -37,7 +37,7 @@ class PictureView(View):
 
 
 class PreviewView(PictureView):
-    """For chat apps, so it never looks at who asks. A private game gets its kind's sample."""
+    """Serves a link's preview picture, the same for every caller. A private game gets its kind's sample."""
 
     def picture(self, kind_name: str, game_id: str) -> HttpResponse:
         snapshot = snapshots.load(game_id, kind_name) if game_id else None
@@ -51,7 +51,7 @@ class PreviewView(PictureView):
 
 
 class SmallBoardView(PictureView):
-    """For whoever may open the game."""
+    """Serves a small picture of a game's board, to anyone who may open that game."""
 
     def picture(self, kind_name: str, game_id: str) -> HttpResponse:
         player = identity.player_of(self.request)

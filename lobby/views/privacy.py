@@ -57,7 +57,7 @@ def _games_are_kept_for() -> float | timedelta:
 
 
 def _app_entries() -> Iterator[object]:
-    """The templates with which other apps say what they keep."""
+    """Yield each app's `privacy.html` template, in which the app says what it keeps."""
     for app in apps.get_app_configs():
         with suppress(TemplateDoesNotExist):
             yield get_template(f"{app.label}/privacy.html")

@@ -34,7 +34,7 @@ from lobby.rules import Refusal
 
 from .base import PageView
 
-#: Names the last form whose response reached the browser, as "<digest of its fields>.<its key>".
+#: This cookie names the last form whose response reached the browser, as "<digest of its fields>.<its key>".
 COOKIE = "parlour_form"
 #: Seconds for which a repeat waits for the first request's response, and between two looks for it.
 WAIT_TIMEOUT, POLL_INTERVAL = 20, 0.05
@@ -66,7 +66,7 @@ def once_per_form(view: View) -> View:
 
 
 def _is_form(request: HttpRequest) -> bool:
-    """A script is left out: it stays on its page, so it may mean to post the same fields again."""
+    """Return whether a browser submitted a form. A script's post is left out, since it may mean to repeat."""
     headers = request.headers
     is_script = (
         headers.get("Accept") == "application/json"
@@ -124,7 +124,7 @@ def _hmac(value: object) -> str:
 
 
 def _cipher(key: str) -> Fernet:
-    """A response may hold a session key or an API token, which the database alone must not reveal."""
+    """Return the cipher for a stored response, which may hold a session key or an API token."""
     return Fernet(base64.urlsafe_b64encode(bytes.fromhex(_hmac(key))))
 
 
@@ -204,7 +204,7 @@ def _replay(request: HttpRequest, stored: dict[str, Any]) -> HttpResponse:
 
 
 def _replay_with_cookies(request: HttpRequest, stored: dict[str, Any]) -> HttpResponse:
-    """For a browser that dropped the first response, and so lacks the session that it started or ended."""
+    """Replay a response with its cookies and session, for a browser that never received the first one."""
     if stored["session_key"] != request.session.session_key:
         request.session = type(request.session)(stored["session_key"])
         # Reading a session that has ended since clears its key, and the middleware then deletes the cookie.

@@ -1,4 +1,4 @@
-"""A game that is over: its replay, its review and its files."""
+"""The pages of a finished game: its replay, its review and its files."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -66,7 +66,7 @@ class ReplayView(PageView):
         return redirect(snapshot.game)
 
     def review(self, snapshot: Snapshot, you: int | None) -> tuple[reviews.Progress | None, Refusal | None]:
-        """Opening the replay of your own game is asking for its review."""
+        """Start or read the review for one of the game's players. Return its progress, or the refusal."""
         if self.player is None or you is None or snapshot.kind.judge() is None:
             return None, None
         try:

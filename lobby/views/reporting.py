@@ -11,7 +11,7 @@ from .base import PageView
 
 
 class ReportView(PageView):
-    """For a player about their opponent, and for anyone about an invitation."""
+    """The form on which a player reports their opponent, or anyone reports an invitation."""
 
     def get(self, request: HttpRequest, kind_name: str, game_id: str) -> HttpResponse:
         return self.show(kind_name, game_id)

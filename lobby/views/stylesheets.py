@@ -10,7 +10,7 @@ YEAR = 365 * 24 * 3600
 @login_not_required
 @cache_control(public=True, max_age=YEAR, immutable=True)
 def scoped_stylesheet(request: HttpRequest, name: str) -> HttpResponse:
-    """Pages link to it with a digest of its text in the query, so it can be cached for good."""
+    """Serve a stylesheet scoped for a host's page. Its link has a digest, so it can be cached for good."""
     try:
         return HttpResponse(embedding.scoped_stylesheet(name), content_type="text/css; charset=utf-8")
     except KeyError:

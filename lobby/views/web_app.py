@@ -43,5 +43,5 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """Not a static file, since a worker serves only the pages below its own address."""
+    """Serve the service worker. It is no static file, since a worker covers only pages under its address."""
     return HttpResponse(render_to_string("lobby/service_worker.js"), content_type="text/javascript")
