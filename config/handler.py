@@ -24,8 +24,12 @@ from django.urls import set_script_prefix
 from lobby.asgi import is_game_action
 from lobby.core import budgets
 
+from .static import text_file_at
+
 #: Threads are started only as they are needed. Requests that wait for an engine hold one each.
 MOST_THREADS = 64
+#: The estimated seconds of CPU for a file from ServeStatic, whose tasks and threads cannot be measured.
+SERVE_STATIC_COST = 0.0025
 
 
 class Request(ASGIRequest):
@@ -46,12 +50,14 @@ class PooledASGIHandler(ASGIHandler):
         # These must not queue behind other requests.
         self._action_threads = ThreadPoolExecutor(MOST_THREADS, "parlour-action")
         self._health_threads = ThreadPoolExecutor(MOST_THREADS // 4, "parlour-healthz")
-        # ServeStatic is asynchronous, so static files go through the stock handler.
+        # ServeStatic is asynchronous, so its files go through the stock handler.
         self._static_handler = ASGIHandler()
         self._static_handler.request_class = Request
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        if f"/{str(settings.STATIC_URL).strip('/')}/" in scope["path"]:
+        if f"/{str(settings.STATIC_URL).strip('/')}/" in scope["path"] and not text_file_at(scope["path"]):
+            if payer := budgets.current.get():
+                payer.charge(SERVE_STATIC_COST)
             await self._static_handler(scope, receive, send)
             return
         try:

@@ -13,12 +13,15 @@ from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from twisted.internet.defer import Deferred
 
+from lobby.runtime.admission import LONGEST_WAIT
+
 #: A body beyond Django's limit is read to its end, so that its sender gets the refusal, up to this size.
 MAX_DISCARDED_BYTES = 64 * 1024 * 1024
 #: How much may be buffered for a socket whose client has stopped reading.
 MAX_BACKLOG_BYTES = 512 * 1024
 #: How many frames may wait for their consumer before the socket is no longer read.
 MAX_QUEUED_FRAMES = 8
+HANDSHAKE_TIMEOUT = LONGEST_WAIT + 5
 STOP_TIMEOUT = 1
 #: Then the process ends, even with a thread that waits for a database which does not answer.
 EXIT_TIMEOUT = 4
@@ -100,6 +103,9 @@ class Server(server.Server):  # type: ignore[misc]
             ready_callable=self.install_protocols,
             # A socket may stay for as long as it answers pings, and one that stops is soon seen as gone.
             websocket_timeout=-1,
+            # A handshake may wait for its visitor's CPU budget, and Daphne would drop it after 5 seconds.
+            websocket_handshake_timeout=HANDSHAKE_TIMEOUT,
+            websocket_connect_timeout=HANDSHAKE_TIMEOUT,
             ping_interval=20,
             ping_timeout=15,
         )

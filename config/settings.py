@@ -102,6 +102,7 @@ MIDDLEWARE = [
     f"{__package__}.middleware.MonitoringMiddleware",
     "django.middleware.security.SecurityMiddleware",
     f"{__package__}.middleware.SecureCookiesMiddleware",
+    f"{__package__}.static.TextStaticMiddleware",
     f"{__package__}.static.StaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",

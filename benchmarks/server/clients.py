@@ -135,7 +135,9 @@ class PageClients(GameClients):
         return {**super().action(move, turn), "ref": self.made}
 
     def shows_last_move(self, frame: str) -> bool:
-        return f'"values":[{self.made},' in frame or f"news-{self.made}-" in frame
+        # The last of these marks a move in the frames of 0.2, which the part `version` may be given.
+        marks = f'"values":[{self.made},', f"news-{self.made}-", f'"number":{self.made},'
+        return any(mark in frame for mark in marks)
 
 
 async def open_socket(http: httpx.AsyncClient, path: str, headers: Headers) -> ClientConnection:

@@ -106,10 +106,11 @@ def measuring(*payers: Payer | None) -> Iterator[None]:
 
     A block inside another charges nothing. Do not use it around an `await`: see `measured`.
     """
-    if getattr(_thread, "is_measuring", False):
+    payers = payers or (current.get(),)
+    if getattr(_thread, "is_measuring", False) or not any(payers):
         yield
         return
-    payers, started, _thread.is_measuring = payers or (current.get(),), time.thread_time(), True
+    started, _thread.is_measuring = time.thread_time(), True
     try:
         yield
     finally:

@@ -3,6 +3,7 @@
 import re
 import secrets
 import unicodedata
+from functools import cache
 
 #: The name of an erased player in their opponents' games. To know whether one is erased, use `is_deleted`.
 DELETED_NAME = "(deleted)"
@@ -44,8 +45,8 @@ def poses_as_authority(name: str) -> bool:
     """Whether a name could be taken for the staff's or the computer's, however it is disguised."""
     words = [_skeleton(word) for word in re.split(r"[\s_.\-\[\]()]+|(?<=[a-z])(?=[A-Z])", name)]
     whole, undigited = _skeleton(name), _skeleton(name.rstrip("0123456789"))
-    return any(_skeleton(word) in whole for word in RESERVED.split()) or any(
-        _skeleton(word) in {*words, whole, undigited} for word in RESERVED_WORDS.split()
+    return any(it in whole for it in _skeletons(RESERVED)) or any(
+        it in {*words, whole, undigited} for it in _skeletons(RESERVED_WORDS)
     )
 
 
@@ -58,6 +59,11 @@ def name_key(name: str) -> str:
 
 def _normalize(text: str) -> str:
     return unicodedata.normalize("NFKD", text).casefold().translate(LOOK_ALIKES)
+
+
+@cache
+def _skeletons(words: str) -> list[str]:
+    return [_skeleton(word) for word in words.split()]
 
 
 def _skeleton(text: str) -> str:

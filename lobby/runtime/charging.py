@@ -9,12 +9,10 @@ from lobby.core import budgets
 from lobby.rules import Refusal
 
 from .admission import Admission
-from .payers import Payers, is_static_file, urgent_purpose
+from .payers import Payers, urgent_purpose
 
 #: Seconds of CPU that are spent where they cannot be measured, in the web server's own code.
 REQUEST_OVERHEAD, FRAME_OVERHEAD = 0.0005, 0.0001
-#: A static file is served by tasks and threads that Django starts, so all of its cost is an estimate.
-STATIC_FILE_COST = 0.003
 
 
 class Charging:
@@ -47,6 +45,6 @@ class Charging:
                     await admitted.enter_async_context(self.admission.admit(payer, purpose))
                 except Refusal as refusal:
                     return refusal
-                payer.charge(STATIC_FILE_COST if is_static_file(scope) else REQUEST_OVERHEAD)
+                payer.charge(REQUEST_OVERHEAD)
                 await budgets.measured(call(), payer)
         return None

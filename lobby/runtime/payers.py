@@ -46,10 +46,6 @@ class Payers:
         return Payer(player_id, anonymous.address)
 
 
-def is_static_file(scope: Any) -> bool:
-    return f"/{str(settings.STATIC_URL).strip('/')}/" in scope["path"]
-
-
 async def urgent_purpose(scope: Any, payer: Payer) -> str | None:
     """Return the name of the reserve that may pay for a request, or None if it has to wait its turn.
 
@@ -59,7 +55,8 @@ async def urgent_purpose(scope: Any, payer: Payer) -> str | None:
         return "monitoring"
     if payer.player_id is None:
         return None
-    if is_static_file(scope):
+    # A browser asks for many files at once, and each costs less than the query for its reserve would.
+    if _is_static_file(scope) and payer.delay():
         purpose, filters = "files", {}
     elif match := GAME_PATH.search(scope["path"]):
         method = scope.get("method", "connecting")
@@ -71,6 +68,10 @@ async def urgent_purpose(scope: Any, payer: Payer) -> str | None:
         if await threads.run(Game.objects.being_played_by(payer.player_id).filter(**filters).exists):
             return purpose
     return None
+
+
+def _is_static_file(scope: Any) -> bool:
+    return f"/{str(settings.STATIC_URL).strip('/')}/" in scope["path"]
 
 
 def _player_id(bearer: str, session_key: str) -> str | None:
