@@ -50,6 +50,12 @@ class StandingOffer(NamedTuple):
     is_yours: bool
 
 
+class HintButton(NamedTuple):
+    label: str
+    #: The advised move, which the page marks on the board.
+    move: str = ""
+
+
 class ChatLine(NamedTuple):
     id: str
     #: The author's name, or None for a moderator.
@@ -293,9 +299,7 @@ def _controls(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Lazy
         offer_text=wording.standing_offer(game, board),
         opponent=claim and board.names[1 - you],
         claim=claim,
-        hint=game.hint,
-        hint_label=game.hint and snapshot.kind.hint_label(board),
-        has_hints=snapshot.computer_seat is not None and not (game.event_url or snapshot.position.in_setup()),
+        hint=_hint_button(snapshot, board),
         can_hint=can_ask_for_hint(snapshot, you),
         can_abort=can_abort,
         can_resign=not can_abort and not snapshot.position.is_safe(you),
@@ -303,6 +307,16 @@ def _controls(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Lazy
         challenge_url=snapshot.is_over and challenge_url(snapshot, you),
         can_draw=active and both_have_moved and _can_offer(snapshot, you, Offer.DRAW),
     )
+
+
+def _hint_button(snapshot: Snapshot, board: Board) -> HintButton | None:
+    hint = snapshot.game.hint
+    if snapshot.computer_seat is None or snapshot.game.event_url or snapshot.position.in_setup():
+        return None
+    if not hint:
+        return HintButton(_("Hint") if hint is None else _("Thinking…"))
+    label = snapshot.kind.hint_label(board)
+    return HintButton(label) if label else HintButton(_("Try %(hint)s") % {"hint": hint}, hint)
 
 
 def _chat(snapshot: Snapshot, you: int, board: Board, now: datetime) -> Part:
