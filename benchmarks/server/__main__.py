@@ -35,6 +35,7 @@ HEADLINES = ["whole_game", "moves", "capacity", "overload", "bystander", "watche
 parser = argparse.ArgumentParser(prog="make bench", description="Measure the server on loopback.")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"Any of {list(PARTS)}. By default {HEADLINES}.")
 parser.add_argument("--rounds", type=int, default=costs.ROUNDS)
+parser.add_argument("--games", type=int, default=costs.GAMES, help="The games that each round plays.")
 parser.add_argument(
     "--other", metavar="PATH", help="For `version`: another installation's `parlour` command."
 )
@@ -44,6 +45,7 @@ if unknown := set(asked.parts) - set(PARTS):
 if "version" in asked.parts and not asked.other:
     parser.error("The part `version` needs --other.")
 costs.ROUNDS, variants.OTHER_PARLOUR = max(1, asked.rounds), asked.other
+costs.GAMES = max(3, asked.games)
 for name in asked.parts or HEADLINES:
     print(f"\n## {name}\n\n{PARTS[name].__doc__}\n", flush=True)
     asyncio.run(PARTS[name]())

@@ -135,7 +135,7 @@ class PageClients(GameClients):
         return {**super().action(move, turn), "ref": self.made}
 
     def shows_last_move(self, frame: str) -> bool:
-        # The last of these marks a move in the frames of 0.2, which the part `version` may be given.
+        # The last of these marks a move in earlier versions, which the part `version` plays against.
         marks = f'"values":[{self.made},', f"news-{self.made}-", f'"number":{self.made},'
         return any(mark in frame for mark in marks)
 

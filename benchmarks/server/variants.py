@@ -7,7 +7,7 @@ from . import costs, whole_games
 from .clients import RelayClients
 from .scripts import KINDS
 from .sites import RELAY, site
-from .whole_games import RelayVisit, visits
+from .whole_games import PageVisit, RelayVisit, visits
 
 SERVE = ["serve", "--port", "{port}"]
 WITH_DJANGOS_HANDLER = """
@@ -21,9 +21,9 @@ OTHER_PARLOUR = ""
 
 
 async def handler() -> None:
-    """A whole game with `config/handler.py`, and with Django's own ASGI handler in its place."""
+    """A whole game on pages with `config/handler.py`, and with Django's own ASGI handler in its place."""
     async with site() as pooled, site([sys.executable, "-c", WITH_DJANGOS_HANDLER, *SERVE]) as stock:
-        await whole_games.compare(visits(pooled) | visits(stock, ", Django's handler"))
+        await whole_games.compare({"Pooled": (pooled, PageVisit), "Django's": (stock, PageVisit)})
 
 
 async def version() -> None:

@@ -24,7 +24,7 @@ from .clients import (
 )
 from .sites import RELAY, Site, site
 
-GAMES, MOVES = 40, 30
+MOVES = 30
 #: The HTTP requests of a game: two new players, two front pages, creating, joining, and two game pages.
 REQUESTS = 8
 Runs = dict[str, tuple[Site, type[GameClients]]]
@@ -93,7 +93,7 @@ async def compare(runs: Runs) -> None:
 
     for run in runs.values():
         await cpu_of(*run, 4)
-    rounds = [[await cpu_of(*run, GAMES) for run in runs.values()] for _round in range(costs.ROUNDS)]
+    rounds = [[await cpu_of(*run, costs.GAMES) for run in runs.values()] for _round in range(costs.ROUNDS)]
     print("| | CPU a game, ms | Against the first |", "|---|---|---|", sep="\n")
     for index, name in enumerate(runs):
         ratios = sorted(each[index] / each[0] for each in rounds)
