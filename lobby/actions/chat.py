@@ -1,11 +1,10 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import translation
 
 from lobby import conf
-from lobby.core import broadcasts, rate_limits, text
+from lobby.core import rate_limits, text
 from lobby.core.phrases import PHRASES
 from lobby.core.refusals import not_allowed
 from lobby.extensions.registry import extensions
@@ -129,11 +128,5 @@ def add_message(
 def hide_message(message: Message) -> None:
     """Hide a message on every page, and in the lobby if it was the invitation. Staff still see it."""
     cleared = {"invitation": ""} if message.is_invitation else {}
-    Game.objects.filter(pk=message.game_id).update(version=F("version") + 1, **cleared)
+    Game.objects.filter(pk=message.game_id).touch(lists=message.is_invitation, **cleared)
     Message.objects.filter(pk=message.pk).update(hidden=True)
-    broadcasts.publish_games(message.game_id, lists=message.is_invitation)
-
-
-def hide_invitation(game_id: str) -> None:
-    Game.objects.filter(pk=game_id).update(version=F("version") + 1, invitation="")
-    broadcasts.publish_games(game_id, lists=True)

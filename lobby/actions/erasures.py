@@ -6,11 +6,10 @@ Pages hide all of it from the moment that the player is marked as deleted.
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from lobby.core import broadcasts
-from lobby.models import Erasure, Game, Message, Player, Seat, Status
+from lobby.models import Erasure, Game, GameQuerySet, Message, Player, Seat, Status
 
 from . import results
 from .endings import delete_games
@@ -64,11 +63,9 @@ def erase_batch(player_id: str) -> None:
         erasure.save()
 
 
-def withdraw_rematch_offers(games: QuerySet[Game]) -> None:
+def withdraw_rematch_offers(games: GameQuerySet) -> None:
     """Withdraw the offers in those of the games that are over, since no rematch can be played."""
-    offers = games.filter(finished__isnull=False).exclude(offer="")
-    broadcasts.publish_games(*offers.values_list("pk", flat=True))
-    offers.update(offer="", offer_id=None, offer_seat=None, version=F("version") + 1)
+    games.filter(finished__isnull=False).exclude(offer="").touch(offer="", offer_id=None, offer_seat=None)
 
 
 def past_report_window(seats: QuerySet[Seat]) -> QuerySet[Seat]:

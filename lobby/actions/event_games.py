@@ -7,11 +7,10 @@ from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 from django.utils import timezone
 
 from lobby import conf
-from lobby.core import broadcasts, refusals
+from lobby.core import refusals
 from lobby.core.clocks import TimeControl
 from lobby.games import kinds
 from lobby.models import ChatMode, Game, Opponent, Player, Seat, Status
@@ -121,7 +120,7 @@ def stop_overlong(game: Game) -> None:
 @transaction.atomic
 def rename_in_games(game_ids: Collection[str], player_id: str, name: str) -> None:
     """Change the name that `EventRules.names` gave a player in these games. Check it with `valid_name`."""
-    _touch(game_ids)
+    Game.objects.filter(pk__in=game_ids).touch(lists=True)
     Seat.objects.filter(game__in=game_ids, player=player_id).update(name=name)
 
 
@@ -138,27 +137,19 @@ def games_with_open_chat(event_url: str) -> list[str]:
 def set_chat_mode(game_ids: Collection[str], mode: str) -> None:
     """Change what the players of these games may write from now on: `free`, `phrases` or `off`."""
     require_one_of("chat", mode, ChatMode.values)
-    _touch(game_ids, chat_mode=mode)
+    Game.objects.filter(pk__in=game_ids).touch(lists=True, chat_mode=mode)
 
 
 @transaction.atomic
 def detach_from_event(game_ids: Collection[str]) -> None:
     """Take the link to their event, and its names, out of these games. Call it before deleting the event."""
-    _touch(game_ids, event_url="")
+    Game.objects.filter(pk__in=game_ids).touch(lists=True, event_url="")
     Seat.objects.filter(game__in=game_ids).update(name="")
 
 
 def erase_event_names(player: Player) -> None:
     """Make all of a player's games show their own name. The names in imported games belong to the file."""
     Seat.objects.filter(player=player, game__imported=False).exclude(name="").update(name="")
-
-
-def _touch(game_ids: Collection[str], **fields: object) -> None:
-    """Give the games a new version, so that their open pages are drawn again."""
-    games = Game.objects.filter(pk__in=game_ids)
-    locked_ids = list(games.order_by("pk").select_for_update().values_list("pk", flat=True))
-    games.update(version=F("version") + 1, **fields)
-    broadcasts.publish_games(*locked_ids, lists=True)
 
 
 def _end(game_id: str, outcome: Outcome, note: str, rated: bool = True) -> Outcome | None:

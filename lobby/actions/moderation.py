@@ -128,7 +128,7 @@ class Moderator:
     @transaction.atomic
     def hide_invitation(self, game_id: str) -> None:
         """Hide an invitation that the lobby still shows, though its message has left the trimmed chat."""
-        chat.hide_invitation(game_id)
+        Game.objects.filter(pk=game_id).touch(lists=True, invitation="")
         if game := Game.objects.filter(pk=game_id).first():
             sentence = gettext_noop("%(staff)s hid a message in %(game)s.")
             self.log("hide", sentence, game=game, player=game.creator)

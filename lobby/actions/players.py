@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from lobby import conf
@@ -136,10 +136,9 @@ def update_player(player: Player, **fields: object) -> None:
         fields["name_key"] = name_key(str(fields["name"]))
     challenges = Game.objects.filter(challenged=player)
     game_ids = [*shown_game_ids(player), *challenges.values_list("pk", flat=True)]
-    Game.objects.filter(pk__in=game_ids).update(version=F("version") + 1)
+    Game.objects.filter(pk__in=game_ids).touch(lists=True)
     Player.objects.filter(pk=player.pk, is_deleted=False).update(**fields)
     vars(player).update(fields)
-    broadcasts.publish_games(*game_ids, lists=True)
     if "name" in fields:
         told = StoredNotice.objects.filter(about=player).values("player")
         online = Attendance.objects.filter(Q(player=player) | Q(player__in=told))

@@ -1,13 +1,13 @@
 """What a player can do about another: report them, and block them."""
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from lobby.core import broadcasts, rate_limits, refusals, text
 from lobby.core.broadcasts import Broadcast
 from lobby.core.refusals import not_allowed
-from lobby.models import Block, Game, Message, Move, Offer, Player, Report, Seat, Status
+from lobby.models import Block, Game, GameQuerySet, Message, Move, Offer, Player, Report, Seat, Status
 from lobby.models.moderation import REASON_LENGTH
 from lobby.play import snapshots
 from lobby.play.permissions import seat_of
@@ -80,7 +80,7 @@ def unblock(player: Player, other: Player) -> None:
         _refresh(_games_between(player, other))
 
 
-def _games_between(player: Player, other: Player) -> QuerySet[Game]:
+def _games_between(player: Player, other: Player) -> GameQuerySet:
     return Game.objects.played_by(player).filter(Exists(other.seats.filter(game=OuterRef("pk"))))
 
 
@@ -93,11 +93,10 @@ def _add_block(player: Player, other: Player) -> None:
     challenges.cancel_blocked(player)
 
 
-def _refresh(games: QuerySet[Game]) -> None:
+def _refresh(games: GameQuerySet) -> None:
     """Have the games and the lobby's lists sent again to the pages that show them."""
-    game_ids = list(games.order_by("pk").select_for_update(of=["self"]).values_list("pk", flat=True))
-    games.update(version=F("version") + 1)
-    broadcasts.publish(Broadcast(dict.fromkeys(game_ids, broadcasts.ANY), lists=True))
+    games.touch()
+    broadcasts.publish(Broadcast(lists=True))
 
 
 @transaction.atomic

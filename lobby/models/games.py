@@ -1,12 +1,13 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Q, Value
+from django.db.models import F, Q, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from lobby import conf
+from lobby.core import broadcasts
 from lobby.core.clocks import HOUR, TimeControl
 from lobby.core.phrases import PHRASES
 from lobby.rules import Outcome
@@ -92,6 +93,13 @@ class GameQuerySet(models.QuerySet["Game"]):
         """Return the unfinished games in which any of these players, or player ids, has a seat."""
         seats = Seat.objects.filter(player__in=players, is_finished=False)
         return self.unfinished().filter(pk__in=seats.values("game"))
+
+    def touch(self, *, lists: bool = False, **fields: object) -> None:
+        """Update these games as a new version, and broadcast that. Call it inside a transaction."""
+        # Rows are always locked in the order of their keys, so this cannot deadlock with a batch of moves.
+        game_ids = list(self.order_by("pk").select_for_update(of=["self"]).values_list("pk", flat=True))
+        self.update(version=F("version") + 1, **fields)
+        broadcasts.publish_games(*game_ids, lists=lists)
 
 
 class Game(DirtyFieldsModel):

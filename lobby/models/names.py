@@ -1,17 +1,12 @@
 from django.db import models
 
+from .internal import InternalModel
 from .players import Player
 
 
-class ForbiddenName(models.Model):
+class ForbiddenName(InternalModel):
     """A name that a moderator took from a player, who may not take it again."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="forbidden_names")
     #: The name as `lobby.players.names.name_key` reduces it.
     name_key = models.CharField(max_length=100)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.name_key

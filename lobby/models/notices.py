@@ -1,9 +1,10 @@
 from django.db import models
 
+from .internal import InternalModel
 from .players import Player
 
 
-class StoredNotice(models.Model):
+class StoredNotice(InternalModel):
     """Something that happened while a player may have been away. Pages show it until it is dismissed."""
 
     class Reason(models.TextChoices):
@@ -15,9 +16,3 @@ class StoredNotice(models.Model):
     #: The other player whom it names, if any.
     about = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
     at = models.DateTimeField(db_index=True)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.reason} for {self.player_id}"

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from lobby.core import ratings
 
 from .ids import ID_LENGTH, new_id
+from .internal import InternalModel
 
 NAME_LENGTH = 24
 #: A player counts as present for this long after a request.
@@ -56,32 +57,22 @@ class Player(models.Model):
         return reverse("lobby:profile", args=[self.id])
 
 
-class Erasure(models.Model):
+class Erasure(InternalModel):
     """A deleted player whose games have not all been erased yet."""
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="erasure")
     #: The id of the next seat to erase. Those with higher ids are done.
     newest_seat = models.BigIntegerField()
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return str(self.player_id)
-
-
-class Block(models.Model):
+class Block(InternalModel):
     """Two players who are never seated together, at the first one's wish."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="blocks", db_index=False)
     blocked = models.ForeignKey(Player, models.CASCADE, related_name="blocked_by")
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_block", fields=["player", "blocked"])]
-
-    def __str__(self) -> str:
-        return f"{self.player_id} blocks {self.blocked_id}"
 
 
 class Standing(models.Model):
@@ -128,7 +119,7 @@ class Standing(models.Model):
         return ratings.is_provisional(self.sigma)
 
 
-class RatingChange(models.Model):
+class RatingChange(InternalModel):
     """What one game did to one rating, kept for the chart and so that it can be undone."""
 
     standing = models.ForeignKey(Standing, models.CASCADE, related_name="changes")
@@ -141,15 +132,11 @@ class RatingChange(models.Model):
     leader_mu = models.FloatField(null=True)
     leader_sigma = models.FloatField(null=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="rated_once", fields=["game_id", "standing"])]
 
-    def __str__(self) -> str:
-        return f"{self.standing_id} in {self.game_id}"
 
-
-class Seek(models.Model):
+class Seek(InternalModel):
     """A player who is waiting to be paired."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
@@ -161,9 +148,5 @@ class Seek(models.Model):
     #: The game that the player was given, once there is one.
     game_id = models.CharField(max_length=ID_LENGTH, blank=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_seek", fields=["player", "kind"])]
-
-    def __str__(self) -> str:
-        return f"{self.player_id} for {self.kind}"

@@ -3,10 +3,11 @@
 from django.db import models
 
 from .ids import ID_LENGTH
+from .internal import InternalModel
 from .players import Player
 
 
-class Process(models.Model):
+class Process(InternalModel):
     """A server process. It is considered dead when it stops renewing `seen`."""
 
     id = models.CharField(primary_key=True, max_length=ID_LENGTH)
@@ -18,66 +19,40 @@ class Process(models.Model):
     #: The process's name in the channel layer, so that another can unsubscribe it if it is killed.
     channel = models.CharField(max_length=100, blank=True, db_default="")
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return self.id
-
-
-class Attendance(models.Model):
+class Attendance(InternalModel):
     """A record that a player has at least one socket open on a process."""
 
     process = models.ForeignKey(Process, models.CASCADE, db_index=False)
     player = models.ForeignKey(Player, models.CASCADE)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_attendance", fields=["process", "player"])]
 
-    def __str__(self) -> str:
-        return f"{self.player_id} on {self.process_id}"
 
-
-class Subscription(models.Model):
+class Subscription(InternalModel):
     """A record that a process has a socket on a game, so that other processes send it its broadcasts."""
 
     process = models.ForeignKey(Process, models.CASCADE)
     #: The game's id is no foreign key, since the process must also learn that the game was deleted.
     game_id = models.CharField(max_length=ID_LENGTH)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_subscription", fields=["game_id", "process"])]
 
-    def __str__(self) -> str:
-        return f"{self.game_id} on {self.process_id}"
 
-
-class Heartbeat(models.Model):
+class Heartbeat(InternalModel):
     """The site's heartbeat: one row, which every scheduler renews. A gap in it is downtime."""
 
     beat = models.DateTimeField()
     #: Any downtime before this has been refunded to the games.
     settled = models.DateTimeField()
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return str(self.beat)
-
-
-class Lock(models.Model):
+class Lock(InternalModel):
     """A named lock, for a constraint that spans games and so has no row of its own to lock."""
 
     name = models.CharField(primary_key=True, max_length=40)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.name
 
     @classmethod
     def take(cls, name: str) -> None:
@@ -85,16 +60,12 @@ class Lock(models.Model):
         cls.objects.select_for_update().get_or_create(name=name)
 
 
-class DailyCount(models.Model):
+class DailyCount(InternalModel):
     """How many games of a kind began on a day. It outlives the games."""
 
     day = models.DateField()
     kind = models.CharField(max_length=40)
     games = models.PositiveIntegerField()
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_count_a_day", fields=["day", "kind"])]
-
-    def __str__(self) -> str:
-        return f"{self.kind} on {self.day}"

@@ -14,7 +14,7 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from lobby import signals
-from lobby.core import arrivals, broadcasts
+from lobby.core import arrivals
 from lobby.models import Game, GameQuerySet, Heartbeat, Player, Review
 
 BEAT_EVERY = 0.25
@@ -116,8 +116,4 @@ def _refund_gap() -> None:
 
 
 def _postpone(games: GameQuerySet, by: Any, **fields: datetime) -> None:
-    # Rows are always locked in the order of their keys, so that this cannot deadlock with a batch of moves.
-    game_ids = list(games.order_by("pk").select_for_update().values_list("pk", flat=True))
-    moments = {name: F(name) + by for name in ("since", "deadline", "ends_by")}
-    games.update(version=F("version") + 1, **moments, **fields)
-    broadcasts.publish_games(*game_ids)
+    games.touch(**{name: F(name) + by for name in ("since", "deadline", "ends_by")}, lists=False, **fields)
