@@ -2,6 +2,7 @@ import argparse
 import asyncio
 
 from . import (
+    bounds,
     capacity,
     class_tournament,
     costs,
@@ -25,7 +26,7 @@ PARTS = {
         *(neighbours.greedy, neighbours.classroom, class_tournament.class_tournament),
         *(tournaments.swiss, open_pages.open_pages),
         *(variants.handler, variants.version),
-        growth.growth,
+        *(bounds.bounds, growth.growth, growth.growth_postgres),
         *(history.stored, history.sweep),
     )
 }

@@ -1,4 +1,4 @@
-"""Fills an empty database with games, runs the tests' crawl on it, and prints what each page cost as JSON.
+"""Fills an empty database with games, runs the brief crawl on it, and prints what each page cost as JSON.
 
 It runs inside Django's shell, with the tests' settings.
 """
@@ -75,5 +75,5 @@ def run(games: int, parts: list[str] | None = None) -> None:
         gc.freeze()
         for part in parts or scenes.PARTS:
             clock.now = start
-            world.crawl(part, clock)
+            world.crawl(part, clock, is_thorough=False)
     print(json.dumps(meter.pages))
