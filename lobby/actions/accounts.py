@@ -5,12 +5,13 @@ with the games that it finds, then takes the lock under which every seat is take
 are new ones.
 """
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Case, CharField, Exists, F, OuterRef, Q, QuerySet, Value, When
 
 from lobby import signals
 from lobby.core import broadcasts
@@ -39,6 +40,9 @@ from .event_games import erase_event_names
 from .moderation import withdraw
 from .players import is_account_name, shown_game_ids, update_player
 
+#: A merge moves so many finished games in one transaction, and then leaves others so many seconds to write.
+GAMES_AT_ONCE, BATCH_PAUSE = 200, 0.01
+
 
 def attach_guest(guest: Player, user: Any) -> int:
     """Make a guest the user's player, or merge them into the one that the user has.
@@ -48,11 +52,14 @@ def attach_guest(guest: Player, user: Any) -> int:
     accounts, aborted = Player.objects.filter(user=user), 0
     others = Seat.objects.filter(~Q(player=guest), player__in=accounts, is_finished=False).values("game")
     between_them = Game.objects.being_played_by(guest).filter(pk__in=others)
+    while _move_finished_games(guest, accounts):
+        time.sleep(BATCH_PAUSE)
     while True:
         seen = _ids(between_them.active())
         aborted += sum(map(_abort_for_merge, seen))
-        with _locked_games(guest, Game.objects.played_by(guest)):
-            if not Player.objects.filter(pk=guest.pk, user=None, is_deleted=False).exists():
+        shown = Game.objects.filter(pk__in=shown_game_ids(guest))
+        with _locked_games(guest, Game.objects.played_by(guest) if accounts.exists() else shown):
+            if not _is_guest(guest):
                 # Both posts of a double click get here.
                 return aborted
             if _ids(between_them.active()) - seen:
@@ -105,17 +112,49 @@ def _abort_for_merge(game_id: str) -> bool:
     return False
 
 
+def _is_guest(player: Player) -> bool:
+    return Player.objects.filter(pk=player.pk, user=None, is_deleted=False).exists()
+
+
+def _seats_to_move(guest: Player, account: Player) -> QuerySet[Seat]:
+    shared = Seat.objects.filter(game=OuterRef("game"), player=account)
+    return Seat.objects.filter(~Exists(shared), player=guest)
+
+
+def _move_finished_games(guest: Player, accounts: QuerySet[Player]) -> bool:
+    """Move a whole batch of the guest's finished games to the account, and return whether there was one."""
+    if not (account := accounts.first()):
+        return False
+    finished = _seats_to_move(guest, account).filter(is_finished=True)
+    batch = dict(finished.values_list("pk", "game")[:GAMES_AT_ONCE])
+    if len(batch) < GAMES_AT_ONCE:
+        return False
+    with _locked_games(guest, Game.objects.filter(pk__in=batch.values())):
+        if not (_is_guest(guest) and accounts.contains(account)):
+            return False
+        _move_seats(Seat.objects.filter(pk__in=batch), guest, account)
+    return True
+
+
+def _move_seats(seats: QuerySet[Seat], guest: Player, account: Player) -> None:
+    creator = Case(When(creator=guest, then=Value(account.pk)), default="creator", output_field=CharField())
+    Game.objects.filter(pk__in=seats.values("game")).update(version=F("version") + 1, creator=creator)
+    for own in Standing.objects.select_for_update().filter(player=account, rated_games__gt=0):
+        # The account keeps its own rating, so its history must not show the guest's rating changes.
+        of_kind = seats.filter(Exists(Game.objects.filter(pk=OuterRef("game"), kind=own.kind)))
+        of_kind.update(rating_change=None)
+        under_way = of_kind.filter(is_finished=False, game__status=Status.ACTIVE, game__rated=True)
+        under_way.update(rating=own.rating, provisional=own.is_provisional)
+    seats.update(player=account)
+
+
 def _merge(guest: Player, account: Player) -> None:
     """Move a guest's games, totals, blocks and record to an account. A game between the two stays behind."""
-    shared = Seat.objects.filter(game=OuterRef("game"), player=account)
-    seats = Seat.objects.filter(~Exists(shared), player=guest)
-    games = Game.objects.filter(pk__in=seats.values("game"))
-    unfinished = _ids(games.being_played_by(guest))
-    games.update(version=F("version") + 1)
-    games.filter(creator=guest).update(creator=account)
+    seats = _seats_to_move(guest, account)
+    unfinished = _ids(Game.objects.filter(pk__in=seats.values("game")).being_played_by(guest))
+    _move_seats(seats, guest, account)
     for standing in Standing.objects.filter(player=guest):
-        _merge_standing(standing, account, seats.filter(game__kind=standing.kind))
-    seats.update(player=account)
+        _merge_standing(standing, account)
     for block in Block.objects.filter(Q(player=guest) | Q(blocked=guest)):
         one, other = (account.pk if it == guest.pk else it for it in (block.player_id, block.blocked_id))
         if one != other:
@@ -142,7 +181,7 @@ def _merge(guest: Player, account: Player) -> None:
     broadcasts.publish(Broadcast(dict.fromkeys(unfinished, broadcasts.ANY), lists=True))
 
 
-def _merge_standing(guest_standing: Standing, account: Player, seats: QuerySet[Seat]) -> None:
+def _merge_standing(guest_standing: Standing, account: Player) -> None:
     """Add a guest's totals to an account's. It keeps any rating of its own, which a guest must not raise."""
     own, _is_new = Standing.objects.select_for_update().get_or_create(
         player=account, kind=guest_standing.kind
@@ -153,12 +192,7 @@ def _merge_standing(guest_standing: Standing, account: Player, seats: QuerySet[S
         own.drawn + guest_standing.drawn,
         own.lost + guest_standing.lost,
     )
-    if own.rated_games:
-        # The guest's rating changes are dropped, so the history must not show them.
-        seats.update(rating_change=None)
-        under_way = seats.filter(is_finished=False, game__status=Status.ACTIVE, game__rated=True)
-        under_way.update(rating=own.rating, provisional=own.is_provisional)
-    else:
+    if not own.rated_games:
         own.mu, own.sigma, own.rated_games = (
             guest_standing.mu,
             guest_standing.sigma,

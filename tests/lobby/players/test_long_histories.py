@@ -1,9 +1,11 @@
 """What a request costs grows neither with other players' games nor, in one transaction, with one's own."""
 
+from collections import Counter
+
 import pytest
 
 from lobby.actions import accounts, erasures
-from lobby.models import Erasure, Game, Message, Player, Seat
+from lobby.models import Erasure, Game, Message, Player, Seat, Standing
 from lobby.players.names import DELETED_NAME
 from tests.support.api import WON, Caller, accepted
 from tests.support.histories import steps_of, store_games
@@ -75,3 +77,23 @@ def test_a_newcomer_does_not_pay_for_the_games_of_others(visit, ann, bob, django
     store_games(ann.id, bob.id, 1000)
     # A scan takes at least three instructions for each row.
     assert steps_of(lambda: visit(Caller(), django_user_model.objects)) < before + 2000
+
+
+def test_a_guest_with_many_games_is_merged_in_batches(ann, bob, eve, django_user_model, monkeypatch):
+    monkeypatch.setattr(accounts, "GAMES_AT_ONCE", 10)
+    user = django_user_model.objects.create_user("eve")
+    Player.objects.filter(pk=eve.id).update(user=user)
+    Standing.objects.create(player_id=eve.id, kind="gomoku", rated_games=1)
+    (shared,) = store_games(ann.id, eve.id, 1)
+    store_games(ann.id, bob.id, 25)
+    store_games(bob.id, ann.id, 10)
+    Seat.objects.update(rating_change=5)
+    left = []
+    monkeypatch.setattr(accounts.time, "sleep", lambda _: left.append(Game.objects.played_by(ann.id).count()))
+
+    accounts.attach_guest(Player.objects.get(pk=ann.id), user)
+    assert left == [26, 16, 6]
+    assert list(Game.objects.played_by(ann.id)) == [shared]
+    assert Counter(Game.objects.values_list("creator", flat=True)) == {eve.id: 25, bob.id: 10, ann.id: 1}
+    assert Seat.objects.filter(player=eve.id, rating_change=None).count() == 35
+    assert Seat.objects.filter(player=bob.id, rating_change=5).count() == 35
