@@ -1,11 +1,12 @@
 """The classes with which an app extends the site. docs/extending.md describes them."""
 
-from .jobs import DeadlineJob, Job, PurgeTask, delete_batch
+from .jobs import PURGE_BATCH, DeadlineJob, Job, PurgeTask, delete_batch
 from .notices import Badge, Countdown, Link, Notice
 from .registry import Extension, register
 from .topics import LiveParts, Topic, notify
 
 __all__ = [
+    "PURGE_BATCH",
     "Badge",
     "Countdown",
     "DeadlineJob",

@@ -1,5 +1,4 @@
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -10,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from lobby import extensions, services
-from lobby.extensions import DeadlineJob, Job, Link, Notice, PurgeTask, delete_batch
+from lobby.extensions import PURGE_BATCH, DeadlineJob, Job, Link, Notice, PurgeTask, delete_batch
 from lobby.models import ChatMode, Game, Player
 
 from . import notices, receivers  # noqa: F401 (the receivers connect themselves)
@@ -109,8 +108,7 @@ class Tournaments(extensions.Extension):
         if services.keeps_accounts_history():
             with_account = Entry.objects.filter(player__user__isnull=False).values("tournament")
             is_old &= Q(organiser__user=None) & ~Q(pk__in=with_account)
-        purge = partial(delete_batch, before_delete=_detach_games)
-        return [PurgeTask("Old tournaments", Tournament.objects.filter(unplayed | is_old), purge)]
+        return [PurgeTask("Old tournaments", Tournament.objects.filter(unplayed | is_old), _purge)]
 
     def kept_players(self) -> QuerySet[Any, Any]:
         """Keep entrants and organisers, since purging a guest would take their name out of the results."""
@@ -128,6 +126,12 @@ def _pairing_of(game: Game) -> Pairing | None:
     )
     # Only the game under way has an index. SQLite cannot look into a JSON list, so the list is read as text.
     return pairings.filter(game_id=game.pk).first() or pairings.filter(game_ids__icontains=game.pk).first()
+
+
+def _purge(tournaments: QuerySet[Tournament]) -> int:
+    """Delete a batch of tournaments, each in a transaction of its own, since one may have many games."""
+    ids = list(tournaments.values_list("pk", flat=True)[:PURGE_BATCH])
+    return sum(delete_batch(tournaments.filter(pk=it), _detach_games) for it in ids)
 
 
 def _detach_games(tournament: Tournament) -> None:

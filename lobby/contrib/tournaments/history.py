@@ -5,6 +5,7 @@ therefore valid until one of those happens.
 """
 
 import threading
+from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,8 @@ FEWEST_KEPT = 200
 #: The most pairings that a process caches, over all tournaments. It is enough for the largest round robin.
 MOST_KEPT = 40_000
 SCORES_KEPT = 3
+#: The JSON of settled pairings is kept in pieces of so many.
+PIECE = 100
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,12 @@ class History:
     #: How many pairings come before the first that is unfinished.
     settled: int = 0
     corrected: list[Pairing] = field(default_factory=list)
-    #: Whether the pairings were read after the tournament's end.
-    is_final: bool = False
     #: The arguments of the latest calls of `score`, each with its result.
     scored: list[tuple[object, Scores]] = field(default_factory=list)
-    #: How many pairings have been encoded, and their JSON. The key is the entries' public ids.
-    serialized: dict[tuple[str, ...], tuple[int, bytes]] = field(default_factory=dict)
+    #: The JSON of the first pairings, in pieces, by the entries' public ids.
+    serialized: dict[tuple[str, ...], list[bytes]] = field(default_factory=dict)
+    #: The tournament's version when it was read. A correction, and the tournament's end, raise it.
+    version: int | None = None
 
     @property
     def unfinished(self) -> list[Pairing]:
@@ -72,6 +75,9 @@ class History:
                 *(it for it in self.corrected if it.pk not in read_again),
                 *(it for it in pairings if it.is_corrected),
             ],
+            serialized={
+                ids: pieces[: self.settled // PIECE] for ids, pieces in self.serialized.copy().items()
+            },
         )
 
 
@@ -86,18 +92,17 @@ def read(tournament: Tournament, *, is_changing: bool = False) -> History:
     """
     with _lock:
         known = _kept.get(tournament.pk)
-    if (
-        known is None
-        or known.is_final != tournament.is_finished
-        or _corrections(known) != _stored_corrections(tournament)
-    ):
-        known = History(is_final=tournament.is_finished)
+    if known is None:
+        known = History()
+    elif known.version != tournament.version:
+        known = replace(known, settled=_still_settled(known, tournament))
+    known = replace(known, version=tournament.version)
     last_settled = known.pairings[known.settled - 1] if known.settled else None
     pairings = tournament.pairings.order_by("pk")
     if last_settled:
         pairings = pairings.filter(round__gte=last_settled.round, pk__gt=last_settled.pk)
     if is_changing:
-        known = replace(known, scored=list(known.scored), serialized={})
+        known = replace(known, scored=list(known.scored))
     history = known.followed_by(list(pairings))
     if len(history.pairings) >= FEWEST_KEPT and not is_changing:
         with _lock:
@@ -108,9 +113,13 @@ def read(tournament: Tournament, *, is_changing: bool = False) -> History:
     return history
 
 
-def _corrections(history: History) -> list[tuple[int, list[str]]]:
-    return [(it.pk, it.results) for it in history.corrected]
-
-
-def _stored_corrections(tournament: Tournament) -> list[tuple[int, list[str]]]:
-    return sorted(tournament.pairings.filter(original_results__isnull=False).values_list("pk", "results"))
+def _still_settled(history: History, tournament: Tournament) -> int:
+    """Return how many of the settled pairings come before the first that may have changed."""
+    known = {it.pk: it.results for it in history.corrected}
+    stored = dict(tournament.pairings.filter(original_results__isnull=False).values_list("pk", "results"))
+    changed = [pk for pk in known.keys() | stored.keys() if known.get(pk) != stored.get(pk)]
+    indexes = [bisect_left(history.pairings, pk, key=lambda it: it.pk) for pk in changed]
+    if tournament.is_finished:
+        # The end, or a correction after it, decides whether the last round's byes count.
+        indexes.append(bisect_left(history.pairings, tournament.round, key=lambda it: it.round))
+    return min([history.settled, *indexes])

@@ -15,6 +15,7 @@ from typing_extensions import TypedDict
 from lobby.models import Player
 
 from . import states
+from .history import PIECE
 from .models import Entry, Pairing, Ruling, State, Tournament
 from .overview import Overview
 from .scoring import TIEBREAKS
@@ -131,22 +132,19 @@ def json_response(overview: Overview, viewer: Player | None, status: int = 200) 
 
 
 def _encoded_pairings(overview: Overview) -> list[bytes]:
-    """Return the items of `pairings`, in pieces. Those that are settled are encoded only once."""
+    """Return the items of `pairings`, in pieces. A whole piece of settled ones is encoded only once."""
     history, public_ids = overview.history, tuple(it.public_id for it in overview.entries.values())
 
     def items(start: int, stop: int | None) -> bytes:
         encoded = _encoded([_pairing(overview, it) for it in overview.pairings[start:stop]])[1:-1]
         return b", " + encoded if start and encoded else encoded
 
-    count, settled = history.serialized.get(public_ids, (0, b""))
-    if count > history.settled:
-        # Another thread has read the tournament since this one did.
-        return [items(0, None)]
-    if count < history.settled:
-        settled += items(count, history.settled)
+    pieces = history.serialized.get(public_ids, [])
+    if missing := range(len(pieces), history.settled // PIECE):
+        pieces = pieces + [items(number * PIECE, (number + 1) * PIECE) for number in missing]
         history.serialized.clear()
-        history.serialized[public_ids] = history.settled, settled
-    return [settled, items(history.settled, None)]
+        history.serialized[public_ids] = pieces
+    return [*pieces, items(len(pieces) * PIECE, None)]
 
 
 def _encoded(value: object) -> bytes:

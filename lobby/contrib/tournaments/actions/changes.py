@@ -119,9 +119,9 @@ def finish(tournament: Tournament, cause: EndCause) -> list[str]:
     """Finish a tournament, whatever the cause. Return the ids of games under way, which no longer count."""
     now = timezone.now()
     unfinished = tournament.pairings.filter(finished=None)
-    game_ids = [game_id for game_id in unfinished.values_list("game_id", flat=True) if game_id]
-    for pairing in unfinished:
-        GameTopic.publish(pairing.pk)
+    games = dict(unfinished.values_list("pk", "game_id"))
+    if games:
+        GameTopic.publish(*games)
     if unfinished.update(finished=now, game_id=None, next_game_at=None):
         settle_last_byes(tournament)
     tournament.entries.update(game_id="")
@@ -130,9 +130,9 @@ def finish(tournament: Tournament, cause: EndCause) -> list[str]:
     if tournament.format == Format.SWISS and tournament.round == 1 and cause != EndCause.PLAYED:
         # After one round, FIDE's tie-breaks would put the bye above everyone who won a game.
         tournament.has_fide_tiebreaks = False
-    store_ranks(tournament)
-    publish(tournament)
-    return game_ids
+    # The scheduler then stores the ranks.
+    announce(tournament)
+    return [game_id for game_id in games.values() if game_id]
 
 
 def settle_last_byes(tournament: Tournament) -> None:
@@ -143,11 +143,19 @@ def settle_last_byes(tournament: Tournament) -> None:
         pairings.filter(second=None).update(results=[Result.FIRST] * (tournament.games or 1) * counts)
 
 
-def store_ranks(tournament: Tournament) -> None:
-    rows = Overview(tournament, is_changing=True).rows if tournament.round else []
-    for row in rows:
-        row.entry.rank, row.entry.points = row.standing.rank, row.standing.points
-    Entry.objects.bulk_update([row.entry for row in rows], ["rank", "points"])
+def store_ranks(seen: Tournament) -> None:
+    """Score a finished tournament with no lock held, and store its ranks unless it has changed meanwhile."""
+    rows = Overview(seen, is_changing=True).rows if seen.round else []
+    with locked(seen.pk) as tournament:
+        if tournament.version == seen.version:
+            for row in rows:
+                row.entry.rank, row.entry.points = row.standing.rank, row.standing.points
+            update_entries([row.entry for row in rows], "rank", "points")
+
+
+def update_entries(entries: list[Entry], *fields: str) -> None:
+    """Store some fields of existing entries. `bulk_update` takes several times as long for a large field."""
+    Entry.objects.bulk_create(entries, update_conflicts=True, unique_fields=["id"], update_fields=fields)
 
 
 def refund_downtime(start: datetime, length: timedelta) -> None:

@@ -1,5 +1,6 @@
 """The actions of a tournament's organiser. `dispatch` checks beforehand that the player is one."""
 
+import time
 from collections.abc import Sequence
 
 from django.db.models import Q
@@ -17,6 +18,9 @@ from ..scoring import Result
 from ..topics import CardTopic, GameTopic, publish
 from . import advancing, changes, entering, rulings, running
 from .changes import announce, locked, require_unfinished, set_state
+
+#: The seconds between aborting one game and the next, in which other players' moves get the write lock.
+ANNUL_PAUSE = 0.005
 
 
 def start(tournament_id: str) -> None:
@@ -73,6 +77,8 @@ def end(tournament_id: str, cause: EndCause = EndCause.STAFF, *, count_half_play
         note = gettext_noop("The organiser ended the tournament early.")
     for game_id in game_ids:
         services.annul_game(game_id, note=note)
+        time.sleep(ANNUL_PAUSE)
+    running.advance_now(tournament_id)
 
 
 def remove(tournament_id: str, entrant_id: str) -> None:
@@ -166,23 +172,20 @@ def correct(tournament_id: str, pairing_id: int, results: Sequence[str]) -> None
         notify(*(entry.player_id for entry in pairing.seats(0)))
         if tournament.is_knockout:
             advancing.apply_correction(tournament, pairing)
-        if tournament.is_finished:
-            if not original and pairing.round == tournament.round:
-                changes.settle_last_byes(tournament)
-            changes.store_ranks(tournament)
+        if tournament.is_finished and not original and pairing.round == tournament.round:
+            changes.settle_last_byes(tournament)
         announce(tournament)
+    if tournament.is_finished:
+        running.advance_now(tournament_id)
 
 
 def set_chat(tournament_id: str, mode: str) -> None:
-    """Set the chat mode of a tournament's games, both those to come and those that have begun."""
+    """Set the chat mode of a tournament's games, both those to come and those whose chat is open."""
     services.require_one_of("chat", mode, ChatMode.values)
     with locked(tournament_id) as tournament:
         tournament.chat = mode
         publish(tournament)
-        game_ids = [
-            game_id for it in tournament.pairings.values_list("game_ids", flat=True) for game_id in it
-        ]
-    services.set_chat_mode(game_ids, mode)
+    services.set_chat_mode(services.games_with_open_chat(tournament.get_absolute_url()), mode)
 
 
 def post_message(tournament_id: str, author: Player, text: str, address: str | None) -> None:

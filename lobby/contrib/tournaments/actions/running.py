@@ -70,7 +70,9 @@ def _advance(tournament_id: str, lease: datetime) -> None:
     _score_deleted_games(tournament_id)
     with locked(tournament_id) as tournament:
         _apply_deadlines(tournament, began)
-    if _wants_pairings(tournament, began):
+    if tournament.is_finished:
+        changes.store_ranks(tournament)
+    elif _wants_pairings(tournament, began):
         _pair(tournament, began)
     _start_due_games(tournament_id)
     with locked(tournament_id) as tournament:
@@ -140,7 +142,8 @@ def _pair(seen: Tournament, now: datetime) -> None:
 def _store_round(tournament: Tournament, chosen: choosing.NextRound) -> None:
     now, pairs = timezone.now(), chosen.pairs
     tournament.last_round = chosen.last_round
-    Entry.objects.bulk_update([Entry(pk=pk, seed=n) for n, pk in enumerate(chosen.seeded, start=1)], ["seed"])
+    seeded = [Entry(pk=pk, tournament=tournament, seed=n) for n, pk in enumerate(chosen.seeded, start=1)]
+    changes.update_entries(seeded, "seed")
     tournament.round += 1
     tournament.version += 1
     tournament.round_started, tournament.round_ended, tournament.next_round_at = now, None, None

@@ -7,12 +7,12 @@ from django.test import Client
 from django.utils import timezone
 
 from lobby.contrib.tournaments import history, neighbourhoods, scoring, serializers
-from lobby.contrib.tournaments.actions import running
-from lobby.contrib.tournaments.models import Entry, Pairing, Status, Tournament
+from lobby.contrib.tournaments.actions import changes, running
+from lobby.contrib.tournaments.models import EndCause, Entry, Pairing, Status, Tournament
 from lobby.contrib.tournaments.pairing import round_robin
 from lobby.contrib.tournaments.topics import TournamentTopic
 from lobby.extensions.topics import digest, sign
-from lobby.models import Player
+from lobby.models import Game, Player
 from tests.support.api import Caller, accepted
 
 from .pages import browser_of, page_of, words
@@ -119,6 +119,8 @@ def long_round_robin(evening):
 
 def test_a_long_tournament_is_read_scored_and_encoded_only_once(long_round_robin, monkeypatch):
     event = long_round_robin
+    monkeypatch.setattr(history, "PIECE", 20)
+    monkeypatch.setattr(serializers, "PIECE", 20)
     first = event.state()
     assert len(first["pairings"]) == 220
     monkeypatch.setattr(Pairing, "from_db", None)
@@ -129,10 +131,22 @@ def test_a_long_tournament_is_read_scored_and_encoded_only_once(long_round_robin
         assert Client().get(event.url + page).status_code == 200
 
 
+def test_a_correction_has_only_the_later_pairings_read_again(long_round_robin):
+    event = long_round_robin
+    pairings = event.state()["pairings"]
+    event.do("correct", pairing=pairings[150]["id"], results=["draw"])
+    earlier = history.read(Tournament.objects.get()).pairings
+    event.do("correct", pairing=pairings[210]["id"], results=["draw"])
+    later = history.read(Tournament.objects.get()).pairings
+    assert [old is new for old, new in zip(earlier, later, strict=True)] == [True] * 210 + [False] * 10
+    shown = event.state()["pairings"]
+    assert [number for number, it in enumerate(shown) if it != pairings[number]] == [150, 210]
+
+
 def test_what_is_kept_of_a_long_tournament_follows_every_change(long_round_robin):
     event = long_round_robin
     pairing_id, player = event.state()["pairings"][0]["id"], next(iter(event.players.values()))
-    changes = [
+    steps = [
         lambda: event.do("correct", pairing=pairing_id, results=["draw"]),
         lambda: event.do("correct", pairing=pairing_id, results=["0-1"]),
         lambda: event.do("correct", pairing=pairing_id, results=["1-0"]),
@@ -142,9 +156,45 @@ def test_what_is_kept_of_a_long_tournament_follows_every_change(long_round_robin
         lambda: player.client.delete("/api/v1/me"),
         lambda: accepted(event.act("end")),
     ]
-    for change in changes:
+    for change in steps:
         before = event.state()
         change()
         from_memory = event.state()
         history._kept.clear()
         assert before != from_memory == event.state()
+
+
+def test_ranks_are_stored_by_the_scheduler_if_the_process_that_ended_it_stops(long_round_robin, monkeypatch):
+    event = long_round_robin
+    with monkeypatch.context() as patch:
+        patch.setattr(scoring, "score", None)
+        with changes.locked(event.id) as tournament:
+            changes.finish(tournament, EndCause.STAFF)
+    event.wait()
+    places = {it["player"]["id"]: (it["rank"], it["points"]) for it in event.state()["standings"]}
+    assert {it.player_id: (it.rank, it.points) for it in Entry.objects.all()} == places
+    assert Tournament.objects.get().due is None
+
+
+def test_ranks_that_a_correction_has_outdated_are_not_stored(long_round_robin):
+    event = long_round_robin
+    event.do("end")
+    outdated = Tournament.objects.get()
+    event.do("correct", pairing=Pairing.objects.first().pk, results=["draw"])
+    Entry.objects.update(rank=None)
+    changes.store_ranks(outdated)
+    assert not Entry.objects.exclude(rank=None).exists()
+
+
+def test_a_change_of_chat_leaves_alone_the_games_whose_chat_has_closed(evening, settings):
+    event = evening(6, games=1, pause=None)
+    event.do("start")
+    event.wait()
+    old, recent, live = event.games()
+    event.resign(old)
+    settings.PARLOUR_CHAT_GRACE = 10
+    event.wait(11)
+    event.resign(recent)
+    event.do("set_chat", chat="off")
+    modes = dict(Game.objects.values_list("pk", "chat_mode"))
+    assert modes == {old.pk: "free", recent.pk: "off", live.pk: "off"}
