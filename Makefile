@@ -25,7 +25,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # The tests' workers already use every core, so numpy's own threads would only spin.
 test test-system: export OPENBLAS_NUM_THREADS = 1
 
-.PHONY: run test test-system test-quick test-lowest test-newest test-postgres lint lint-js bench translations
+.PHONY: run test test-system test-quick test-lowest test-newest test-postgres test-js lint lint-js bench translations
 
 run: .venv/installed
 	@exec $(BIN)/parlour serve --host $(HOST) --port $(PORT)
@@ -51,6 +51,11 @@ test-newest: .venv/installed-dev
 test-postgres: .venv/installed-dev
 	$(BIN)/python -m tests.support.on_postgres $(ARGS)
 
+# The scripts' unit tests. Without Node.js they are skipped, except in CI.
+test-js:
+	@if command -v npm >/dev/null; then $(MAKE) --silent node_modules && node --test tests/js/*.test.js; \
+	else echo "Skipped the JavaScript tests: Node.js is not installed."; test -z "$$CI"; fi
+
 # The client holds thousands of sockets too.
 bench: .venv/installed-dev
 	ulimit -n 8192 && $(BIN)/python -u -m benchmarks.server $(ARGS)
@@ -67,8 +72,13 @@ lint: .venv/installed-dev
 	$(BIN)/python manage.py makemigrations --check --dry-run
 
 # Needs Node.js. ARGS=--write applies the formatting and the safe fixes.
-lint-js:
+lint-js: node_modules
 	$(BIOME) check --error-on-warnings $(ARGS)
+	node_modules/.bin/tsc
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel error
+	@touch $@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Parlour needs Python 3.11 or newer: try make PYTHON=python3.11")'

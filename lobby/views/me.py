@@ -60,7 +60,7 @@ class MeView(PageView):
 
     @property
     def offers_token(self) -> bool:
-        """Elsewhere a program makes its own player, through the API."""
+        """Return whether the page issues API tokens. On an open site, a program makes its own player."""
         return conf.settings().MEMBERS_ONLY
 
     def form(self, name: str, refusal: Refusal | None = None, token: str = "") -> HttpResponse:
@@ -115,6 +115,6 @@ class DeleteDataView(PageView):
 
     @property
     def owns_user(self) -> bool:
-        """Staff are removed by other staff, so that a site cannot lose its last one here."""
+        """Return whether the user is deleted too. Staff are not, so that a site cannot lose its last one."""
         user = self.request.user
         return conf.settings().ACCOUNTS and user.is_authenticated and not getattr(user, "is_staff", False)

@@ -1,3 +1,4 @@
+// @ts-check
 // Loads the page again when it is out of date as a whole: its visitor has changed, or their ban has ended.
 
 import { root } from "./page.js";
@@ -10,7 +11,9 @@ const CHECK_BAN_EVERY = 4000;
 /** Load the page with a GET, since `location.reload` would send its form again. */
 export function reload() {
   const key = `parlour-reloaded:${location.pathname}`;
-  const recent = JSON.parse(sessionStorage.getItem(key) ?? "[]").filter((at) => Date.now() - at < WITHIN);
+  /** @type {number[]} */
+  const times = JSON.parse(sessionStorage.getItem(key) ?? "[]");
+  const recent = times.filter((at) => Date.now() - at < WITHIN);
   if (recent.length >= MOST_RELOADS) return;
   sessionStorage.setItem(key, JSON.stringify([...recent, Date.now()]));
   location.replace(location.pathname + location.search);

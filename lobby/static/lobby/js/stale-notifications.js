@@ -1,3 +1,4 @@
+// @ts-check
 // Closes the notifications that are out of date, such as one for a turn that was played on another device.
 
 import { byId } from "./page.js";
@@ -6,8 +7,8 @@ import { byId } from "./page.js";
 const waiting = byId("waiting_games");
 
 async function closeStaleNotifications() {
-  if (document.hidden) return;
-  const worker = new URL(waiting.dataset.worker, location.href).href;
+  if (!waiting || document.hidden) return;
+  const worker = new URL(waiting.getAttribute("data-worker") ?? "", location.href).href;
   const registration = await navigator.serviceWorker?.getRegistration(worker);
   // A host site may have a service worker of its own, whose notifications are not ours to close.
   if (registration?.active?.scriptURL !== worker || !registration.getNotifications) return;

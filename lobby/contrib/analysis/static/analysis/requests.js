@@ -1,3 +1,4 @@
+// @ts-check
 // Posting the analysis board's form in the background.
 
 import { root } from "../lobby/js/page.js";
@@ -6,7 +7,11 @@ import { root } from "../lobby/js/page.js";
 const TIMEOUT = 40_000;
 const TOKEN = "[name=csrfmiddlewaretoken]";
 
-/** Post the form with these fields replaced, and return the JSON answer. It throws if none comes. */
+/**
+ * Post the form with these fields replaced, and return the JSON answer. It throws if none comes.
+ * @param {HTMLFormElement} form
+ * @param {Record<string, string>} fields
+ */
 export async function post(form, fields) {
   let response = await send(form, fields);
   if (response.status === 403 && !response.headers.get("Content-Type")?.includes("json")) {
@@ -16,6 +21,10 @@ export async function post(form, fields) {
   return response.json();
 }
 
+/**
+ * @param {HTMLFormElement} form
+ * @param {Record<string, string>} fields
+ */
 function send(form, fields) {
   const body = new FormData(form);
   body.delete("file");
@@ -27,8 +36,9 @@ function send(form, fields) {
 
 /** Signing in or out in another tab replaces the CSRF token, and a new page has the new one. */
 async function renewToken() {
-  const address = root.querySelector(".analysis").dataset.start;
+  const address = root.querySelector(".analysis")?.getAttribute("data-start") ?? "";
   const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT) });
-  const { value } = new DOMParser().parseFromString(await response.text(), "text/html").querySelector(TOKEN);
-  for (const field of root.querySelectorAll(TOKEN)) field.value = value;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const { value } = /** @type {HTMLInputElement} */ (fresh.querySelector(TOKEN));
+  for (const field of root.querySelectorAll(TOKEN)) field.setAttribute("value", value);
 }

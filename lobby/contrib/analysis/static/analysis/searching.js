@@ -1,3 +1,4 @@
+// @ts-check
 // Asking the engine. It is done beside the board's queue of changes, so that stepping never waits for it.
 
 import { refuse } from "../lobby/js/notice.js";
@@ -9,10 +10,11 @@ import { post } from "./requests.js";
 const SEARCH_AFTER = 200;
 const RETRY_AFTER = 8000;
 
-const page = root.querySelector(".analysis");
+const page = /** @type {HTMLElement} */ (root.querySelector(".analysis"));
 /** It counts the changes of position. An answer about an earlier position is dropped. */
 let generation = 0;
 let running = Promise.resolve();
+/** @type {number | undefined} */
 let timer;
 
 export function stopSearching() {
@@ -27,20 +29,27 @@ export function searchSoon(delay = SEARCH_AFTER) {
   if (page.querySelector("[data-searching]")) timer = setTimeout(start, delay, {});
 }
 
+/** @param {HTMLButtonElement} button */
 export function thinkLonger(button) {
   if (button.hasAttribute("aria-disabled")) return;
   button.setAttribute("aria-disabled", "true");
   start({ effort: button.value });
 }
 
+/** @param {Record<string, string>} fields */
 function start(fields) {
   const askedAt = generation;
   running = running.then(() => search(fields, () => generation === askedAt));
 }
 
+/**
+ * @param {Record<string, string>} fields
+ * @param {() => boolean} isWanted
+ */
 async function search(fields, isWanted) {
+  const form = /** @type {HTMLFormElement} */ (byId("move"));
   while (isWanted()) {
-    const answer = await post(byId("move"), { do: "search", comment: "", ...fields }).catch(() => ({}));
+    const answer = await post(form, { do: "search", comment: "", ...fields }).catch(() => ({}));
     if (!isWanted()) return;
     if (!answer.parts) {
       refuse(answer.refusal ?? page.dataset.failed);

@@ -1,3 +1,4 @@
+// @ts-check
 // Tells the server the visitor's time zone, so that the daily challenge changes at their own midnight.
 
 const YEAR = 365 * 24 * 3600;
