@@ -82,7 +82,7 @@ def limit_chat(game: Game, player: Player | None, other: Player | None) -> None:
     """Give a game that two people are setting up the strictest chat mode that any extension asks for."""
     if player and other:
         modes = [game.chat_mode, *(it.chat_mode_between(player, other) for it in extensions.values())]
-        game.chat_mode = max(modes, key=[ChatMode.FREE, ChatMode.PHRASES, ChatMode.OFF].index)
+        game.chat_mode = next(it for it in (ChatMode.OFF, ChatMode.PHRASES, ChatMode.FREE) if it in modes)
 
 
 def mute_opponent(game_id: str, player: Player, *, muted: bool) -> Snapshot:

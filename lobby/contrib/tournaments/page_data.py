@@ -33,7 +33,7 @@ class PageData(Overview):
     def __init__(self, tournament: Tournament) -> None:
         super().__init__(tournament)
         self._rendered: dict[tuple[object, ...], str] = {}
-        self._contexts: dict[str, dict[str, Any]] = {}
+        self._contexts: dict[str | None, dict[str, Any]] = {}
 
     def render(self, name: str, **context: Any) -> str:
         if (language := get_language()) not in self._contexts:
