@@ -20,7 +20,7 @@ def parts_with_hint(piles, move):
 
 
 def hint_button(parts):
-    return re.search(r'<button id="hint".*?</button>', parts["controls"])[0]
+    return re.search(r'<button id="hint".*?</button>', parts["controls"], re.DOTALL)[0]
 
 
 def test_a_hint_in_a_won_position_names_and_selects_the_winning_take():
