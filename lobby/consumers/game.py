@@ -107,10 +107,9 @@ class GameConsumer(BaseConsumer):
 
     def _read_action(self, sent: Any) -> Action:
         """A page sends a whole form as `fields`, so that its script need not know any action's fields."""
-        match sent:
-            case {"fields": dict(fields), **rest} if isinstance(self.frames, PageFrameBuilder):
-                return read_form(fields | rest)
-        return read_action(sent)
+        is_page = isinstance(self.frames, PageFrameBuilder)
+        fields = sent.get("fields") if is_page and isinstance(sent, dict) else None
+        return read_form(fields | sent) if isinstance(fields, dict) else read_action(sent)
 
     async def perform_action(self, player: Player, action: Action, ref: dict[str, Any]) -> None:
         started, arrived = time.perf_counter(), self.runtime.arrivals.begin(self)
