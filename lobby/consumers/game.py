@@ -109,7 +109,7 @@ class GameConsumer(BaseConsumer):
         """A page sends a whole form as `fields`, so that its script need not know any action's fields."""
         is_page = isinstance(self.frames, PageFrameBuilder)
         fields = sent.get("fields") if is_page and isinstance(sent, dict) else None
-        return read_form(fields | sent) if isinstance(fields, dict) else read_action(sent)
+        return read_form({**fields, **sent}) if isinstance(fields, dict) else read_action(sent)
 
     async def perform_action(self, player: Player, action: Action, ref: dict[str, Any]) -> None:
         started, arrived = time.perf_counter(), self.runtime.arrivals.begin(self)
