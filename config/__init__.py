@@ -1,1 +1,4 @@
-"""The Parlour site. It is `config` in a checkout and `parlour` once installed, so it never names itself."""
+"""The Parlour site: its settings, its server and the `parlour` command.
+
+The package is `config` in a checkout and `parlour` once installed, so its code never spells its name.
+"""

@@ -1,4 +1,4 @@
-"""What PARLOUR_LOG_LEVEL=info adds: a line for each request, game and failed sign-in."""
+"""The log lines that PARLOUR_LOG_LEVEL=info adds: one for each request, game and failed sign-in."""
 
 import logging
 import time
@@ -29,7 +29,10 @@ def connect_receivers() -> None:
 
 
 def log_requests(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[..., HttpResponse]:
-    """Middleware. The query string, the headers and the body may hold secrets, so they are left out."""
+    """Return middleware that logs each request's method, path, status and duration.
+
+    The query string, the headers and the body may hold secrets, so they are left out.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         started = time.monotonic()
@@ -54,7 +57,10 @@ def log_result(game: Game, outcome: Outcome, **kwargs: Any) -> None:
 def log_failed_sign_in(
     credentials: dict[str, Any], request: HttpRequest | None = None, **kwargs: Any
 ) -> None:
-    """A name that is no account's is left out, since people type their password there by mistake."""
+    """Log a failed sign-in, with the username only if an account has it.
+
+    People sometimes type their password into the username field by mistake.
+    """
     user = get_user_model()._default_manager.filter(username__iexact=credentials.get("username", "")).first()
     account = repr(user.get_username()) if user else "an unknown account"
     sign_in_log.info("Failed sign-in from %s as %s", request and address_of(request), account)

@@ -36,7 +36,8 @@ NEED_NO_DATABASE = {
 def main() -> None:
     # At its default threshold, garbage collection takes a sixth of the start-up time.
     gc.set_threshold(10_000)
-    # Not setdefault: a shell that is set up for another Django site must not redirect `parlour cleanup`.
+    # Override the variable: a shell that is set up for another Django site must not point `parlour cleanup`
+    # at that site.
     os.environ["DJANGO_SETTINGS_MODULE"] = f"{__package__}.settings"
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command in {"version", "--version"}:
@@ -53,7 +54,7 @@ def main() -> None:
 
 
 def prepare_for(command: str) -> None:
-    """Set Django up, making sure that only the commands in CREATE_THE_DATABASE create one."""
+    """Set Django up for `command`. Only the commands in CREATE_THE_DATABASE may create a database."""
     if command in CREATE_THE_DATABASE:
         if not (os.environ.get("DATABASE_URL") and os.environ.get("SECRET_KEY")):
             data_dir.create()

@@ -19,13 +19,16 @@ def create() -> None:
 
 
 def secret_key() -> str:
-    """The folder's key, made on first use. Without a folder there is no site yet, and any key will do."""
+    """Return the secret key in the data folder, generating it on first use.
+
+    If the folder does not exist there is no site yet, so a throwaway key is returned.
+    """
     fresh = secrets.token_urlsafe(50)
     if not path().is_dir():
         return fresh
     file = path() / SECRET_KEY_FILE
     if not file.exists():
-        # A link either appears whole or fails, so processes that start together agree on one key.
+        # A hard link either appears whole or fails, so processes that start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=path()) as draft:
             draft.write(fresh)
             draft.flush()

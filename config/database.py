@@ -10,8 +10,8 @@ from django.db import OperationalError, connections
 
 #: Seconds to wait for a lock or a connection before telling the player that the site is unavailable.
 LOCK_TIMEOUT = 3
-#: PostgreSQL ends a transaction whose client is silent for this long. It is less than the wait for a lock,
-#: so that whoever is queued behind a frozen process carries on.
+#: Seconds after which PostgreSQL ends a transaction whose client is silent. It is less than LOCK_TIMEOUT, so
+#: that a request which is queued behind a frozen process gets its lock.
 IDLE_TRANSACTION_TIMEOUT = 2
 STATEMENT_TIMEOUT = 4
 LOCK_LIMIT = f"-c lock_timeout={LOCK_TIMEOUT}s"
@@ -22,7 +22,7 @@ ALL_LIMITS = (
 
 
 def configure(database: dict[str, Any], *, fsync: bool) -> dict[str, Any]:
-    """An entry of DATABASES, completed for its engine."""
+    """Return an entry of DATABASES with the options that Parlour needs for its engine."""
     match database.get("ENGINE"):
         case "django.db.backends.sqlite3":
             # On macOS, only `fullfsync` reaches the disk itself. Other systems ignore it.
@@ -43,7 +43,10 @@ def configure(database: dict[str, Any], *, fsync: bool) -> dict[str, Any]:
 
 @contextmanager
 def without_time_limits() -> Iterator[None]:
-    """For migrations and commands, whose statements may rightly take long. Call it outside a transaction."""
+    """Lift PostgreSQL's statement and idle timeouts, for migrations and commands that may take long.
+
+    The lock timeout stays. This closes the connection, so call it outside a transaction.
+    """
     connection: Any = connections["default"]
     limited = connection.settings_dict["OPTIONS"]
     if limited.get("options") != ALL_LIMITS:
@@ -59,7 +62,10 @@ def without_time_limits() -> Iterator[None]:
 
 
 def require_reachable() -> None:
-    """Connect to PostgreSQL once and without the pool, whose own error would only say that it timed out."""
+    """Raise `ImproperlyConfigured`, with the cause, if PostgreSQL cannot be reached.
+
+    It connects without the pool, whose own error would only say that it timed out.
+    """
     connection = connections["default"]
     if connection.vendor != "postgresql":
         return

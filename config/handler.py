@@ -26,7 +26,8 @@ from lobby.core import budgets
 
 from .static import text_file_at
 
-#: Threads are started only as they are needed. Requests that wait for an engine hold one each.
+#: The size of each thread pool. Threads start only as needed, and a request that waits for an engine holds
+#: one.
 MOST_THREADS = 64
 #: The estimated seconds of CPU for a file from ServeStatic, whose tasks and threads cannot be measured.
 SERVE_STATIC_COST = 0.0025
@@ -34,7 +35,7 @@ SERVE_STATIC_COST = 0.0025
 
 class Request(ASGIRequest):
     def parse_file_upload(self, *args: Any, **kwargs: Any) -> Any:
-        """Django answers 400 only to `MultiPartParserError`, but a part's header can raise others."""
+        """Parse a multipart body, and turn the errors of a malformed header into a 400 response."""
         try:
             return super().parse_file_upload(*args, **kwargs)
         except (TypeError, LookupError) as error:
@@ -47,7 +48,7 @@ class PooledASGIHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self._threads = ThreadPoolExecutor(MOST_THREADS, "parlour-request")
-        # These must not queue behind other requests.
+        # Game actions and health checks have their own threads, so they never queue behind pages.
         self._action_threads = ThreadPoolExecutor(MOST_THREADS, "parlour-action")
         self._health_threads = ThreadPoolExecutor(MOST_THREADS // 4, "parlour-healthz")
         # ServeStatic is asynchronous, so its files go through the stock handler.

@@ -18,9 +18,12 @@ def level_named(name: str) -> str:
 
 
 class SafeFormatter(logging.Formatter):
-    """Only a record's first line starts at the margin, so no visitor's text can pass for a record."""
+    """Indents all but the first line of a record, so that no visitor's text can pass for a record.
 
-    # Django sets the time zone of the process to TIME_ZONE.
+    It also escapes control characters, and hides tokens in paths.
+    """
+
+    # Log in UTC, although Django sets the time zone of the process to TIME_ZONE.
     converter = staticmethod(time.gmtime)
 
     def format(self, record: logging.LogRecord) -> str:

@@ -7,7 +7,10 @@ MONITORING_VIEWS = {"/healthz": health.health, "/metrics": health.metrics}
 
 
 class MonitoringMiddleware(MiddlewareMixin):
-    """Answers monitors before ALLOWED_HOSTS and HTTPS apply, since they ask a process by its own address."""
+    """Answers `/healthz` and `/metrics` before ALLOWED_HOSTS and the redirect to HTTPS apply.
+
+    Monitors reach each process by its own address, over plain HTTP.
+    """
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         view = MONITORING_VIEWS.get(request.path_info)
@@ -15,7 +18,7 @@ class MonitoringMiddleware(MiddlewareMixin):
 
 
 class SecureCookiesMiddleware(MiddlewareMixin):
-    """Keeps a cookie that was set over HTTPS off plain HTTP, also on a site without `PARLOUR_HTTPS`."""
+    """Marks every cookie that is set over HTTPS as secure, even on a site without `PARLOUR_HTTPS`."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if response.cookies and request.is_secure():

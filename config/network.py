@@ -14,7 +14,7 @@ def in_url(host: str) -> str:
 
 
 def network_hosts(host: str) -> list[str]:
-    """Where other devices can reach a server listening on `host`, likeliest first."""
+    """Return the addresses at which other devices can reach a server on `host`, likeliest first."""
     if host not in ALL_INTERFACES:
         return [host] if _is_on_network(host) else []
     found = [

@@ -1,6 +1,6 @@
-"""The client's side of the time limit on a query, for a PostgreSQL that has stopped answering.
+"""A client-side time limit on queries, for a PostgreSQL server that has stopped answering.
 
-`statement_timeout` needs a server that is running, and TCP keepalives are answered by its kernel.
+A frozen server does not enforce `statement_timeout`, and its kernel still answers TCP keepalives.
 """
 
 import time

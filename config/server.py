@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-# First, since importing it installs the reactor.
+# Import Daphne's server before Twisted, since importing it installs the reactor.
 from daphne import server  # isort: skip
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
@@ -15,7 +15,7 @@ from twisted.internet.defer import Deferred
 
 from lobby.runtime.admission import LONGEST_WAIT
 
-#: A body beyond Django's limit is read to its end, so that its sender gets the refusal, up to this size.
+#: A body beyond Django's limit is read and discarded up to this size, so that its sender gets the refusal.
 MAX_DISCARDED_BYTES = 64 * 1024 * 1024
 #: How much may be buffered for a socket whose client has stopped reading.
 MAX_BACKLOG_BYTES = 512 * 1024
@@ -23,12 +23,16 @@ MAX_BACKLOG_BYTES = 512 * 1024
 MAX_QUEUED_FRAMES = 8
 HANDSHAKE_TIMEOUT = LONGEST_WAIT + 5
 STOP_TIMEOUT = 1
-#: Then the process ends, even with a thread that waits for a database which does not answer.
+#: Seconds from the start of a shutdown until the process exits, even if a thread still waits for the
+#: database.
 EXIT_TIMEOUT = 4
 
 
 class Request(WebRequest):  # type: ignore[misc]
-    """Twisted would store a body of any size, and parse it on the event loop."""
+    """An HTTP request that limits its stored body, and leaves the parsing of forms to Django.
+
+    Twisted's own would store a body of any size, and parse it on the event loop.
+    """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{**kwargs, "parsePOSTFormSubmission": False})
@@ -48,14 +52,17 @@ class Request(WebRequest):  # type: ignore[misc]
 
 
 class Socket(WebSocketProtocol):  # type: ignore[misc]
-    """It is the transport's producer, which is how Twisted tells it that the reader is behind."""
+    """A WebSocket that drops a client who stops reading, and throttles one who floods.
+
+    It registers as the transport's producer, which is how Twisted tells it that the client is behind.
+    """
 
     backlog: int | None = None
     is_throttled = False
 
     def onOpen(self) -> None:
         super().onOpen()
-        # The HTTP request that this once was is still registered, which also keeps it in memory.
+        # The HTTP request of the handshake is still registered as the producer, which keeps it in memory.
         self.transport.unregisterProducer()
         self.transport.registerProducer(self, True)
 
@@ -82,7 +89,7 @@ class Socket(WebSocketProtocol):  # type: ignore[misc]
             self.throttle()
 
     def throttle(self) -> None:
-        """Leave a flood in the network's buffers, where it delays only its sender."""
+        """Stop reading while too many frames are queued, so that a flood delays only its sender."""
         was_throttled, self.is_throttled = (
             self.is_throttled,
             self.application_queue.qsize() > MAX_QUEUED_FRAMES,
@@ -111,7 +118,10 @@ class Server(server.Server):  # type: ignore[misc]
         )
 
     def install_protocols(self) -> None:
-        """Daphne makes its factories in `run`, and calls this before it takes a connection."""
+        """Make Daphne use this module's `Socket` and `Request`.
+
+        Daphne calls this after it has made its factories, and before it accepts a connection.
+        """
         self.ws_factory.protocol = Socket
         build = self.http_factory.buildProtocol
 
@@ -124,8 +134,11 @@ class Server(server.Server):  # type: ignore[misc]
         self.announce()
 
     def kill_all_applications(self) -> "Deferred[None]":
-        """Daphne's own fails on a connection without an application, and then leaves them all running."""
-        # This loses nothing: whatever was acknowledged has been committed.
+        """Cancel every connection's task at shutdown, and exit within EXIT_TIMEOUT.
+
+        Daphne's own method fails on a connection without an application, and then leaves them all running.
+        """
+        # A forced exit loses nothing, since whatever was acknowledged has been committed.
         exit_timer = threading.Timer(EXIT_TIMEOUT, os._exit, [0])
         exit_timer.daemon = True
         exit_timer.start()

@@ -1,4 +1,4 @@
-"""Reading the URLs of the database, Redis and the mail server. No error repeats one, or its password."""
+"""Reading the URLs of the database, Redis and the mail server. No error shows a URL or its password."""
 
 import os
 import re
@@ -24,7 +24,7 @@ _HOSTS = re.compile(r"(?:(?:\[[^\]]*\]|[^:,]*+)(?::[0-9]{0,5})?(?:,|$))++")
 
 
 def read(name: str) -> str:
-    """Return the URL in that variable, or "" if there is none. Refuse one that would be misread."""
+    """Return the URL in the environment variable `name`, or "". Refuse a URL that would be misread."""
     url = os.environ.get(name, "")
     if not (url.startswith("sqlite:") or _is_unambiguous(url)):
         raise ImproperlyConfigured(
@@ -35,7 +35,7 @@ def read(name: str) -> str:
 
 
 def email_settings(url: str) -> dict[str, Any]:
-    """Return the settings for that mail server: `MAILERS` from Django 6.1 on, and `EMAIL_…` before."""
+    """Return the settings for the mail server at `url`: `MAILERS` from Django 6.1 on, `EMAIL_…` before."""
     given = _read_email_url(url)
     if django.VERSION < (6, 1):
         return given
@@ -57,7 +57,10 @@ def _read_email_url(url: str) -> dict[str, Any]:
 
 
 def _is_unambiguous(url: str) -> bool:
-    """A raw /, ? or # in a password ends the host early, and leaves the real host's @ after it."""
+    """Return whether the URL's host and port can be told from its password.
+
+    An unencoded /, ? or # in a password ends the host early, and leaves the real host's @ after it.
+    """
     try:
         parts = urlsplit(url)
     except ValueError:

@@ -21,7 +21,7 @@ YEAR = 365 * 24 * 3600
 
 
 def env_flag(name: str, default: str = "off") -> bool:
-    """An on/off variable. Unlike `env.bool`, it refuses a mistyped value."""
+    """Return the value of an on/off environment variable. Unlike `env.bool`, refuse a mistyped value."""
     value = os.environ.get(name, "").lower() or default
     if value not in {"on", "1", "true", "yes", "off", "0", "false", "no"}:
         raise ImproperlyConfigured(f"{name} cannot be {value!r}. It should be on or off.")
@@ -62,7 +62,8 @@ if PARLOUR.get("PARLOUR_TRUSTED_PROXIES"):
 if env_flag("PARLOUR_HTTPS"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = YEAR
-    # These two would bind every other site under the operator's domain, which is not ours to decide.
+    # These checks ask for HSTS on subdomains and for preloading, which would bind every other site under the
+    # operator's domain.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 CONTENT_SECURITY_POLICY = {
@@ -173,7 +174,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ca", "Català"), ("ja", "日本語"), ("sk", "Slovenčina")]
 TIME_ZONE = env_time_zone()
 
-# Served straight from the apps, so there is no collectstatic step.
+# Static files are served straight from the apps, so there is no collectstatic step.
 STATIC_URL = "static/"
 SERVESTATIC_USE_FINDERS = True
 STORAGES = {
@@ -182,7 +183,7 @@ STORAGES = {
 }
 
 LOG_LEVEL = logs.level_named(os.environ.get("PARLOUR_LOG_LEVEL") or "warning")
-# Libraries stay at warnings even so: their other lines hold query strings and headers.
+# Libraries log only warnings even at the level INFO, since their other lines hold query strings and headers.
 LIBRARY_LOG_LEVEL = "WARNING" if LOG_LEVEL == "INFO" else LOG_LEVEL
 LOGGING = {
     "version": 1,

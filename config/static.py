@@ -40,7 +40,7 @@ def text_file_at(path: str) -> Path | None:
 class HashedStorage(StaticFilesStorage):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # A page names a dozen files, and joining each one's URL anew would be a twentieth of its cost.
+        # Cache the URLs: a page names a dozen files, and joining them anew is a twentieth of its cost.
         self._url = lru_cache(maxsize=1000)(super().url)
 
     def url(self, name: str | None) -> str:

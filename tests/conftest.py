@@ -10,7 +10,8 @@ from lobby.core import rate_limits
 from lobby.play import downtime
 from tests.support.services import Postgres, Redis
 
-#: The tests in these folders are system tests. They run Parlour in other processes, which coverage ignores.
+#: The tests in these folders are system tests, unless they are marked `smoke`. They run Parlour in other
+#: processes, which coverage ignores.
 SYSTEM_FOLDERS = {"browser", "cluster", "cross_browser", "packaging", "upgrade"}
 #: Each worker has a server and a browser of its own, and more would only use more memory.
 MOST_WORKERS = 8
@@ -18,7 +19,10 @@ MOST_WORKERS = 8
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tracing adds half to a test's time, so it is left off where it would find nothing new."""
+    """Mark the system tests, and turn coverage off where it would find nothing new.
+
+    Coverage's tracing adds half to a test's time.
+    """
     for item in items:
         if item.path.parent.name in SYSTEM_FOLDERS and not item.get_closest_marker("smoke"):
             item.add_marker(pytest.mark.system)
@@ -28,14 +32,14 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """What is loaded by now stays, so the collector need not keep walking through it."""
+    """Freeze the objects that are loaded by now, so that garbage collection stops walking through them."""
     gc.freeze()
     gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One worker more than there are cores uses the time in which a test waits for a server or a browser."""
+    """Return one worker more than there are cores, since tests often wait for a server or a browser."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores + 1, MOST_WORKERS)
 
@@ -57,14 +61,14 @@ class Clock:
 
 @pytest.fixture(autouse=True)
 def _fresh_rates(settings):
-    """Counts of their own, which no other test or process shares."""
+    """Give each test rate limit counts of its own, which no other test or process shares."""
     settings.PARLOUR_RATE_LIMIT_STORE = rate_limits.IN_MEMORY
     rate_limits.limiter.cache_clear()
 
 
 @pytest.fixture
 def clock(monkeypatch):
-    """The server's time, which stands still until it is moved."""
+    """Return the server's clock, which stands still until the test calls `advance`."""
     fake = Clock()
     monkeypatch.setattr(timezone, "now", lambda: fake.now)
     monkeypatch.setattr(downtime, "_last_settled", None)
@@ -85,11 +89,11 @@ def redis():
 
 @pytest.fixture
 def shared(postgres, redis):
-    """The settings of a new site on PostgreSQL and Redis."""
+    """Return the environment variables of a new site on PostgreSQL and Redis."""
     return {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.new_database()}
 
 
 @pytest.fixture(autouse=True)
 def _english():
-    """A request leaves its language active on the thread that served it."""
+    """Start each test in English, since a request leaves its language active on its thread."""
     translation.deactivate()

@@ -1,4 +1,4 @@
-"""The site's own settings, with a fourth kind installed. DATABASE_URL and REDIS_URL work as they do there."""
+"""The tests' settings: the site's own, with a fourth kind installed. DATABASE_URL and REDIS_URL apply."""
 
 import atexit
 import os
@@ -24,11 +24,12 @@ PARLOUR_ENGINE_NICENESS = 0
 PARLOUR_CPU_SHARE = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 INSTALLED_APPS = [*INSTALLED_APPS, "tests.race"]
-# It would list every static file again for each test client. The tests with real servers cover it.
+# The static middleware would list every file again for each test client. Tests with real servers cover it.
 MIDDLEWARE = [name for name in MIDDLEWARE if not name.endswith("StaticMiddleware")]
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    # A file, since threads that share a database in memory do not lock as they do in production.
+    # The database is a file, since threads that share a database in memory do not lock as they do in
+    # production.
     DATABASES["default"]["TEST"] = {"NAME": f"{scratch}/test.sqlite3"}
 else:
     # A test is one long transaction, which may wait for an engine. tests/cluster covers the time limits.

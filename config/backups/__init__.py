@@ -23,14 +23,18 @@ BACKENDS = {"sqlite": sqlite, "postgresql": postgresql}
 VERSION_FILE = "version"
 #: A backup is made in a hidden folder whose name begins with this.
 DRAFT = ".incomplete-"
-#: Bytes. Any smaller file in the data folder is taken for a key, so that an app's own key is included.
+#: Any file in the data folder of up to this many bytes counts as a key, so apps' own keys are backed up.
 LARGEST_KEY = 64 * 1024
 #: Seconds in which a running site is certain to renew its heartbeat.
 HEARTBEAT_WAIT = 2.5
 
 
 def back_up(folder: Path) -> None:
-    """Fill a new or empty folder. The database's copy gets its name last, once it has been read back."""
+    """Write a backup into a new or empty folder.
+
+    The database's copy gets its final name only after it has been verified, so a partial backup cannot be
+    restored.
+    """
     backend = BACKENDS[connection.vendor]
     if not (os.environ.get("SECRET_KEY") or data_dir.path().is_dir()):
         raise CommandError(f"There is no secret key in {data_dir.path()}. Set the site's PARLOUR_DATA_DIR.")
@@ -39,7 +43,7 @@ def back_up(folder: Path) -> None:
         data_dir.SECRET_KEY_FILE: settings.SECRET_KEY.encode(),
         VERSION_FILE: f"{__version__}\n".encode(),
     }
-    # A backup that was killed leaves its draft, and perhaps the small files. Those are written again.
+    # A killed backup leaves its draft, and perhaps the keys and the version. Those may be overwritten.
     drafts = {it.name for it in folder.glob(f"{DRAFT}*")}
     if {it.name for it in folder.iterdir()} - drafts - (files.keys() if drafts else set()):
         raise CommandError(f"{folder} is not empty. Name a new folder, so that no backup is overwritten.")
@@ -60,7 +64,8 @@ def back_up_before_migrating() -> Path | None:
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
     if not (plan and Player._meta.db_table in connection.introspection.table_names()):
         return None
-    # Named after the first migration to apply, so that a server which keeps failing does not fill the disk.
+    # The folder is named after the first migration to apply, so that a server which keeps failing does not
+    # fill the disk with backups.
     folder = sqlite.database_file().parent / "backups" / f"before-{plan[0][0]}"
     try:
         folder.parent.mkdir(mode=0o700, exist_ok=True)
@@ -88,7 +93,7 @@ def restore(folder: Path) -> None:
 
 
 def _draft_in(folder: Path) -> "tempfile.TemporaryDirectory[str]":
-    """Make a folder to work in, and delete those that killed backups left."""
+    """Make a temporary folder inside `folder`, and delete the drafts that killed backups left there."""
     left = list(folder.glob(f"{DRAFT}*"))
     draft = tempfile.TemporaryDirectory(dir=folder, prefix=DRAFT)
     for old in left:
@@ -134,7 +139,10 @@ def _require_unused_site() -> None:
 
 
 def _is_running() -> bool:
-    """A recent heartbeat may be that of a site which has just stopped, so wait for the next."""
+    """Return whether the site is running, by waiting to see whether its heartbeat changes.
+
+    A recent heartbeat is not enough, since the site may have just stopped.
+    """
     beats = Heartbeat.objects.values_list("beat", flat=True)
     before = beats.first()
     if before is not None:

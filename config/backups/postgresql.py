@@ -1,4 +1,4 @@
-"""Copies made with pg_dump, which reads one consistent snapshot and blocks no writer."""
+"""PostgreSQL backups, made with pg_dump, which reads one consistent snapshot and blocks no writer."""
 
 import os
 import re
@@ -26,14 +26,14 @@ def dump(file: Path) -> None:
 
 
 def verify(file: Path) -> None:
-    # Unpacks all of it, so a file that is cut short fails.
+    # Unpack the whole dump, so that a truncated file fails.
     _run("pg_restore", f"--file={os.devnull}", str(file))
     if Player._meta.db_table not in _run("pg_restore", "--list", str(file)).split():
         raise CommandError(f"{file} is not a Parlour database.")
 
 
 def load(file: Path) -> None:
-    """Drops the empty tables that `migrate` may have made, since the backup's schema may be older."""
+    """Load a dump, first dropping the tables that `migrate` made, since the dump's schema may be older."""
     ours = {*connection.introspection.django_table_names(), MigrationRecorder.Migration._meta.db_table}
     with connection.schema_editor() as editor:
         for table in ours.intersection(connection.introspection.table_names()):
@@ -42,7 +42,7 @@ def load(file: Path) -> None:
 
 
 def _run_connected(program: str, *arguments: str) -> None:
-    """Connects as `dbshell` does, which keeps the password off the command line."""
+    """Run a client program on the site's database. As with `dbshell`, the password is not an argument."""
     (_psql, *server, name), variables = connection.client.settings_to_cmd_args_env(
         connection.settings_dict, []
     )
@@ -60,7 +60,10 @@ def _run(program: str, *arguments: str, **variables: str) -> str:
 
 
 def _find(program: str) -> str:
-    """Return the program of the server's own major version. A newer one writes SQL that it refuses."""
+    """Return the path of `program` in the server's own major version.
+
+    A newer client writes SQL that the server refuses.
+    """
     major = connection.get_database_version()[0]
     for folder in [*os.get_exec_path(), *(it.format(major) for it in VERSIONED_FOLDERS)]:
         if path := shutil.which(program, path=folder):

@@ -1,4 +1,4 @@
-"""Copies made with SQLite's backup API, which includes the write-ahead log and blocks no writer."""
+"""SQLite backups, made with its backup API, which includes the write-ahead log and blocks no writer."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def database_file() -> Path:
 def dump(file: Path) -> None:
     with _open(database_file(), "rw") as site, _open(file, "rw") as copy:
         site.backup(copy)
-        # One self-contained file, which can be read from a read-only disk.
+        # Without a write-ahead log the copy is one file, which can be read from a read-only disk.
         copy.execute("PRAGMA journal_mode=DELETE")
 
 

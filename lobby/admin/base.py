@@ -34,7 +34,7 @@ def sees_addresses(request: HttpRequest) -> bool:
 
 
 def admin_link(obj: Model | None, text: object = None) -> str:
-    """A link to the object's admin page, or only the text if there is no object."""
+    """Return a link to the object's admin page, or only `text` if `obj` is None."""
     return link_or_text(change_url(obj) if obj else None, obj if text is None else text)
 
 
@@ -50,7 +50,7 @@ class ReadOnly:
 
 
 class KindFilter(admin.SimpleListFilter):
-    """Takes its choices from the registry, since Django's own filter would scan the table for them."""
+    """Filters a list by kind. The choices come from the registry, which saves a scan of the table."""
 
     parameter_name = "kind"
 
@@ -93,7 +93,7 @@ class ModerationAdmin(ReadOnly, admin.ModelAdmin):
         return self._permitted(request, super().get_fields(request, obj))
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest) -> bool:
-        # A filter in the address bar would let anyone guess an address a digit at a time.
+        # A filter in the URL's query would let staff guess a hidden IP address a digit at a time.
         is_secret = not ADDRESS_FIELDS.isdisjoint(lookup.split("__")) and not sees_addresses(request)
         return not is_secret and super().lookup_allowed(lookup, value, request)
 
@@ -136,15 +136,15 @@ class ModerationAdmin(ReadOnly, admin.ModelAdmin):
         return str(row)
 
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        """More context for the template of a row's page."""
+        """Return extra context for the template of a row's page."""
         return {}
 
     def describe(self, row: Any) -> str:
-        """A row in one line, for the confirmation page."""
+        """Return a one-line description of a row, for the confirmation page."""
         return str(row)
 
     def get_success_url(self, row: Any, action: ModeratorAction) -> str:
-        """Where to go after an action that was started on a row's own page."""
+        """Return the URL to go to after an action that was started on a row's own page."""
         if row.pk is not None and self.model._default_manager.filter(pk=row.pk).exists():
             return change_url(row)
         return reverse(f"{self.admin_site.name}:{self.opts.app_label}_{self.opts.model_name}_changelist")
@@ -155,7 +155,7 @@ class ModerationAdmin(ReadOnly, admin.ModelAdmin):
     def confirm(
         self, request: HttpRequest, queryset: QuerySet[Any], *, action: ModeratorAction
     ) -> HttpResponse | None:
-        """The admin action itself: it shows the action's form, and applies the action once that is valid."""
+        """Show a moderator action's form, and apply the action to the selected rows once it is valid."""
         rows = list(queryset[: MAX_SELECTED + 1])
         if not 0 < len(rows) <= MAX_SELECTED:
             messages.error(request, _("Choose from 1 to %(most)s rows.") % {"most": MAX_SELECTED})

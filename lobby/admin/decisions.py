@@ -1,4 +1,4 @@
-"""The moderators' log."""
+"""The admin's pages for the moderators' log."""
 
 from typing import Any
 
@@ -21,7 +21,8 @@ class DecisionAdmin(ModerationAdmin):
     ordering = ["-id"]
     sortable_by = ()
 
-    # A column has no request, and the links depend on the reader's permissions: these two render them first.
+    # An entry's links depend on the reader's permissions, and a column is not given the request. So this
+    # method and `get_object` render each entry in advance.
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist = super().get_changelist_instance(request)
         entries = list(changelist.result_list)

@@ -177,7 +177,7 @@ class GameAdmin(ModerationAdmin):
         return format_html_join(", ", "<bdi>{}</bdi> {}", changes) or gettext("Unchanged")
 
     def watch(self, request: HttpRequest, game_id: str) -> HttpResponse:
-        """The real board as a watcher sees it, so without secrets, in a frame that has the site's styles."""
+        """Show the game's board as a watcher sees it, without secrets, for a frame on its admin page."""
         if not self.has_view_permission(request):
             raise PermissionDenied
         try:

@@ -24,7 +24,10 @@ def change_url(obj: Model) -> str:
 
 
 def url_for(request: HttpRequest, obj: Model) -> str | None:
-    """The object's admin page if this user may view it, or its public page if it has none in the admin."""
+    """Return the object's admin page if the user may view it, and otherwise None.
+
+    An object whose model is not in the admin gives its public page, if it has one.
+    """
     if admin.site.is_registered(type(obj)):
         may_view = admin.site.get_model_admin(type(obj)).has_view_permission(request, obj)
         return change_url(obj) if may_view else None
@@ -37,7 +40,7 @@ def link_or_text(url: str | None, text: object) -> str:
 
 
 def render_entries(request: HttpRequest, entries: Sequence[Decision]) -> list[str]:
-    """One query for the links, and one for each model that they lead to."""
+    """Return each log entry as HTML, with one query for all the links and one for each linked model."""
     prefetch_related_objects(entries, "links")
     ids = defaultdict(set)
     for entry in entries:
@@ -74,7 +77,7 @@ def _verbose_name(link: DecisionLink) -> Any:
 
 
 def _model(label: str) -> type[Model] | None:
-    """None for an app that has been uninstalled since."""
+    """Return the model with this label, or None if its app has been uninstalled."""
     try:
         return apps.get_model(label)
     except LookupError:

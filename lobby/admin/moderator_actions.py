@@ -28,7 +28,10 @@ SANCTION = "lobby.sanction_player"
 
 
 class ReasonForm(forms.Form):
-    """The form of every action. `rows` are the rows that were selected."""
+    """Asks for a moderator's reason, and is the base of every action's form.
+
+    `rows` holds the selected rows.
+    """
 
     reason = forms.CharField(
         label=_("Reason"),
@@ -82,19 +85,20 @@ class ModeratorAction:
     name: str
     title: "StrOrPromise"
     permission: str
-    #: Called with the moderator, one row and the form's cleaned data. It may raise `Refusal`.
+    #: Carries out the action. It gets the moderator, one row and the form's cleaned data, and may raise
+    #: `Refusal`.
     apply: Callable[[Moderator, Any, dict[str, Any]], object]
     form: type[ReasonForm] = ReasonForm
-    #: Whether the row's page has a button for it.
+    #: Tells whether a row's page has a button for the action.
     applies_to: Callable[[Any], object] = lambda row: True
-    #: What the confirmation page points out about a row.
+    #: Returns a remark about a row, for the confirmation page.
     note: Callable[[Any], str] = lambda row: ""
 
 
 def player_actions(
     player_of: Callable[[Any], Player | None], address_of: Callable[[Any], str | None]
 ) -> list[ModeratorAction]:
-    """The actions of every list whose rows lead to a player."""
+    """Return the actions that warn, mute, ban or rename a row's player, or ban its address."""
 
     def exists(row: Any) -> bool:
         player = player_of(row)

@@ -7,7 +7,7 @@ from .base import ReadOnly
 
 
 class OptionsInline(ReadOnly, admin.StackedInline):
-    """The base of a kind's options on its games' pages."""
+    """The base class of the inline that shows a kind's options on a game's admin page."""
 
     can_delete = False
 

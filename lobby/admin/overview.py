@@ -38,7 +38,10 @@ def overview(request: HttpRequest) -> dict[str, Any]:
 
 
 def _chart() -> dict[str, Any]:
-    """Stacked bars, one a day. The SVG's x unit is a day, and its y unit is 1% of the tallest bar."""
+    """Return the context for a chart of games a day, with the kinds stacked in each bar.
+
+    The SVG's x unit is a day, and its y unit is 1% of the tallest bar.
+    """
     days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
     counts = {(it.day, it.kind): it.games for it in DailyCount.objects.filter(day__gte=days[0])}
     tallest = max(sum(counts.get((day, name), 0) for name in kinds) for day in days)

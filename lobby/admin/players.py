@@ -1,4 +1,4 @@
-"""Players, and their chat messages."""
+"""The admin's pages for players and their chat messages."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ from .wording import sanction_state, sanction_title
 
 
 def player_record(request: HttpRequest, player: Player | None, but: Report | None = None) -> dict[str, Any]:
-    """Context with a player's reports and sanctions, as far as this member of staff may see them."""
+    """Return context with those of a player's reports and sanctions that the user may see."""
     record: dict[str, Any] = {}
     if player and request.user.has_perm("lobby.view_report"):
         reports = player.reports.exclude(pk=but.pk if but else 0)
@@ -53,7 +53,10 @@ class PlayerAdmin(ModerationAdmin):
 
     @admin.display(description=_("account"))
     def account(self, player: Player) -> str:
-        """Not the `user` field, which Django would link to a page that moderators may not open."""
+        """Return the username as plain text.
+
+        Django would link the `user` field to a page that moderators may not open.
+        """
         if player.user:
             return player.user.get_username()
         return gettext("deleted") if player.is_deleted else gettext("Guest")

@@ -1,4 +1,4 @@
-"""The queue of reports. A decision about one closes it, and brings up the next."""
+"""The admin's queue of reports. A decision about a report closes it, and brings up the next."""
 
 from dataclasses import replace
 from typing import Any
@@ -35,7 +35,10 @@ class OpenFilter(admin.SimpleListFilter):
 
 
 def _reported_text(report: Report) -> str | None:
-    """An invitation that had been trimmed from the chat has no id, and nor has a report about it."""
+    """Return the text of the reported message, from the report's copy of the chat.
+
+    An invitation that was trimmed from the chat has the id None, as does the report, so the two still match.
+    """
     return next((line["text"] for line in report.chat if line["id"] == report.message_id), None)
 
 
@@ -92,7 +95,8 @@ class ReportAdmin(ModerationAdmin):
 
     def apply(self, action: ModeratorAction, moderator: Moderator, row: Report, data: dict[str, Any]) -> None:
         super().apply(action, replace(moderator, report=row), row, data)
-        # Removing text leaves the question of its author open, and a sanction leaves an app's content up.
+        # A report stays open while something is left to decide: the author after their text is removed, or an
+        # app's content after its author is sanctioned.
         stays_open = action.name == "hide" or is_subject_action(action) or subject_of(row)
         if action.name == "close" or not stays_open:
             moderator.close_report(row)

@@ -1,4 +1,4 @@
-"""The site-wide switches, as one form."""
+"""The admin's form for the site-wide switches."""
 
 from typing import Any
 

@@ -26,7 +26,7 @@ def is_enabled() -> bool:
 
 
 def check_origin(**kwargs: Any) -> list[checks.CheckMessage]:
-    # Not `conf.settings()`, which raises for the mistakes that another check reports.
+    # Read Django's settings directly: `conf.settings()` raises for mistakes that another check reports.
     is_named = getattr(settings, "PARLOUR_PUBLIC_URL", "")
     if getattr(settings, "PARLOUR_EMAIL", False) and not is_named and "*" in settings.ALLOWED_HOSTS:
         message = "Email is off: with * in ALLOWED_HOSTS, a visitor could choose where its links lead."
@@ -39,7 +39,7 @@ def settings_of(user: Any) -> MailSettings | None:
 
 
 def add(user: Any, email: str, *, origin: str, ip_address: str | None) -> None:
-    """Send a link to the address. A confirmed one stays in use until that link is opened."""
+    """Queue a confirmation link to `email`. An address confirmed earlier stays in use until it is opened."""
     CONFIRMATIONS_BY_USER.hit(str(user.pk), ip_address)
     CONFIRMATIONS_TO_MAILBOX.hit(_mailbox(email))
     now = timezone.now()
@@ -56,7 +56,10 @@ def add(user: Any, email: str, *, origin: str, ip_address: str | None) -> None:
 
 
 def confirm(user: Any, email: str) -> bool:
-    """False if that address is not awaited. A repeat succeeds."""
+    """Confirm the user's pending address, and return whether `email` is now their confirmed one.
+
+    A repeated confirmation also returns True.
+    """
     own = MailSettings.objects.filter(user=user)
     awaited = own.filter(unconfirmed=email, unconfirmed_until__gt=timezone.now())
     awaited.update(address=email, unconfirmed="", unconfirmed_until=None)
@@ -64,7 +67,10 @@ def confirm(user: Any, email: str) -> bool:
 
 
 def request_reset(email: str, ip_address: str | None, next_url: str = "") -> None:
-    """Nothing tells the caller whether an account has the address, not even the rate limit."""
+    """Queue a password reset mail for each account that has confirmed this address.
+
+    Nothing tells the caller whether there is such an account, not even the rate limit.
+    """
     RESETS.hit(sha256_hex(email.casefold()), ip_address)
     for recipient in MailSettings.objects.filter(address__iexact=email):
         # A database may equate more than Python does, and each spelling would have a limit of its own.
@@ -86,7 +92,7 @@ def on_language_chosen(request: HttpRequest, language: str, **signal: Any) -> No
 
 
 def on_player_deleted(player: Player, **signal: Any) -> None:
-    """The user may outlive the player, as staff do."""
+    """Delete the account's email settings. The user may outlive the player, as a member of staff does."""
     if player.user_id:
         MailSettings.objects.filter(user=player.user_id).delete()
 
@@ -98,7 +104,7 @@ def on_data_exported(player: Player, **signal: Any) -> dict[str, Any]:
 
 
 def purge_unconfirmed() -> None:
-    """An address that nobody confirmed may be a stranger's, so it is not kept."""
+    """Delete the addresses that were not confirmed in time, since each may be a stranger's."""
     expired = MailSettings.objects.filter(unconfirmed_until__lte=timezone.now())
     expired.filter(address="").delete()
     expired.update(unconfirmed="", unconfirmed_until=None)
@@ -109,6 +115,6 @@ def _has_trusted_origin() -> bool:
 
 
 def _mailbox(email: str) -> str:
-    """One key for the spellings that large providers deliver to one mailbox."""
+    """Return a key that is the same for all the spellings that large providers deliver to one mailbox."""
     local, _at, domain = email.casefold().rpartition("@")
     return sha256_hex(f"{local.partition('+')[0].replace('.', '')}@{domain}")

@@ -1,4 +1,4 @@
-"""The text of each mail. No header holds anything that a player typed, but for the validated address."""
+"""The text of each mail. No header holds anything that a player typed, except the validated address."""
 
 from urllib.parse import urlencode
 
@@ -19,7 +19,7 @@ from . import tokens
 
 
 def compose(mail: QueuedMail) -> EmailMessage | None:
-    """None if there is no longer a reason to send it."""
+    """Return the message for a queued mail, or None if there is no longer a reason to send it."""
     if not mail.recipient.user.is_active:
         return None
     with translation.override(mail.recipient.language):
@@ -33,7 +33,7 @@ def compose(mail: QueuedMail) -> EmailMessage | None:
 
 
 def _confirmation(recipient: MailSettings) -> EmailMessage | None:
-    """It may reach a stranger, so it leaves out even the username."""
+    """Return the mail that confirms an address. It may reach a stranger, so it has no username."""
     if not recipient.unconfirmed:
         return None
     token = tokens.make(tokens.CONFIRM, recipient, recipient.unconfirmed)
@@ -64,7 +64,7 @@ def _reset(recipient: MailSettings, next_url: str) -> EmailMessage | None:
 
 
 def _reminder(mail: QueuedMail) -> EmailMessage | None:
-    """Return the mail that a turn has begun, or that its time is running out."""
+    """Return the mail which says that a turn has begun, or that its time is running out."""
     recipient, is_new_turn = mail.recipient, mail.purpose == QueuedMail.Purpose.TURN
     is_wanted = recipient.wants_turn_mails if is_new_turn else recipient.wants_reminders
     seats = Seat.objects.filter(game=mail.game_id, game__status=Status.ACTIVE, player__user=recipient.user)
@@ -90,7 +90,7 @@ def _reminder(mail: QueuedMail) -> EmailMessage | None:
         _("To stop these reminders, open this link:"),
         stop,
     )
-    # RFC 8058, for the mail program's own button.
+    # These headers, from RFC 8058, give the mail program its own button to unsubscribe.
     message.extra_headers["List-Unsubscribe"] = f"<{stop}>"
     message.extra_headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     return message

@@ -18,12 +18,13 @@ from . import addresses, messages, smtp
 
 logger = logging.getLogger(__name__)
 
-#: Seconds from each attempt to the next, with the last repeated. The first is also the length of a claim.
+#: Seconds from each attempt to the next, with the last repeated. The first is also how long a process has to
+#: send a mail before another may claim it.
 RETRY_AFTER = [120, 600, 1800]
 
 
 def send_next() -> bool:
-    """Send the mail that has been due longest. True if there may be more."""
+    """Send the mail that has been due longest. Return True if there may be more."""
     if not addresses.is_enabled():
         return False
     now = timezone.now()
@@ -46,7 +47,10 @@ def _pause_after(attempt: int) -> int:
 
 
 def _has_expired(mail: QueuedMail, now: datetime) -> bool:
-    """Whether its link's time has passed. A mail about a game ends with its turn: see `messages.compose`."""
+    """Return whether a mail's link has expired, or the mail has been retried for too long.
+
+    A mail about a game is also dropped when its turn ends: see `messages.compose`.
+    """
     if mail.purpose == QueuedMail.Purpose.CONFIRMATION:
         return mail.recipient.unconfirmed_until is None or mail.recipient.unconfirmed_until <= now
     lasts = settings.PASSWORD_RESET_TIMEOUT if mail.purpose == QueuedMail.Purpose.RESET else MAX_SECONDS
@@ -54,7 +58,10 @@ def _has_expired(mail: QueuedMail, now: datetime) -> bool:
 
 
 def _send(mail: QueuedMail) -> bool:
-    """False if it is worth trying again. The log gets no address, so it leaves out the server's own words."""
+    """Try to send a mail, and return False if it should be tried again.
+
+    The log must hold no address, so it leaves out the text of the mail server's replies.
+    """
     try:
         if message := messages.compose(mail):
             _deliver(message, conf.settings().PUBLIC_URL or mail.recipient.origin)
@@ -70,7 +77,10 @@ def _send(mail: QueuedMail) -> bool:
 
 
 def _deliver(message: EmailMessage, site_url: str) -> None:
-    """Name the site in the greeting and the Message-ID. Strict servers refuse a container's own name."""
+    """Send a message, with the site's name in the SMTP greeting and the Message-ID.
+
+    Strict servers refuse a container's own host name.
+    """
     name = smtp.mail_domain(urlsplit(site_url).hostname or "localhost")
     message.extra_headers["Message-ID"] = make_msgid(domain=name)
     smtp.default_backend(name).send_messages([message])

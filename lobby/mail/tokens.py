@@ -1,4 +1,4 @@
-"""The tokens in links. Each is bound to one account and one address."""
+"""The tokens in the links of mails. Each is bound to one account and one address."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ STOP = "lobby.mail.stop"
 
 
 class ResetTokenGenerator(PasswordResetTokenGenerator):
-    """A link also stops working when the address that it went to is changed or removed."""
+    """Makes password reset tokens that also stop working when the account's address changes."""
 
     key_salt = "lobby.mail.reset"
 
@@ -26,12 +26,18 @@ reset_tokens = ResetTokenGenerator()
 
 
 def make(salt: str, recipient: MailSettings, address: str) -> str:
-    """The address is signed but left out of the token, since proxies log URLs."""
+    """Return a token for this recipient and address.
+
+    The address is signed but left out of the token, since proxies log URLs.
+    """
     return _signer(salt, address).sign(str(recipient.pk))
 
 
 def recipient_of(token: str, salt: str, fields: tuple[str, ...]) -> tuple[MailSettings, str] | None:
-    """The row and the address that a token was made for, if one of these fields still holds that address."""
+    """Return the recipient and the address that a token was made for.
+
+    Return None if the token is invalid, or if none of the recipient's `fields` still holds that address.
+    """
     pk = parse_whole_number(token.partition(":")[0])
     if recipient := pk and MailSettings.objects.filter(pk=pk).first():
         for address in filter(None, (getattr(recipient, field) for field in fields)):

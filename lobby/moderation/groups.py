@@ -1,4 +1,4 @@
-"""The group that staff are put in to moderate."""
+"""The Moderators group, which gives staff the permissions to moderate."""
 
 from typing import Any
 
@@ -9,7 +9,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import router
 
 GROUP = "Moderators"
-#: Not `view_address`: a moderator can ban an address without seeing it.
+#: The group's permissions. `view_address` is left out, since a moderator can ban an address without seeing
+#: it.
 PERMISSIONS = """
     view_game delete_game decide_game view_message hide_message view_player sanction_player
     view_report close_report view_sanction view_decision view_switches change_switches
@@ -17,7 +18,7 @@ PERMISSIONS = """
 
 
 def create_group(app_config: AppConfig, using: str, **signal: Any) -> None:
-    """Receives `post_migrate`. A group that exists is left as its site has made it."""
+    """Create the Moderators group after `migrate`. An existing group keeps the permissions that it has."""
     if "apps" in signal and not {"auth", "lobby"} <= {app.label for app in signal["apps"].get_app_configs()}:
         return
     if not all(router.allow_migrate_model(using, model) for model in (Group, Permission, ContentType)):
@@ -26,7 +27,7 @@ def create_group(app_config: AppConfig, using: str, **signal: Any) -> None:
     group, is_new = Group.objects.using(using).get_or_create(name=GROUP)
     if is_new:
         ours = Permission.objects.using(using).filter(content_type__app_label="lobby")
-        # Not `group.permissions`, which would ask the router where to write.
+        # Write the rows directly, since `group.permissions` would ask the router which database to use.
         grant = Group.permissions.through
         grant.objects.using(using).bulk_create(
             grant(group_id=group.pk, permission_id=permission.pk)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from lobby.models import Decision, DecisionLink, Message, Player
 from lobby.rules import gettext_noop
 
-#: For entries from version 0.1, which stored an action and no sentence.
+#: The sentence for each action, for entries from version 0.1, which stored no sentence.
 OLD_SENTENCES = {
     "abort": gettext_noop("%(staff)s aborted %(game)s."),
     "award": gettext_noop("%(staff)s awarded %(game)s to %(player)s."),
@@ -30,9 +30,9 @@ OLD_SENTENCES = {
 
 @transaction.atomic
 def add_entry(staff: str, reason: str, action: str, sentence: str, params: dict[str, object]) -> Decision:
-    """See `Moderator.log`."""
+    """Store a log entry, with a link for each model instance in `params`. `Moderator.log` has the details."""
     given = {name: value for name, value in params.items() if value is not None}
-    # Raises here, for the caller, if the sentence could not be shown later.
+    # Format the sentence now, so that a missing parameter raises for the caller and not for a reader.
     sentence % {**given, "staff": staff}
     entry = Decision.objects.create(
         at=timezone.now(),
@@ -66,5 +66,5 @@ def erase_name(player: Player, replacement: str) -> None:
 
 
 def _label(obj: Model) -> str:
-    # Not a message's text, which its author can have erased.
+    # A message is labelled by its id, since its author may have its text erased.
     return f"#{obj.pk}" if isinstance(obj, Message) else str(obj)[:200]

@@ -33,12 +33,12 @@ class Sanctions:
 
     @classmethod
     def of(cls, player: Player | None, address: str | None = None) -> "Sanctions":
-        # No player has an empty id, but a sanction on a player has an empty network.
+        # "none" matches no network, whereas "" would match every sanction on a player.
         return cls(_in_force(player.pk if player else "", network_of(address) or "none", timezone.now()))
 
     @classmethod
     def among(cls, sanctions: Iterable[Sanction], player: Player | None, address: str | None) -> "Sanctions":
-        """The same without a query, from all those in force."""
+        """Return a caller's sanctions without a query, picked from `sanctions`, which are all in force."""
         network, player_id = network_of(address) or None, player.pk if player else ""
         return cls(
             [
@@ -54,7 +54,10 @@ class Sanctions:
             raise refusal
 
     def refusals(self, *measures: Measure) -> list[Refusal]:
-        """Of several with the same measure and reason, only the longest."""
+        """Return a refusal for each sanction in force with one of these measures.
+
+        Of several sanctions with the same measure and reason, only the longest is included.
+        """
         longest: dict[tuple[str, str], Sanction] = {}
         for sanction in self.sanctions:
             longest.setdefault((sanction.measure, sanction.reason), sanction)

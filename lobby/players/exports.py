@@ -1,4 +1,4 @@
-"""All that is stored about a player, for them to download.
+"""The export of all that is stored about a player, for them to download.
 
 Games are read in batches with a few queries each, and replayed and encoded in an engine worker.
 """
@@ -35,14 +35,17 @@ BATCH = 50
 @dataclass
 class _ExportedGame:
     snapshot: Snapshot
-    #: With its hidden messages, which the snapshot leaves out.
+    #: The game's messages, including the hidden ones that the snapshot leaves out.
     messages: list[Message]
-    #: Gives the snapshot its moves and position, unless it has them.
+    #: Returns the snapshot's moves and position. It is None if the snapshot has them already.
     restore: Restorer | None = None
 
 
 def personal_data(player: Player) -> Iterator[bytes]:
-    """A JSON object in chunks, with each game as the player may see it. The games are read on demand."""
+    """Return a player's data as chunks of one JSON object, with each game as the player may see it.
+
+    The games are read as the chunks are consumed.
+    """
     head = _dumps(_profile(player)).removesuffix("\n}") + ',\n "games": ['
     game_ids = list(Seat.objects.filter(player=player).order_by("at", "pk").values_list("game", flat=True))
     return chain([head.encode()], _games(player.pk, game_ids, translation.get_language()), [b"\n ]\n}"])
@@ -132,7 +135,7 @@ def _by_game(rows: Iterable[Row]) -> dict[str, list[Row]]:
 
 
 def _encode(games: list[_ExportedGame], player_id: str, language: str | None) -> bytes:
-    """Items of the list of games. It runs in a worker, and makes no query."""
+    """Return these games as items of the export's JSON list. It runs in a worker, and makes no query."""
     items = []
     for game in games:
         snapshot = game.snapshot

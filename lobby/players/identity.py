@@ -23,23 +23,24 @@ from lobby.rules import Refusal, gettext_noop
 
 PLAYER_KEY = "parlour_player"
 VISIT_KEY = "parlour_visit"
-#: Remembers for a while that a session was ended from elsewhere, since the session itself cannot.
+#: This cookie remembers that a session was ended from elsewhere, since the session itself is gone.
 SIGNED_OUT_COOKIE = "parlour_signed_out"
 SIGNED_OUT_FOR = 3600
-#: In the query of a link for an account's owner, to a page that would also let them in as a stranger.
+#: A query parameter that asks a signed-out visitor to sign in, on a page that they could also open as a
+#: watcher.
 SIGN_IN_FIRST = "sign-in"
 
 
 def player_of(request: HttpRequest) -> Player | None:
-    """The player behind a request, if they have ever written anything."""
+    """Return the request's player, or None if the visitor has only browsed so far."""
     return _player_of(user_of(request), request.session)
 
 
 def visitor(request: HttpRequest) -> Player | None:
-    """The same, and it records that they are there."""
+    """Return the request's player, and mark them as present."""
     player = player_of(request)
     if player and presence.record_request(player, reading=request.method in {"GET", "HEAD"}):
-        # Saving a session renews it, so this makes it last from the last visit.
+        # Saving a session renews it, so a daily change makes the session last from the latest visit.
         today = timezone.now().date().isoformat()
         if request.session.get(VISIT_KEY) != today:
             request.session[VISIT_KEY] = today
@@ -47,9 +48,9 @@ def visitor(request: HttpRequest) -> Player | None:
 
 
 def player_for_session(key: str | None) -> tuple[Player | None, bool]:
-    """For a socket: the player of a session cookie, and whether its sign-in has been ended.
+    """Return the player of a socket's session key, and whether that session's sign-in has been ended.
 
-    On a members-only site it raises `unauthenticated` for anyone else.
+    On a members-only site, raise `unauthenticated` if the session is not signed in.
     """
     request: Any = HttpRequest()
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
@@ -75,7 +76,7 @@ def with_ended_sign_in(players: Sequence[Player]) -> list[Player]:
 
 
 def was_signed_out(request: HttpRequest) -> bool:
-    """Whether the visitor's sign-in was ended from elsewhere, now or a short while ago."""
+    """Return whether the visitor's sign-in was ended from elsewhere, now or a short while ago."""
     key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     return not user_of(request) and (
         _has_ended(key, request.session) or bool(request.COOKIES.get(SIGNED_OUT_COOKIE))
@@ -101,7 +102,7 @@ def sign_in_url(next_url: str = "") -> str:
 
 
 def player_for_token(authorization: str) -> Player:
-    """The owner of the token in an Authorization header, or `unauthenticated`."""
+    """Return the owner of the token in an Authorization header, or raise `unauthenticated`."""
     scheme, _space, token = authorization.partition(" ")
     player = next(iter(_with_token(sha256_hex(token.strip()))), None)
     if conf.settings().MEMBERS_ONLY and not (player and player.user and player.user.is_active):
@@ -113,7 +114,10 @@ def player_for_token(authorization: str) -> Player:
 
 
 def _has_ended(cookie: str | None, session: SessionBase) -> bool:
-    """A change of password deletes the other sessions, and deleting the user leaves them naming nobody."""
+    """Return whether the session of a visitor who has no user was signed out from elsewhere.
+
+    A change of password deletes the other sessions, and deleting the user leaves them naming nobody.
+    """
     return auth.SESSION_KEY in session or (bool(cookie) and session.session_key is None)
 
 

@@ -12,7 +12,7 @@ from .names import DELETED_NAME, is_blank, name_key, poses_as_authority
 
 
 def member_name(user: Any) -> str:
-    """The name that this user must play under, or "" if they choose their own as a guest does."""
+    """Return the name that this user must play under, or "" if they choose their own as a guest does."""
     hook = conf.settings().PLAYER_NAME
     if not (hook and user):
         return ""

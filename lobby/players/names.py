@@ -5,7 +5,7 @@ import secrets
 import unicodedata
 from functools import cache
 
-#: The name of an erased player in their opponents' games. To know whether one is erased, use `is_deleted`.
+#: The name of an erased player in their opponents' games. To test for erasure, use `Player.is_deleted`.
 DELETED_NAME = "(deleted)"
 ADJECTIVES = """
     Amber Bold Brave Bright Brisk Calm Clever Copper Coral Cosy Daring Dapper Eager Gentle Golden Happy Hazel
@@ -17,16 +17,16 @@ ANIMALS = """
     Lynx Magpie Marten Moose Newt Otter Owl Panda Penguin Puffin Quail Rabbit Raven Robin Seal Sparrow Stoat
     Swan Tapir Tiger Turtle Walrus Wombat Wren Yak
 """
-#: Refused anywhere in a name, in each of the site's languages.
+#: Words for staff and the computer in each of the site's languages. They are refused anywhere in a name.
 RESERVED = """
     moderator administrator computer parlour moderador administrador ordinador počítač správca
     モデレータ コンピュータ 管理者 管理人 運営
 """
-#: Refused only as whole words, so that names such as "Stafford" and "Badminton" are allowed.
+#: Words that are refused only as whole words, so that names such as "Stafford" and "Badminton" are allowed.
 RESERVED_WORDS = "admin staff mod system official"
-#: Braille's blank, and Hangul's fillers.
+#: Characters that show nothing but are not spaces: Braille's blank, and Hangul's fillers.
 BLANKS = "\u2800\u115f\u1160\u3164\uffa0"
-#: Unlike an accent, these make another letter.
+#: Unlike accents, these marks make a different letter, so `name_key` keeps them.
 KANA_VOICING_MARKS = "\u3099\u309a"
 LOOK_ALIKES = str.maketrans("013457@$!|lаеорсхуіѕмтнкԁοαιερτυν", "oieastasiiiaeopcxyismthkdoaieptuv")
 
@@ -37,12 +37,12 @@ def friendly_name(*, numbered: bool = False) -> str:
 
 
 def is_blank(name: str) -> bool:
-    """Whether nothing of it would show."""
+    """Return whether the name has no visible character."""
     return all(letter in BLANKS or unicodedata.category(letter) in {"Zs", "Cf", "Mn"} for letter in name)
 
 
 def poses_as_authority(name: str) -> bool:
-    """Whether a name could be taken for the staff's or the computer's, however it is disguised."""
+    """Return whether a name could be taken for the staff's or the computer's, however it is disguised."""
     words = [_skeleton(word) for word in re.split(r"[\s_.\-\[\]()]+|(?<=[a-z])(?=[A-Z])", name)]
     whole, undigited = _skeleton(name), _skeleton(name.rstrip("0123456789"))
     return any(it in whole for it in _skeletons(RESERVED)) or any(
@@ -51,7 +51,10 @@ def poses_as_authority(name: str) -> bool:
 
 
 def name_key(name: str) -> str:
-    """The same for names that differ only in case, accents, spacing, punctuation or look-alike letters."""
+    """Return a key for comparing names.
+
+    Names have the same key if they differ only in case, accents, spacing, punctuation or look-alike letters.
+    """
     plain = _normalize(name)
     kept = "".join(it for it in plain if (it.isalnum() and it not in BLANKS) or it in KANA_VOICING_MARKS)
     return (kept or plain)[:100]
@@ -67,5 +70,5 @@ def _skeletons(words: str) -> list[str]:
 
 
 def _skeleton(text: str) -> str:
-    """The letters that a reader would see, with look-alikes made one."""
+    """Return only the letters of `text`, with each set of look-alikes replaced by one letter."""
     return "".join(letter for letter in _normalize(text) if letter.isalpha() and letter != "ー")

@@ -16,7 +16,7 @@ COMMON = [
 
 
 def offered(kind: Kind | None = None) -> list[Preference]:
-    """The preferences that apply to one kind, or all of them."""
+    """Return the preferences that apply to `kind`, or those of every kind if it is None."""
     return [*COMMON, *(it for each in ([kind] if kind else kinds.values()) for it in each.preferences)]
 
 

@@ -28,13 +28,16 @@ def rated_kinds() -> list[Kind]:
 
 
 def standings(player: Player) -> list[Standing]:
-    """One for each kind, played or not."""
+    """Return the player's standing in each kind, with an unsaved one for a kind that they have not played."""
     stored = {standing.kind: standing for standing in player.standings.all()}
     return [stored.get(name) or Standing(player=player, kind=name) for name in kinds]
 
 
 def rating_history(standing: Standing) -> list[tuple[datetime, int]]:
-    """The rating before the games charted and after each, worked back from the present one."""
+    """Return the time and rating before the charted games and after each of them, oldest first.
+
+    The ratings are worked back from the present one.
+    """
     newest = list(RatingChange.objects.filter(standing=standing.pk).order_by("-at", "-pk")[:CHARTED_GAMES])
     skills = accumulate((-change.mu for change in newest), initial=standing.mu)
     moments = [change.at for change in (*newest, *newest[-1:])]
@@ -42,7 +45,7 @@ def rating_history(standing: Standing) -> list[tuple[datetime, int]]:
 
 
 def history(player: Player, viewer: Player | None) -> QuerySet[Game]:
-    """A player's finished games that the viewer may open."""
+    """Return a player's finished games that the viewer may open."""
     visible = Q(watchable=True, imported=False)
     if viewer:
         visible |= Q(pk__in=Seat.objects.filter(player=viewer).values("game"))
@@ -50,7 +53,10 @@ def history(player: Player, viewer: Player | None) -> QuerySet[Game]:
 
 
 def recent_opponents(player: Player) -> list[tuple[Player, Kind]]:
-    """The people in a player's latest games, each with the kind last played, but for blocks either way."""
+    """Return the opponents in a player's latest games, each with the kind that they last played.
+
+    Anyone who blocks the player, or is blocked by them, is left out.
+    """
     game_ids = Seat.objects.filter(player=player).order_by("-pk").values_list("game", flat=True)
     seats = (
         Seat.objects.filter(game__in=list(game_ids[:RECENT_GAMES]), player__is_deleted=False)

@@ -8,12 +8,12 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support import needs
 from tests.support.servers import Server
 
-#: The shell has no windows or toolbars to draw, and takes half the processor time.
+#: The headless shell is preferred: it draws no windows or toolbars, and takes half the processor time.
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = "gpu quic background-networking component-update sync"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-#: The real one would contact the push service of the browser's maker.
+#: A script that disables push, since a real subscription would contact the service of the browser's maker.
 NO_PUSH_SERVICE = """
     if (window.PushManager && !PushManager.prototype.subscribe.isStandIn) {
         PushManager.prototype.subscribe = () => Promise.reject(new Error("No push service"));
@@ -45,7 +45,7 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def visitor(browser, site):
-    """Call it for a new person's page. A script error on any of them fails the test."""
+    """Yield a function that opens a page for a new person. A script error on any page fails the test."""
     profiles, errors = [], []
 
     def arrive(path="/", *, phone=False, at=site, **options):

@@ -22,7 +22,7 @@ GAP = 24
 
 
 def shots(browser, site, leg, *names, **device):
-    """The leg's pictures of these names. It is left at the last of them."""
+    """Follow one leg of the tour, and return its screenshots of these names. It stops at the last name."""
     with browser.new_context(base_url=site.url, reduced_motion="reduce", **device) as profile:
         page, taken = profile.new_page(), []
         page.goto("/")
@@ -36,7 +36,7 @@ def shots(browser, site, leg, *names, **device):
 
 
 def save(name, *pictures):
-    """Side by side. One alone does with 256 colours, which makes its file a third of the size."""
+    """Save the pictures side by side. A single one gets 256 colours, which makes it a third of the size."""
     width, height = pictures[0].size
     sheet = Image.new("RGB", ((width + GAP) * len(pictures) - GAP, height), "#8b8778")
     for number, picture in enumerate(pictures):

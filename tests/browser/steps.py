@@ -1,4 +1,4 @@
-"""What a person does on the pages."""
+"""The steps that a person takes on the pages, for browser tests to share."""
 
 from playwright.sync_api import expect
 
@@ -34,7 +34,10 @@ def create(page, kind, *, opponent="invite", preset=None, level=None, clock=None
 
 
 def hide(page):
-    """Later pages are in a hidden tab whose owner consents when asked. `notified` lists what they get."""
+    """Make later pages behave as a hidden tab whose owner allows notifications when asked.
+
+    The page's `notified` then lists the notifications that it was given.
+    """
     page.add_init_script("""
         Object.defineProperty(document, "hidden", { value: true });
         Object.defineProperty(Notification, "permission", { get: () => sessionStorage.consent ?? "default" });
@@ -52,7 +55,7 @@ def join(page, creator):
 
 
 def start(creator, joiner, kind, **terms):
-    """Returns the two pages by seat: whoever joins moves first."""
+    """Start a game between two pages, and return them by seat. The joiner moves first."""
     create(creator, kind, **terms)
     join(joiner, creator)
     return joiner, creator
@@ -109,7 +112,7 @@ class Sender:
     def __init__(self, page, name="Quiet Heron"):
         self.page = page
         if page.url == BLANK:
-            # A page with a form sets the CSRF cookie.
+            # Load a page with a form, which sets the CSRF cookie.
             page.request.get("/me/")
         self.post("/me/", name=name)
 
@@ -134,21 +137,21 @@ def address(game):
 
 
 def begin(joiner, creator, kind, **terms):
-    """The creator is a caller of the API. Whoever joins moves first."""
+    """Start a game that `creator`, a caller of the API, creates, and return it. The joiner moves first."""
     game = creator.create(kind, **{"opponent": "invite"} | terms)
     joiner.join(game)
     return game
 
 
 def sit_down(page, other, kind, **terms):
-    """Opens a game in which the page has the first seat, against a caller of the API."""
+    """Open a game in which the page has the first seat, against a caller of the API."""
     game = begin(Sender(page), other, kind, **terms)
     page.goto(address(game))
     return game
 
 
 def exchange(game, first, second, moves):
-    """Two callers take turns."""
+    """Make the moves through the API, with the two callers taking turns."""
     for number, move in enumerate(moves.split() if isinstance(moves, str) else moves):
         (first, second)[number % 2].act(game, "move", move=move)
 

@@ -9,7 +9,8 @@ from tests.support.servers import eventually
 
 from . import steps
 
-#: The headless shell shows no notifications, so this hands the page some, and notes which it closes.
+#: A script that gives the page some notifications and records which it closes, since the headless shell has
+#: none.
 NOTIFICATIONS = """
     window.closedTitles = new Set();
     navigator.serviceWorker.getRegistration = async (scriptURL) => ({
@@ -38,7 +39,7 @@ def test_an_account_made_with_two_taps_is_followed_by_its_open_page(visitor, sit
     game = page.url
 
     def send_twice(route):
-        """The first tap reaches the server, but its response never reaches the browser."""
+        """Let the first request reach the server, but keep its response from the browser."""
         request = route.request
         if request.method == "POST":
             httpx.post(request.url, content=request.post_data, headers=request.all_headers(), timeout=60)

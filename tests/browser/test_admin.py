@@ -37,7 +37,7 @@ def test_a_mute_takes_the_chat_box_away_and_its_refusal_leaves_the_banner_clear(
     staff.click("[name=confirmed]")
     expect(page.locator("#muted")).to_be_visible()
     expect(page.locator("#say")).to_be_hidden()
-    # This stands for a message that was on its way when the mute began.
+    # This submission stands for a message that was on its way when the mute began.
     page.evaluate("scrollTo(0, 0); document.querySelector('#say').requestSubmit()")
     expect(page.locator("#refusal")).to_have_text("Not while you are muted.")
     refusal, banner = (page.locator(it).bounding_box() for it in ("#refusal", "#banner bdi"))

@@ -91,7 +91,7 @@ def test_nim_is_played_and_explained_without_javascript(visitor):
 
 @pytest.fixture
 def saved(visitor):
-    """A saved analysis with a comment on each of its two moves."""
+    """Return a page on a saved analysis that has a comment on each of its two moves."""
     page = visitor("/analysis/gomoku/", reduced_motion="reduce")
     page.get_by_text("Comment", exact=True).first.click()
     for name in ("h8", "i9"):

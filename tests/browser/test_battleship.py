@@ -20,7 +20,7 @@ def place(page, *names):
 
 
 def pair(visitor, **options):
-    """Two people by seat, who both have ships on a1-b1 and f6."""
+    """Start a game, and return its two pages by seat. Both have ships on a1-b1 and f6."""
     seats = steps.start(visitor(BLANK), visitor(BLANK), "battleship", **SMALL | options)
     for page in seats:
         place(page, "a1", "f6")
@@ -59,7 +59,8 @@ def test_the_check_fails_if_the_revealed_fleet_was_tampered_with(visitor, site):
     verdict = first.locator("#fair-verdict")
     expect(verdict).to_have_attribute("data-state", "held")
 
-    # The server then tells a story that agrees with itself. Only the browser remembers another.
+    # Move a ship in the database. The server's record is then consistent, and only the browser remembers the
+    # original commitment.
     (database,) = site.folder.glob("data/*.sqlite3")
     with closing(sqlite3.connect(database, timeout=20)) as connection, connection:
         moved = "UPDATE battleship_fleet SET ships = 'a1-b1 e6' WHERE game_id = ? AND seat = 1"

@@ -1,4 +1,4 @@
-"""Bad networks, wrong clocks and restarts."""
+"""Pages on bad networks, with wrong clocks, and across restarts of the server."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -12,7 +12,7 @@ from .steps import BLANK, cell
 
 
 class Line:
-    """Stands between a page and its socket."""
+    """Relays a page's socket, so that a test can cut it or drop its frames."""
 
     def __init__(self, page):
         self.is_cut = self.is_deaf = False
@@ -62,7 +62,7 @@ def test_a_move_whose_answer_was_lost_is_not_made_twice(visitor, site):
     steps.say(page, "Here goes")
     line.is_deaf = True
     page.click(".takes [value='2']")
-    # Through the page, which passes frames on only while it is being asked something.
+    # Ask for the title, since Playwright relays the page's frames only during a call to the page.
     eventually(lambda: page.title() and other.state(game)["to_act"] == [1])
     other.act(game, "move", move="1")
     line.cut()
@@ -125,7 +125,8 @@ def test_whoever_is_left_alone_sees_it_and_claims_the_win(visitor, tmp_path):
         )
         for page, name in ((stays, "h8"), (leaves, "h9"), (stays, "i8")):
             steps.play_cell(page, name)
-        # A wait of a second is long on this site, so they must have seen the move.
+        # On this site a wait of a second already rules out a claim, so make sure that the leaver has seen the
+        # move.
         expect(steps.stones(leaves)).to_have_count(3)
         leaves.reload()
         expect(stays.locator("[data-presence]")).to_have_text("connected")

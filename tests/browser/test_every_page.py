@@ -8,7 +8,8 @@ from .conftest import DESKTOP, PHONE
 
 UPRIGHT, SIDEWAYS = PHONE["viewport"], {"width": 640, "height": 360}
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-#: Fifteen cells across a phone cannot be 24 pixels each. WCAG exempts a size that is essential.
+#: A script that lists axe's violations. It exempts the size of a board's cells on a phone: fifteen across
+#: cannot be 24 pixels each, and WCAG allows a size that is essential.
 FAULTS = """async (tags) => {
     const options = { runOnly: tags, resultTypes: ["violations"], elementRef: true };
     const isExempt = (rule, node) =>
@@ -55,7 +56,7 @@ def test_axe_finds_nothing_in_light_or_dark_and_a_game_fits_a_phone(visitor, sit
 
 @pytest.mark.parametrize("kind", ["gomoku", "battleship", "nim"])
 def test_a_first_visit_to_a_game_is_light_still_and_asks_no_other_site(visitor, site, kind):
-    # Loading starts from the health check, so that the cache is empty.
+    # Start from the health check, which loads no files, so that the browser's cache is empty.
     page = visitor("/healthz", phone=True)
     page.request.get("/")
     steps.sit_down(page, site.player(), kind, time_control=tour.CLOCK)

@@ -10,7 +10,7 @@ from tests.support.needs import ROOT
 from tests.support.servers import Server
 
 SETTINGS = "from config.settings import *\nINSTALLED_APPS += ['tests.ladder']\n"
-#: The `parlour` command always uses the site's own settings.
+#: Start the server without the `parlour` command, which always uses the site's own settings.
 SERVE = "from config import cli; cli.prepare_for('serve'); cli.execute_from_command_line()"
 
 

@@ -12,7 +12,7 @@ HOSTS_OWN = """
 <header id="banner" class="card"><h1 id="chat">Club news</h1><time datetime="2030-01-01">New Year</time>
 <input type="search" id="text"><a href="#" class="button" data-key="1">Join</a></header>
 """
-#: The styles of the host's elements, but for those that follow from the height of our part.
+#: A script that reads the styles of the host's elements, except those that depend on Parlour's height.
 STYLES = """() => [...document.querySelectorAll("html, body, main, body > header, body > header *")]
     .map((element) => getComputedStyle(element))
     .flatMap((style) => [...style].map((name) => `${name}: ${style.getPropertyValue(name)}`))

@@ -16,7 +16,7 @@ TERMS = {
     "no_show": 600,
     "pause": None,
 }
-#: The matches that reach outside the window, or into the one below.
+#: A script that lists the matches that reach outside the window, or overlap the match below.
 MISPLACED = """() => [...document.querySelectorAll(".bracket-match")].filter((match) => {
     const [box, slot] = [match, match.parentElement].map((it) => it.getBoundingClientRect());
     return box.left < 0 || box.right > innerWidth || box.bottom > innerHeight || box.height > slot.height;

@@ -14,11 +14,11 @@ from tests.support.servers import eventually
 
 from . import steps
 
-# Imported for their random moves. Their own files run their tests.
+# The contract suites are imported for their random moves. Their own files run their tests.
 CONTRACTS = {"gomoku": Gomoku(), "battleship": Battleship(), "nim": Nim()}
 del Battleship, Gomoku, Nim
 
-#: Lets a test lose a frame or the connection, and see what was received and sent.
+#: A script that lets a test lose a frame or the connection, and see what was received and sent.
 FAULTY_SOCKET = """
 window.wire = { lose: 0, received: [], syncs: 0 };
 window.WebSocket = class extends WebSocket {
@@ -40,8 +40,8 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
-#: The page as lines. Left out: what the viewer did to it, the time, which passes between two readings, and
-#: the offer of push, which depends on the browser and on no frame.
+#: A script that returns the page as lines. It leaves out what the viewer did to the page, the time, which
+#: passes between two readings, and the offer of push, which depends on the browser and on no frame.
 OUTLINE = """(root) => {
   const skipped = /^(tabindex|open|data-(refreshes|state|seconds|aim|low|zero))$/;
   const lines = (node) => {
@@ -54,7 +54,8 @@ OUTLINE = """(root) => {
   const clocks = [...root.querySelectorAll(".clock:not([data-running])")].map((it) => it.dataset.seconds);
   return [root.title, ...clocks, ...lines(root.querySelector(".table"))].join("\\n");
 }"""
-#: The page, and the server's HTML for it. Only the salvo's script draws something of its own.
+#: A script that outlines both the live page and the server's HTML for it. Only the salvo's script draws
+#: something of its own.
 BOTH = f"""async () => {{
   const fresh = new DOMParser().parseFromString(await (await fetch("")).text(), "text/html");
   for (const cell of fresh.querySelectorAll("[data-salvo] .row > button:not([data-mark])")) {{
@@ -95,7 +96,7 @@ def assert_equals_a_fresh_load(page):
 
 
 class RandomGame:
-    """Seat 0 is a page, seat 1 a program, and another page watches."""
+    """A game of random moves, in which seat 0 is a page, seat 1 is a program, and another page watches."""
 
     def __init__(self, visitor, site, kind, options):
         self.rng, self.contract, self.moves = Random(str(options)), CONTRACTS[kind], []
@@ -146,7 +147,7 @@ class RandomGame:
                 page.evaluate("wire.lose = 1")
                 self.move()
                 eventually(lambda: page.evaluate("!wire.lose"))
-                # It makes the page ping now, as it would within seconds.
+                # The event makes the page ping now, as it would within seconds.
                 page.evaluate("dispatchEvent(new Event('offline'))")
             case _:
                 self.move()

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from . import steps
 from .steps import BLANK
 
-#: Every take is forced, and the person wins.
+#: A game of Nim in which every take is forced, and the person wins.
 WON = {"opponent": "computer", "level": "perfect", "piles": "4", "max_take": 1}
 
 

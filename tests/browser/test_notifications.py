@@ -11,7 +11,8 @@ from tests.support.servers import Server, eventually
 
 from . import steps
 
-#: The browser's own `subscribe` would contact its maker's service, so this hands out the stand-in's instead.
+#: A script that hands out the stand-in service's subscription. The browser's own `subscribe` would contact
+#: its maker's service.
 SUBSCRIBE = """
     const subscription = () => sessionStorage.serverKey ? {
         endpoint: given.endpoint,

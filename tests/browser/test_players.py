@@ -1,4 +1,4 @@
-"""Pairing, profiles and accounts."""
+"""Pairing, profiles and accounts in a browser."""
 
 import re
 

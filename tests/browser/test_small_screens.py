@@ -46,6 +46,6 @@ def test_the_turn_and_the_result_are_seen_from_the_chat(visitor, site):
             page.locator("#text").evaluate("it => it.scrollIntoView({ block: 'end' })")
             assert page.evaluate("scrollY") > 50
             expect(steps.headline(page)).to_be_in_viewport(ratio=1)
-            # Each fails if the other covers it.
+            # A trial tap fails if the headline or the chat box covers the other.
             steps.headline(page).tap(trial=True)
             page.tap("#text", trial=True)

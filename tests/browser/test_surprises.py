@@ -17,7 +17,7 @@ def centre(locator):
 
 
 def stop_time(page):
-    """However slow the machine, the next tap then comes in the same moment as the change."""
+    """Stop the page's clock, so that the next tap comes in the same moment as a change on any machine."""
     expect(page.locator(".tap-guard")).to_have_count(0)
     page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now() / 1000") + 3)

@@ -12,7 +12,8 @@ from .test_surprises import centre
 
 SALVO = {"volley": "salvo", "size": 6, "fleet": [2, 1]}
 FLEETS = ["a1-b1 f6"] * 2
-#: For each kind: its options, moves after which seat 0 is to move, one more move by each seat, and a button.
+#: For each kind: its options, moves after which seat 0 is to move, one more move by each seat, and a button's
+#: selector.
 GAMES = {
     "gomoku": ({}, ["h8", "h9"], ["i8", "i9"], "#board [value=c3]"),
     "battleship": ({"size": 6, "fleet": [2, 1]}, [*FLEETS, "d4", "d4"], ["e2", "e2"], "#board [value=c3]"),
@@ -34,7 +35,10 @@ def look_back(page):
 
 
 def expect_moves(page, count):
-    """The socket answers in order, so any move that was sent before the message has been made."""
+    """Assert how many moves the page lists, once every move that it sent has been answered.
+
+    It sends a chat message and waits for it, since the socket answers in order.
+    """
     steps.say(page, "Hello")
     assert page.locator("#moves li").count() == count
 

@@ -1,4 +1,7 @@
-"""Every page, and every state of a game. Each leg brings a page to one after another, and yields its name."""
+"""A tour of every page, and every state of a game.
+
+Each leg is a generator that brings a page to one state after another, and yields the name of each.
+"""
 
 from contextlib import contextmanager
 
@@ -124,7 +127,7 @@ def nim(page, site):
 
 
 def extremes(page, site):
-    """The largest boards, beside the longest name."""
+    """Tour the largest boards, beside the longest name."""
     you, other = steps.Sender(page, "W" * 24), site.player("M" * 24)
     game = steps.begin(you, other, "gomoku", options={"size": 20}, time_control={"per_move": 7200})
     steps.exchange(game, you, other, "k10")
@@ -200,7 +203,7 @@ LEGS = [gomoku, battleship, nim, extremes, site_pages]
 
 
 def admin(page, site):
-    """Django's admin, on a site that `demo` has filled."""
+    """Tour Django's admin, on a site that `demo` has filled."""
     steps.sign_in_as_staff(page, site, "moderator")
     yield "overview"
     page.click(".moderation-overview th a")

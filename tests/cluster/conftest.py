@@ -8,7 +8,7 @@ from tests.support.servers import Server
 
 @pytest.fixture(scope="package")
 def server_on(tmp_path_factory):
-    """Returns the one running server for a database, which it starts on first use."""
+    """Yield a function that returns the one running server for a database, which it starts on first use."""
     with ExitStack() as running:
 
         @cache
@@ -21,10 +21,10 @@ def server_on(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def site(request, server_on):
-    """A server that files share: on SQLite alone, and again on PostgreSQL with Redis."""
+    """Yield a server that test files share: on SQLite alone, and again on PostgreSQL with Redis."""
     services = {"DATABASE_URL": "postgres", "REDIS_URL": "redis"} if request.param == "postgres" else {}
     server = server_on(request.param, **{name: request.getfixturevalue(it) for name, it in services.items()})
-    # Another file may have restarted PostgreSQL or Redis.
+    # Ignore the log so far, since another file may have restarted PostgreSQL or Redis.
     earlier_log = server.wait().log
     yield server
     assert "Traceback" not in server.log.removeprefix(earlier_log)

@@ -15,7 +15,7 @@ group = Group.objects.create(name="Stewards")
 group.permissions.add(Permission.objects.get(codename="view_game"))
 User.objects.create_user("steward", password={PASSWORD!r}, is_staff=True).groups.add(group)
 """
-# Through the ORM, so that both databases give the same Python values, to the microsecond.
+# A script that prints every row. It uses the ORM, so that both databases give the same Python values.
 EVERY_ROW = """
 from django.apps import apps
 import json
@@ -61,7 +61,7 @@ class LivedIn:
         return done.stdout
 
     def wait_for_moves(self):
-        """Tokens, sessions and permissions work, secrets are there, and new rows get new numbers."""
+        """Assert that tokens, sessions, permissions and secrets carried over, and new rows get new ids."""
         assert self._as_seen() == self.seen
         assert self.server.http.get("/admin/lobby/game/").status_code == 200
         assert self.server.http.get("/admin/auth/user/").status_code == 403

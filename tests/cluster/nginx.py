@@ -29,7 +29,7 @@ http {
 
 @contextmanager
 def nginx(folder, *, http_port, https_port, servers):
-    """Runs it, and gives the file of its certificate."""
+    """Run nginx with the example configuration, and yield the file of its certificate."""
     program = needs.program("nginx", also_in=["/usr/sbin"])
     example = re.sub(r".*listen \[::\].*", "", (needs.ROOT / "deploy" / "nginx.conf").read_text())
     changes = {

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from config.cli import main, prepare_for
 
-#: Longer than httpx keeps a connection, and than one of the channel layer's blocking reads.
+#: The short limit. It is longer than httpx keeps a connection, and than a blocking read of the channel layer.
 SECONDS = 6
 
 if __name__ == "__main__":

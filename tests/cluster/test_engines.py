@@ -34,7 +34,7 @@ def test_a_game_goes_on_when_the_workers_are_killed_in_mid_thought(site):
         move = next(it for it in ("a1", "o15", "a15") if it not in ann.state(game)["view"]["moves"])
         made = len(ann.act(game, "move", move=move).raise_for_status().json()["view"]["moves"])
         for child in psutil.Process(site.process.pid).children():
-            # One that was killed while idle is not reaped until it is next needed.
+            # A worker that was killed while idle is not reaped until it is next needed.
             with suppress(psutil.NoSuchProcess):
                 if "spawn_main" in " ".join(child.cmdline()):
                     child.kill()

@@ -67,7 +67,7 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def club(project):
-    """Ada has signed up, and her cookies are in `club.http`."""
+    """Yield the club's server. Ada has signed up, and her cookies are in `club.http`."""
     with project.in_production("uvicorn") as server:
         passwords = {"password1": PASSWORD, "password2": PASSWORD}
         submit(server, "/en/games/account/sign-up/", email="ada@example.org", **passwords)

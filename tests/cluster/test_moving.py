@@ -13,7 +13,7 @@ from .lived_in import LivedIn
 def test_a_moved_site_has_every_row_exactly_and_play_goes_on(tmp_path, shared):
     with Server(tmp_path) as server:
         site = LivedIn(server)
-        # Killed, so that the newest rows are still in SQLite's log.
+        # Kill the server, so that the newest rows are still in SQLite's log.
         server.kill()
         before = site.every_row()
         assert {"battleship.Fleet", "sessions.Session", "auth.User_groups"} <= {

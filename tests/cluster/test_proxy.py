@@ -23,7 +23,7 @@ VISITOR = "127.0.0.2" if sys.platform == "linux" else "127.0.0.1"
 
 
 class Front:
-    """The site as the internet sees it."""
+    """The site as a visitor from the internet sees it, through nginx."""
 
     def __init__(self, url, http_port, certificate, servers):
         self.url, self.http_port, self.certificate, self.servers = url, http_port, certificate, servers

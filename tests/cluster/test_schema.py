@@ -40,7 +40,7 @@ def test_no_call_gives_a_server_error_or_an_undescribed_answer(tmp_path):
                 *("--checks", "not_a_server_error,status_code_conformance,response_schema_conformance"),
                 *("--phases", "coverage,fuzzing", "--max-examples", "25", "--seed", "1"),
                 *("--suppress-health-check", "all"),
-                # This one would erase the player that the others need.
+                # This call would erase the player that the others need.
                 *("--exclude-name", "DELETE /api/v1/me"),
             ],
             cwd=tmp_path,

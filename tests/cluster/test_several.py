@@ -26,7 +26,7 @@ def pair(tmp_path_factory, postgres, redis):
     settings = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.new_database()}
     folder = tmp_path_factory.mktemp("several")
     servers = [Server(folder, PARLOUR_MAX_GAMES=MOST_GAMES, **settings).launch() for _ in range(2)]
-    # Both were launched on an empty database before either is waited for, so they race to migrate it.
+    # Both servers were launched on an empty database before either is waited for, so they race to migrate it.
     try:
         yield [server.wait() for server in servers]
         assert all("Traceback" not in server.log for server in servers)
@@ -116,7 +116,7 @@ def test_a_socket_that_was_idle_beyond_every_time_limit_gets_the_next_move(tmp_p
 
 def test_a_player_is_seen_to_come_and_go_from_another_server(table):
     ann, bob, game = table
-    # As if Bob's last request were long past, so that only a socket can make him present.
+    # Backdate Bob's last request, so that only a socket can make him present.
     aged = "from lobby.models import *; Player.objects.update(last_request='2000-01-01T00:00Z')"
     ann.server.run("shell", "-c", aged)
     with ann.socket(game) as watching:

@@ -29,7 +29,7 @@ def frozen(*pids):
 
 
 def under_way(first, second, seconds):
-    """A game in which both have moved, and the first is to move with all but no time used."""
+    """Return a game in which both have moved, and the first player is to move with hardly any time used."""
     game = first.join(second.create("gomoku", time_control={"per_move": seconds}))
     first.act(game, "move", move="h8").raise_for_status()
     second.act(game, "move", move="i9").raise_for_status()
@@ -100,7 +100,7 @@ def test_the_wait_for_a_locked_database_is_charged_to_nobody(alone):
 
 @pytest.mark.parametrize("row", ["lobby_heartbeat", "lobby_lock"])
 def test_a_transaction_that_a_frozen_process_leaves_open_is_ended(pair, row):
-    """This connection has a server's limits, and goes silent as a frozen one might: with the row locked."""
+    """The test's connection has a server's limits, and goes silent with a row locked, as if frozen."""
     ann = pair[0].player()
     ann.create("nim")
     with closing(psycopg.connect(pair[0].environment["DATABASE_URL"], options=ALL_LIMITS)) as stuck:

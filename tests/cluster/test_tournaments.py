@@ -40,7 +40,8 @@ def test_a_swiss_on_two_processes_survives_both_being_killed_and_makes_no_round_
             assert sorted(pool.map(lambda it: act(organiser.on(it), "start"), (one, two))) == [200, 409]
             for number in range(1, ROUNDS + 1):
                 if number == 2:
-                    # As soon as the round is paired, so that its games are still being started.
+                    # Kill both servers as soon as the round is paired, while its games are still being
+                    # started.
                     eventually(lambda: state()["round"] == 2, 90)
                     one.kill()
                     two.kill()

@@ -20,7 +20,7 @@ def test_every_link_leads_somewhere(page):
 
 def test_every_setting_is_documented():
     text = (ROOT / "docs" / "settings.md").read_text(encoding="utf-8")
-    # `serve` sets this one itself.
+    # `serve` sets PARLOUR_NETWORK_URL itself, so it is not for operators.
     assert [name for name in conf.NAMES if f"`{name}`" not in text] == ["PARLOUR_NETWORK_URL"]
 
 

@@ -1,4 +1,4 @@
-"""Whoever knows one game app knows all three."""
+"""The three game apps have the same modules, so that whoever knows one knows all."""
 
 from importlib import import_module
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 APPS = ["gomoku", "battleship", "nim"]
-#: Each module, with a name that shows its job.
+#: Each module of a game app, with a name that it must define.
 MODULES = {
     "rules": "Position",
     "board": "board_context",

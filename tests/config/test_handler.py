@@ -8,7 +8,7 @@ TOKEN = b"a" * 32
 
 
 def post_with_part_header(header):
-    """The status of a form post whose file has this header."""
+    """Return the status of a form post whose file has this header."""
     body = (
         b'--x\r\nContent-Disposition: form-data; name="csrfmiddlewaretoken"\r\n\r\n%s\r\n'
         b'--x\r\nContent-Disposition: form-data; name="file"; filename="f"\r\n%s\r\n\r\nh8\r\n--x--\r\n'

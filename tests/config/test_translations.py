@@ -15,7 +15,7 @@ each_language = pytest.mark.parametrize("language", catalogues.LANGUAGES)
 
 @pytest.fixture(scope="module")
 def current(tmp_path_factory):
-    """A copy of the apps, with catalogues that list the strings of today's code."""
+    """Return a copy of the apps, with catalogues that list the strings of today's code."""
     needs.program("xgettext")
     copy = tmp_path_factory.mktemp("strings")
     for folder in [*catalogues.APPS, "templates"]:

@@ -7,7 +7,7 @@ import traceback
 from lxml import etree
 
 _INJECTED = etree.XPath("//zz | //*[@zz]")
-#: A CSRF token, or a digest that commits to a secret without showing it.
+#: Matches a CSRF token, or a digest that commits to a secret without showing it.
 _RANDOM = re.compile(rb"\b[0-9A-Za-z]{64}\b")
 
 
@@ -22,7 +22,7 @@ def server_errors(page):
 
 
 def dead_ends(page):
-    """A page must lead somewhere else. A refusal must do so itself, and not only through the header."""
+    """Yield a fault if a page leads nowhere else. A refusal needs a link of its own, beside the header's."""
     if page.content_type == "text/html" and page.status < 500:
         ways = [it for it in page.links if not it.is_resource and it.url != page.url] + page.submissions
         if not any(page.status < 400 or not way.is_furniture for way in ways):

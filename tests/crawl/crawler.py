@@ -1,4 +1,4 @@
-"""The crawl itself, which knows no feature."""
+"""The crawler, which follows links and sends forms with no knowledge of any feature."""
 
 import re
 from collections import defaultdict, deque
@@ -51,7 +51,7 @@ class Crawl:
 
     def look_at(self, scene, visitors, walk_class=None):
         """Walk through a scene as each visitor. The `greedy` benchmark passes a subclass of `Walk`."""
-        # Whoever comes first makes most of a scene's requests, so the visitors take turns at that.
+        # Whoever comes first makes most of a scene's requests, so the visitors take turns to come first.
         visitors = deque(visitors)
         visitors.rotate(-self._scenes)
         self._scenes += 1
@@ -75,7 +75,7 @@ class Crawl:
 
 
 class Walk:
-    """One visitor's way through one scene."""
+    """One visitor's walk through one scene."""
 
     def __init__(self, crawl, scene, visitor):
         self.crawl, self.scene, self.visitor = crawl, scene, visitor
@@ -166,7 +166,7 @@ class Walk:
         if result.status == 405 or (is_refused and not (is_back_where_it_was or self.is_shut_out(browser))):
             report(f"that cannot work ({result.status})")
         if result.status < 400 and self.novelty.of_repeat(submission):
-            # The same redirect as before needs no following again.
+            # A redirect that is the same as before need not be followed again.
             again, changed = changes_of(partial(repeat, follows=lambda url: url != answers[0].redirect))
             if changed:
                 report(f"that, sent twice, changes {', '.join(changed)}")
@@ -208,7 +208,7 @@ class Walk:
                 self.report(fault, page.url, how)
         if len(pages) > MOST_REDIRECTS:
             self.report("redirects without end", url, how)
-        # An address that is meant for programs may refuse a guess with a bare status.
+        # An address that is meant for programs may refuse a guessed URL with a bare status.
         if is_page and "Location" not in last.response and (last.body or not is_guess):
             for fault in checks.dead_ends(last):
                 self.report(fault, last.url, how)

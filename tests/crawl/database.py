@@ -7,7 +7,8 @@ from django.core import mail
 from django.db import connection, transaction
 
 WRITE = re.compile(r'\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) "?(\w+)')
-#: These only keep a browser signed in or tell open pages to refresh, so writing them again changes nothing.
+#: These tables only keep a browser signed in or tell open pages to refresh, so writing them again changes
+#: nothing.
 BOOKKEEPING_TABLES = {"django_session", "lobby_lock", "lobby_topicchange"}
 BOOKKEEPING_COLUMNS = {"version"}
 

@@ -44,7 +44,7 @@ class Tried:
 
 
 class Novelty:
-    """Tells whether one visitor's request in one scene is new. Asking notes it as made."""
+    """Tells whether one visitor's request in one scene is new. Asking also records it as made."""
 
     def __init__(self, tried, scene, visitor, secrets):
         self.tried, self.scene, self.visitor = tried, scene, visitor
@@ -63,7 +63,8 @@ class Novelty:
         always, if_thorough = [self.visitor.sort], []
         if self.scene.is_named_in(url):
             always, if_thorough = [self.role, *self.secrets], [self.state, self.scene.variant]
-            # A route that pages link to meets each preset by that way, in a state in which it works.
+            # A route that pages link to is already tried with each preset through those links, in a state in
+            # which it works.
             if route_of(url) not in self.tried.linked_routes:
                 if_thorough.append(self.preset)
         return self.tried.add([("typed", self._traits(url)[0])], always, if_thorough)
@@ -102,14 +103,14 @@ class Novelty:
         return self.tried.add([("choices", self._traits(submission.url)[0], *submission.form.choices)])
 
     def of_repeat(self, submission):
-        """A form is repeated with each of its buttons, and by someone who has no player yet."""
+        """Return whether to repeat a form: once for each button, and once as a visitor with no player."""
         form, _button = button = self._button(submission)
         return self.tried.add([("repeat", button)]) | self.tried.add(
             [("repeat", form)], [bool(self.visitor.api)]
         )
 
     def of_redirect(self, url):
-        """Every redirect is followed, except to a sign-in page that this visitor has been sent to before."""
+        """Return whether to follow a redirect. Only a sign-in page that this visitor has seen is skipped."""
         return "?next=" not in url or self.tried.add([("redirect", route_of(url))], [self.role])
 
     def _traits(self, url):

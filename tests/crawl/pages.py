@@ -27,9 +27,9 @@ _SURROUND = lxml.etree.XPath("/html/body/header//* | /html/body/footer//*")
 @dataclass(frozen=True)
 class Link:
     url: str
-    #: Whether it is in the header or the footer, which every page has.
+    #: Whether the link is in the header or the footer, which every page has.
     is_furniture: bool = False
-    #: Whether the browser loads it with the page, as it does an image.
+    #: Whether the browser loads the link's target with the page, as it does an image.
     is_resource: bool = False
 
 
@@ -39,7 +39,7 @@ class Submission:
 
     method: str
     url: str
-    #: The button's name and value, if it has a name.
+    #: The button's name and value, if the button has a name.
     button: tuple
     form: "Form"
     is_furniture: bool

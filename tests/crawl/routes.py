@@ -12,11 +12,11 @@ from django.utils.regex_helper import normalize
 
 @dataclass(frozen=True)
 class Route:
-    #: The pattern as `ResolverMatch.route` spells it.
+    #: The route's pattern, as `ResolverMatch.route` spells it.
     name: str
     regex: str
     namespaces: tuple[str, ...]
-    #: The model whose admin page this is.
+    #: The model whose admin page the route is, if any.
     model: type | None
 
     @property

@@ -9,24 +9,25 @@ class Secret:
     """Something that only some visitors may learn."""
 
     name: str
-    #: Whether it is kept from this visitor now. It is asked after every request, which may have revealed it.
+    #: Tells whether the secret is kept from a visitor now. It is asked after every request, which may have
+    #: revealed the secret.
     is_kept_from: Callable
-    #: Text that none of their responses may contain.
+    #: Text that no response to such a visitor may contain.
     text: str = ""
-    #: Changes the secret in the database. None of their responses may change with it.
+    #: Changes the secret in the database. No response to such a visitor may change with it.
     change: Callable | None = None
 
 
 @dataclass(frozen=True)
 class Scene:
-    """The database as a story has just left it."""
+    """One state of the database that a story has reached, with what the crawl needs to look at it."""
 
     state: str
-    #: The rows that it is about.
+    #: The rows that the scene is about.
     subjects: Sequence = ()
-    #: What else changes its pages and buttons, such as a game's kind or a tournament's format.
+    #: What else changes the scene's pages and buttons, such as a game's kind or a tournament's format.
     variant: str = ""
-    #: The rules that are played by. They change what pages show, and seldom what their buttons do.
+    #: The preset that is played. It changes what pages show, and seldom what their buttons do.
     preset: str = ""
     #: Where visitors begin, beside the subjects' own pages: lists that show them, and links in mail.
     entrances: Sequence[str] = ()

@@ -25,12 +25,13 @@ from .world import crawl
 pytestmark = pytest.mark.system
 
 SIZES = [(320, 568), (667, 331), (915, 356)]
-#: Catalan has the longest texts in all, but many a label is longest in Slovak.
+#: Catalan has the longest texts overall, but many labels are longest in Slovak.
 LANGUAGES = ["ca", "sk"]
-#: The cast's names, and anything else that the crawl has typed.
+#: Matches the cast's names, and anything else that the crawl has typed.
 NAMES = re.compile(rf"=(?:Ann|Barnaby|Olga|Walt){re.escape(escape(MARKUP))}|\bann\b")
 TYPED = re.compile(rf"=\w+{re.escape(escape(MARKUP))}")
-#: Gives nothing if the page fits, and otherwise its width and the first elements that stick out of it.
+#: A script that gives nothing if the page fits, and otherwise its width and the first elements that stick
+#: out.
 OVERFLOW = """() => {
     for (const fold of document.querySelectorAll("details:not([name])")) fold.open = true;
     const { scrollWidth, clientWidth } = document.documentElement;
@@ -53,7 +54,7 @@ def features(visit):
     tree = lxml.html.document_fromstring(visit.html)
     sheets = frozenset(tree.xpath("//link[@rel='stylesheet']/@href"))
     if all("/admin/css/" in it for it in sheets):
-        # The page is all Django's own.
+        # Such a page is all Django's own, so Parlour's styles cannot make it overflow.
         return set()
     sorts = {
         (sheets, it.getparent().get("class"), it.tag, it.get("class"), it.get("data-mood"))

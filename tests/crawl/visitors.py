@@ -23,7 +23,7 @@ class Visitor:
     def __init__(self, role, language="en"):
         self.role, self.language = role, language
         self.cookies = SimpleCookie()
-        #: Those who have a player also call the API.
+        #: A visitor who has a player also gets a caller of the API.
         self.api = self.user = None
 
     @property
@@ -36,11 +36,11 @@ class Visitor:
 
     @property
     def sort(self):
-        """Return the role, except that all guests are alike on a page that is not about a scene."""
+        """Return the visitor's role, or "guest": all guests are alike outside a scene's own pages."""
         return "guest" if self.api and not self.user else self.role
 
     def would_ask_for(self, url):
-        """Return False for the API if they have no token, since to the API they are the stranger again."""
+        """Return False for the API if the visitor has no token: the stranger makes the same requests."""
         return bool(self.api or not self.cookies or not url.startswith("/api/"))
 
     def as_guest(self, name):
@@ -87,9 +87,9 @@ class Cast:
 
 
 class Browser:
-    """A visitor's cookies for one walk through the site. It is held to Django's CSRF check."""
+    """A visitor's cookies for one walk through the site. Its requests must pass Django's CSRF check."""
 
-    #: Shared, since a new client loads all the middleware again.
+    #: The client is shared, since each new one loads all the middleware again.
     _client = Client(enforce_csrf_checks=True, raise_request_exception=False, REMOTE_ADDR="192.0.2.7")
 
     def __init__(self, visitor, language, cookies=None):

@@ -1,4 +1,4 @@
-"""What a story has to work with, and the loop that crawls an app's stories."""
+"""The `World` that a story uses to change the site, and the loop that crawls an app's stories."""
 
 import random
 from concurrent.futures import Future
@@ -46,7 +46,7 @@ class World:
         return self.cast.first.api.join(self.cast.second.api.create(kind, **terms))["id"]
 
     def play(self, game_id, moves=1000):
-        """Let the kind's weakest level make so many moves for the players, or play to the end."""
+        """Let the kind's weakest level make `moves` moves for the players, or play to the end."""
         snapshot = snapshots.load(game_id)
         for _move in range(moves):
             if snapshot.is_over:

@@ -32,7 +32,7 @@ def driver(request, tmp_path_factory):
 
 @pytest.fixture
 def page(driver, line):
-    """A desktop browser's page. A script error on it fails the test."""
+    """Yield a desktop browser's page. A script error on it fails the test."""
     page = Page(driver, line.url)
     page.resize(1280, 800)
     yield page

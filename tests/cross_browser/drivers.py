@@ -35,7 +35,7 @@ FIREFOX_PREFERENCES = {
     "network.connectivity-service.enabled": False,
     "dom.push.connection.enabled": False,
     "intl.accept_languages": "en",
-    # These only save processor time.
+    # These preferences only save processor time.
     "browser.newtabpage.enabled": False,
     "dom.ipc.processPrelaunch.enabled": False,
     "layout.frame_rate": 20,

@@ -5,7 +5,7 @@ import json
 from selenium.common import WebDriverException
 from selenium.webdriver.support.wait import WebDriverWait
 
-#: Gives an element's centre once nothing, not even the tap guard, covers it.
+#: A script that gives an element's centre once nothing, not even the tap guard, covers it.
 UNCOVERED_CENTRE = """(it) => {
     if (!it || it.disabled || document.readyState !== "complete") return null;
     const { left, top, width, height } = it.getBoundingClientRect();

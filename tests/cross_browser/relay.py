@@ -1,4 +1,4 @@
-"""A line between a browser and a server, which a test can cut while the server goes on running."""
+"""A TCP relay between a browser and a server, which a test can cut while the server goes on running."""
 
 import socket
 import threading

@@ -1,4 +1,7 @@
-"""The browser has the first seat. Its opponent calls the API, and so keeps playing when the line is cut."""
+"""A game in which the browser has the first seat.
+
+The opponent calls the API, and so keeps playing when the line is cut.
+"""
 
 import io
 
@@ -105,7 +108,7 @@ def test_nim_is_played_to_the_end_across_a_lost_connection(page, sit_down):
 def test_the_turn_is_seen_from_the_chat_and_the_page_ends_at_its_footer(page, sit_down):
     sit_down("gomoku")
     page.resize(667, 331)
-    # All of it is measured at one moment, since an offer of notifications may yet move the chat.
+    # Measure everything at one moment, since an offer of notifications may yet move the chat.
     page.until("""(() => {
         const [field, headline] = ["#text", "#status h1"].map((it) => document.querySelector(it));
         const isSeen = (it) => {

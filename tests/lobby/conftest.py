@@ -5,7 +5,7 @@ from tests.support.api import Caller
 
 @pytest.fixture(autouse=True)
 def _database(db, clock):
-    """Every test here has a database, and a clock that stands still."""
+    """Give every test in this folder a database, and a clock that stands still."""
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def eve():
 
 @pytest.fixture
 def start(ann, bob):
-    """Starts a game in which Ann has seat 0 and Bob seat 1, and makes the moves in turn."""
+    """Return a function that starts a game with Ann in seat 0 and Bob in seat 1, and makes its moves."""
 
     def start(moves="", kind="gomoku", **terms):
         game = ann.join(bob.create(kind, **terms))

@@ -11,7 +11,7 @@ from tests.race.rules import Options
 
 
 def found():
-    """Through Django's registry, so that a check that is not registered is missed."""
+    """Run the checks that are registered with Django, and return the id and text of each lobby message."""
     messages = [message for message in checks.run_checks() if (message.id or "").startswith("lobby.")]
     return [(message.id, f"{message.msg} {message.hint or ''}") for message in messages]
 

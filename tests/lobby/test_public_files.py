@@ -1,4 +1,4 @@
-"""import-linter holds the apps' Python to the public modules. This test does the same for their pages."""
+"""The apps' pages use only the public scripts and templates, as import-linter checks for their Python."""
 
 import re
 

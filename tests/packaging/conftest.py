@@ -9,7 +9,7 @@ from .installs import install, run
 
 @pytest.fixture(scope="session")
 def repository(tmp_path_factory):
-    """The checkout as it is now, committed or not, as a bare git repository of its own."""
+    """Return a bare git repository that holds the checkout as it is now, committed or not."""
     git, folder = needs.program("git"), tmp_path_factory.mktemp("repository")
     run(git, "init", "--bare", folder)
     here = [git, f"--git-dir={folder}", f"--work-tree={needs.ROOT}"]
@@ -21,7 +21,7 @@ def repository(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def wheel(repository, tmp_path_factory):
-    """Built by way of the source distribution, which therefore must be complete too."""
+    """Return the wheel. It is built from the source distribution, which must therefore be complete too."""
     source = tmp_path_factory.mktemp("source")
     run("git", "clone", repository, source)
     run(sys.executable, "-m", "build", "--no-isolation", cwd=source)

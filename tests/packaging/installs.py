@@ -18,7 +18,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 
 def run(*command, cwd=None, **settings):
     environment = clean_environment(**{"PYTHONPATH": ""} | settings)
-    # Inside a git hook, these would point every git command at the checkout.
+    # Inside a git hook, git's variables would point every git command at the checkout.
     environment = {name: value for name, value in environment.items() if not name.startswith("GIT_")}
     done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -1,4 +1,4 @@
-"""docs/host-site.md, followed from the wheel on two projects fresh from `startproject`."""
+"""Follows docs/host-site.md with the wheel, on two projects fresh from `startproject`."""
 
 import json
 import re

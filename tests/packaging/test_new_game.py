@@ -1,4 +1,4 @@
-"""docs/new-game.md, followed in an empty folder."""
+"""Follows docs/new-game.md in an empty folder."""
 
 import re
 import shlex
@@ -24,7 +24,7 @@ FILES = {
 
 
 def parse(line, programs):
-    """A shell line's command and its variables."""
+    """Return a shell line's command and its variables."""
     words = shlex.split(line)
     variables = dict(word.split("=") for word in words if re.match("[A-Z_]+=", word))
     program, *arguments = words[len(variables) :]

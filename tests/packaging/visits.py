@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 
 def whole_page(server, path, status=200):
-    """A page's HTML, once every static file that it leads to has been fetched."""
+    """Return a page's HTML, after fetching every static file that it leads to."""
     page = server.http.get(path)
     assert page.status_code == status, page.text
     waiting, seen = set(re.findall(r'"(/static/[^"#]+)', page.text)), set()

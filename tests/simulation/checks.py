@@ -14,7 +14,7 @@ from lobby.models import Game, Standing
 from lobby.play import snapshots, timing
 from lobby.rules import Ending
 
-#: What may change with any request, and tells nobody anything.
+#: The models that may change with any request, and tells nobody anything.
 BOOKKEEPING_MODELS = {"sessions.Session", "lobby.SentForm", "lobby.TopicChange"}
 BOOKKEEPING_COLUMNS = {"version", "last_seen", "last_request"}
 #: Endings that someone other than the two players brings about.
@@ -50,7 +50,10 @@ def stored_rows():
 
 
 def twice_is_once(sent, first, second):
-    """`first` and `second` are each a response, and the `stored_rows` after it."""
+    """Require that a form's second sending changed nothing, and was answered like the first.
+
+    `first` and `second` are each a response, and the `stored_rows` after it.
+    """
     changed = {name: rows ^ second[1][name] for name, rows in first[1].items() if rows != second[1][name]}
     require(not changed, f"Sent twice, {sent} does more than once: {changed}")
     once, twice = ((it.status_code, it.get("Location")) for it, _rows in (first, second))
@@ -58,13 +61,16 @@ def twice_is_once(sent, first, second):
 
 
 def is_current(device, fresh):
-    """An open page with a socket says what a fresh load of it says."""
+    """Require that an open page with a socket says what a fresh load of it says."""
     difference = device.page.differences(fresh)
     require(not difference, f"{device} (-) differs from a fresh load (+): {difference}")
 
 
 def shows_deadline_and_reason(device, page, game):
-    """A game's page counts down to any deadline at which its viewer would lose, and says why they lost."""
+    """Require that a game's page counts down to any deadline at which its viewer would lose.
+
+    After a loss, the page must say why.
+    """
     snapshot = snapshots.load(game.pk)
     seat = next((number for number, it in snapshot.seats.items() if it.player_id == device.player_id), None)
     if seat is None or page.status != 200:
@@ -81,7 +87,7 @@ def shows_deadline_and_reason(device, page, game):
 
 
 def is_told(device, loss, *words):
-    """The open page, or the next that the device loads, has one of these words."""
+    """Require that the open page, or the next that the device loads, has one of these words."""
     page = device.page if device.socket else device.load("/")
     shown = page.first("body").text_content()
     require(any(it in shown for it in words), f"{device} is not told of {loss}")
@@ -97,7 +103,7 @@ def ratings():
 
 
 def ratings_follow_games(before, finished):
-    """A rating changes only when a rated game in which both have moved is ended by the two themselves."""
+    """Require that a rating changed only by a rated game that both players moved in and ended."""
     played = set()
     for game in Game.objects.filter(pk__in=finished, rated=True).exclude(reason__in=DECIDED_BY_OTHERS):
         if len({seat for seat, _move in snapshots.load(game.pk).moves}) == 2:
@@ -113,7 +119,7 @@ def results():
 
 
 def is_signed_in(device):
-    """Whether the device's session still belongs to a user. Asking changes nothing."""
+    """Return whether the device's session still belongs to a user, without changing it."""
     cookie = device.client.cookies.get(settings.SESSION_COOKIE_NAME)
     session = SessionStore(cookie and cookie.value)
     user = User.objects.filter(pk=session.get(SESSION_KEY)).first()

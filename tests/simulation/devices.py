@@ -30,7 +30,7 @@ class Device:
         return self._arrive(url, self.client.get(url))
 
     def open(self, url):
-        """Open the page, unless it is open already."""
+        """Open the page at `url`, unless it is open already."""
         if not (self.page and self.page.url == url and not self.page.is_closed):
             self._show(self.load(url))
         return self.page

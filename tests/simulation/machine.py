@@ -42,7 +42,8 @@ class Person:
     password: str = "a-long-password"
 
 
-#: The name of each thing that people do, with the strategies for its arguments. Common ones are repeated.
+#: The name of each thing that people do, with the strategies for its arguments. Common actions are listed
+#: more than once.
 ACTIONS = []
 
 
@@ -70,7 +71,7 @@ class Simulation(RuleBasedStateMachine):
         rate_limits.limiter.cache_clear()
         self.clock, self.event_format, self.random, self.serial = clock, event_format, Random(0), count()
         self.patches = pytest.MonkeyPatch()
-        # Ids and coin tosses repeat too, so that a failing run can be run again.
+        # Seed the ids and coin tosses too, so that a failing run can be repeated.
         for name in ("random", "getrandbits", "randbytes"):
             self.patches.setattr(SystemRandom, name, getattr(self.random, name))
         self.errors = BufferingHandler(capacity=1000)
@@ -217,7 +218,7 @@ class Simulation(RuleBasedStateMachine):
 
     @action(device=devices)
     def chat(self, device):
-        """Write in each of one's latest games, while the opponents look at them."""
+        """Write in each of the player's latest games, while the opponents have them open."""
         device = self.devices[device]
         for pick in range(3):
             if game := self.open_own_game(device, pick):
@@ -329,7 +330,7 @@ class Simulation(RuleBasedStateMachine):
 
     @action(seconds=st.sampled_from([7 * 60, 10, 2 * 24 * 3600]))
     def crash(self, seconds):
-        """Downtime ends no game and no event, unless its time was nearly up anyway."""
+        """Crash the server. The downtime must end no game or event, unless its time was nearly up."""
         self.server.advance(0)
         results = checks.results()
         self.server.kill()

@@ -11,19 +11,19 @@ from lxml.cssselect import CSSSelector
 
 from tests.support import patterns
 
-#: What a page does not promise to keep current, and why.
+#: The parts that a page does not promise to keep current, each with the reason.
 NOT_LIVE = CSSSelector(
     ", ".join(
         [
-            # Shown only without JavaScript.
+            # This is shown only without JavaScript.
             "noscript",
-            # Said once, in answer to a request.
+            # These are said once, in answer to a request.
             "#messages, #refusal, #announcer",
-            # A script decides whether to show it, from what the browser allows.
+            # A script decides whether to show the offer of push, from what the browser allows.
             "#push",
-            # A history, like a profile's.
+            # The recent opponents are a history, like a profile's.
             "#opponents",
-            # They change as time passes, with no frame.
+            # These change as time passes, with no frame.
             "[data-seconds], .time-left, time",
         ]
     )
@@ -65,7 +65,7 @@ class Page:
 
     @property
     def is_outdated(self):
-        """Whether a live part says that the rest of the page has changed. Its script then reloads it."""
+        """Return whether a live part says that the rest of the page has changed, so that it reloads."""
         return self._checksums() != self._loaded_checksums
 
     def _checksums(self):
@@ -78,12 +78,12 @@ class Page:
         return next(iter(self.all(selector)), None)
 
     def links(self):
-        """The addresses on this site that the page links to."""
+        """Return the addresses on this site that the page links to."""
         found = (urljoin(self.url, it.get("href")) for it in self.all("body a[href]"))
         return list(dict.fromkeys(it.partition("#")[0] for it in found if it.startswith("/")))
 
     def buttons(self, within="body"):
-        """The enabled buttons that post a form."""
+        """Return the enabled buttons that post a form."""
         found = self.all(f":is({within}) button:not([disabled]):not([aria-disabled]):not([type=button])")
         return [it for it in found if (form := self.form_of(it)) is not None and form.method == "POST"]
 
@@ -93,7 +93,10 @@ class Page:
         return next(control.iterancestors("form"), None)
 
     def submission(self, button, **typed):
-        """What pressing the button posts. A required field with no value takes its first real choice."""
+        """Return what pressing the button posts.
+
+        A required field with no value takes its first real choice.
+        """
         form, fields = self.form_of(button), {}
         for control in self.all("input[name], select[name], textarea[name]"):
             is_unticked = control.get("type") in {"checkbox", "radio"} and not control.checked
@@ -107,7 +110,7 @@ class Page:
         return Submission(url, fields | typed)
 
     def socket_address(self):
-        """The path and query with which the page's script opens its socket, or None if it opens none."""
+        """Return the path and query of the page's socket, or None if its script opens none."""
         topics = [it.get("data-topic") for it in self.all("[data-topic]")]
         own, shared = self.first("[data-socket]"), self.first("[data-topic-socket]")
         if self.is_closed or (own is None and (shared is None or not topics)):
@@ -149,7 +152,7 @@ class Page:
             part.text, part[:] = model.text, list(model)
 
     def differences(self, fresh):
-        """The pieces of text that only this page (-) or only a fresh load of it (+) has."""
+        """Return the pieces of text that only this page (-) or only a fresh load of it (+) has."""
         self.copy_edited_board(fresh)
         shown, wanted = (
             it.words("#main") if self.is_closed else [it.title, *it.words()] for it in (self, fresh)
@@ -157,7 +160,7 @@ class Page:
         return list(unified_diff(shown, wanted, n=0, lineterm=""))[2:]
 
     def words(self, within="body"):
-        """Each piece of text that a reader sees."""
+        """Return each piece of text that a reader sees."""
         shown = deepcopy(self.first(within))
         for element in NOT_LIVE(shown):
             element.drop_tree()

@@ -24,7 +24,7 @@ from tests.support.sockets import PAGE_HEADERS
 
 
 class StoppingSelector(selectors.DefaultSelector):
-    """Stops the event loop where it would wait."""
+    """A selector that stops the event loop where it would wait."""
 
     def select(self, timeout=None):
         if timeout != 0:
@@ -33,7 +33,7 @@ class StoppingSelector(selectors.DefaultSelector):
 
 
 class QueuedWork(Executor):
-    """Stands in for the thread pools."""
+    """Stands in for the thread pools, and keeps their work until `Server` runs it."""
 
     def __init__(self):
         self.queue = deque()
@@ -53,7 +53,7 @@ class QueuedWork(Executor):
 
 
 class SteppedHeartbeat(HeartbeatThread):
-    """Beats when `Server` tells it to."""
+    """A heartbeat that beats only when `Server` tells it to."""
 
     def start(self):
         self.ready.set()

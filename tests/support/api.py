@@ -45,7 +45,7 @@ class Caller:
         return [game["id"] for game in accepted(self.get("games", **query))["games"]]
 
     def connect(self):
-        """As if they had opened a socket."""
+        """Record the player as connected, as if they had opened a socket."""
         processes.renew("process")
         presence.record_sockets("process", {self.id}, set())
 
@@ -59,7 +59,7 @@ def accepted(response, status=200):
 
 
 def refusal(response):
-    """The status and the code."""
+    """Return a refusal's HTTP status and its code."""
     body = response.json()
     assert body.keys() == {"code", "message"}, body
     assert body["message"]
@@ -72,7 +72,7 @@ def sweep():
 
 
 def queries_of(work):
-    """The statements that it runs, without those that only open and close transactions."""
+    """Return the SQL statements that `work` runs, without those that only open and close transactions."""
     with CaptureQueriesContext(connection) as captured:
         work()
     return [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]

@@ -14,7 +14,7 @@ class Browser(Client):
         self.id = Player.objects.filter(name=name, token_hash=None).get().pk
 
     def submit(self, path, **fields):
-        """Returns where the form leads."""
+        """Post a form, and return the URL that it redirects to."""
         response = self.post(path, fields)
         assert response.status_code == 302, response.content
         return response["Location"]

@@ -16,7 +16,7 @@ def files(root: Path, language: str = "*") -> list[Path]:
 
 
 def extract(root: Path) -> None:
-    """Each app's strings go to its own catalogue, and those of templates/ to the site's."""
+    """Extract each app's strings to its own catalogues, and those of templates/ to the site's."""
     code = (
         "from django.conf import settings; settings.configure(LOCALE_PATHS=['config/locale']); "
         "from django.core.management import execute_from_command_line as run; run()"
@@ -25,7 +25,7 @@ def extract(root: Path) -> None:
     options = ["--no-location", "--no-obsolete", "--no-wrap", *(f"--locale={code}" for code in LANGUAGES)]
     ignored = [f"--ignore={name}" for name in others]
     subprocess.run([sys.executable, "-c", code, "makemessages", *options, *ignored], cwd=root, check=True)
-    # Or every run would change every file.
+    # Drop the creation date and the address for bugs, or every run would change every file.
     for catalogue in files(root):
         text = catalogue.read_text(encoding="utf-8")
         catalogue.write_text(

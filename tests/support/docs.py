@@ -6,7 +6,10 @@ from .needs import ROOT
 
 
 def blocks(page, language, under=None):
-    """The fenced blocks of a language, or several, in a page of docs/ or in its section with that heading."""
+    """Return the fenced blocks of a language, or of several, in a page of docs/.
+
+    With `under`, only the section with that heading is searched.
+    """
     found, heading = [], None
     languages = [language] if isinstance(language, str) else language
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")

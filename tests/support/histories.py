@@ -11,7 +11,7 @@ from gomoku.rules import Options
 from lobby.models import Game, Message, Seat, Status
 from lobby.rules import Ending
 
-#: SQLite reports its progress after so many instructions of its virtual machine.
+#: SQLite reports its progress after this many instructions of its virtual machine.
 STEP = 20
 
 

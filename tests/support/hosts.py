@@ -8,7 +8,7 @@ from .servers import Server, clean_environment
 
 PAGE = "host-site.md"
 PASSWORD = "only for this test"
-#: As unlike Django's own as it can be: no `username`, and a key that is not a number.
+#: A user model as unlike Django's own as it can be: no `username`, and a key that is not a number.
 MEMBER = """
 import uuid
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager, PermissionsMixin
@@ -44,7 +44,7 @@ class Project:
             opened.write(f"\n{text}")
 
     def follow(self, *headings):
-        """Add each block of these sections to the file that it names."""
+        """Add each block of these sections of the manual to the file that it names."""
         for heading in headings:
             for block in docs.blocks(PAGE, ("python", "html"), heading):
                 self.append(block.split()[1], block.partition("\n")[2])

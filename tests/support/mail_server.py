@@ -9,7 +9,7 @@ from .servers import free_port
 
 
 class MailServer:
-    """`refusals` holds its answers to the next recipients, after which it accepts them."""
+    """An SMTP server. `refusals` holds its answers to the next recipients, after which it accepts them."""
 
     def __init__(self):
         self.port, self.received, self.refusals = free_port(), [], []

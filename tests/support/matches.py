@@ -14,7 +14,7 @@ ENDLESS = [cell for pair in zip(*CELLS, strict=True) for cell in pair]
 
 
 class Match(threading.Thread):
-    """Two players who keep moving, and send each move until it is acknowledged."""
+    """A thread in which two players keep moving, and send each move until it is acknowledged."""
 
     def __init__(self, first, second):
         super().__init__(daemon=True)

@@ -27,7 +27,10 @@ def package(name):
 
 
 def public_data(name):
-    """Tournament files have no licence, so they are kept beside the project and not in it."""
+    """Return the path of a public tournament file, or skip the test if their folder is missing.
+
+    The files have no licence, so they are not in the repository.
+    """
     folder = Path(os.environ.get("PARLOUR_TEST_DATA") or ROOT.parent / "shared" / "data")
     if not folder.is_dir():
         pytest.skip("needs the public test files: set PARLOUR_TEST_DATA")

@@ -7,12 +7,12 @@ import pytest
 
 from .services import Postgres, Redis
 
-#: These start their own servers, on both databases where that matters.
+#: The tests in these folders start their own servers, on both databases where that matters.
 ELSEWHERE = ("tests/browser", "tests/cluster", "tests/cross_browser", "tests/packaging")
 
 
 class DatabaseTestsOnly:
-    """Rules and engines never meet the database, so a second run of their tests would show nothing new."""
+    """A pytest plugin that deselects the tests which never use the database, such as those of the rules."""
 
     def pytest_collection_modifyitems(self, config, items):
         config.hook.pytest_deselected(items=[item for item in items if not _uses_the_database(item)])

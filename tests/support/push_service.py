@@ -17,7 +17,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-#: In place of a status: the answer comes a byte at a time, and never ends.
+#: An answer to give in place of a status: it comes a byte at a time, and never ends.
 SLOW = "slow"
 
 
@@ -45,7 +45,10 @@ class Received:
 
 
 class Device:
-    """A subscribed browser. `answers` holds the (status, headers) for its next pushes, and then it is 201."""
+    """A subscribed browser.
+
+    `answers` holds the (status, headers) for its next pushes, after which each gets 201.
+    """
 
     def __init__(self, endpoint, server_key):
         self.endpoint, self.server_key, self.received, self.answers = endpoint, server_key, [], []
@@ -59,7 +62,7 @@ class Device:
         return [push.message["body"] for push in self.received]
 
     def decrypt(self, body):
-        """RFC 8291: one record of aes128gcm, whose key id is the sender's public key."""
+        """Decrypt a push by RFC 8291: one record of aes128gcm, whose key id is the sender's public key."""
         salt, record_size, sender, record = body[:16], int.from_bytes(body[16:20]), body[21:86], body[86:]
         assert body[20] == 65
         assert len(body) <= 4096
@@ -73,7 +76,7 @@ class Device:
         return padded[:-1]
 
     def verify(self, authorization, origin):
-        """RFC 8292: a token for this origin, signed by the key that the browser subscribed with."""
+        """Check a push's token by RFC 8292: for this origin, and signed by the subscription's key."""
         signed, signature, key = re.fullmatch(r"vapid t=(.+)\.([\w-]+), ?k=([\w-]+)", authorization).groups()
         assert key == self.server_key
         r, s = (int.from_bytes(half) for half in (decode(signature)[:32], decode(signature)[32:]))
@@ -110,7 +113,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class PushService(ThreadingHTTPServer):
-    """A request that breaks a rule gets no answer, and fails the test when the service stops."""
+    """A stand-in push service. A request that breaks a rule gets no answer, and fails the test at the end."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -132,7 +135,7 @@ class PushService(ThreadingHTTPServer):
             self.faults.append(error)
 
     def subscribe(self, server_key):
-        # With escapes, as Edge's endpoints have, which must arrive as they are.
+        # The path has escapes, as Edge's endpoints do, and they must arrive as they are.
         path = f"/w/?token=a%2bb%2f{len(self.devices)}"
         self.devices[path] = Device(self.origin + path, server_key)
         return self.devices[path]

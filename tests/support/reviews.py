@@ -5,7 +5,7 @@ from lobby.play import snapshots
 
 
 def complete_review(game_id):
-    """Does the scheduler's work on a review that has been asked for."""
+    """Do the scheduler's work on a review that has been asked for."""
     snapshot = snapshots.load(game_id)
     progress = reviews.progress_of(snapshot)
     while not progress.is_complete:
@@ -14,7 +14,7 @@ def complete_review(game_id):
 
 
 def contradictions(moves, judgements, *, has_luck=False):
-    """Each (move number, rule) that the judgements break. With luck, any move may win or lose."""
+    """Return each (move number, rule) that the judgements break. With luck, any move may win or lose."""
     found = []
     for index, ((seat, move), judgement) in enumerate(zip(moves, judgements, strict=True)):
         sign, verdict, lost = (1, -1)[seat], judgement.verdict, judgement.lost

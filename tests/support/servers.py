@@ -34,7 +34,7 @@ def free_port():
 def eventually(check, within=20):
     """Return the first true result of `check`, which is called less often the longer that takes.
 
-    The limit is only there so that a failure ends.
+    `within` is only there so that a failing test ends.
     """
     started = time.monotonic()
     while not (result := check()):
@@ -46,7 +46,7 @@ def eventually(check, within=20):
 
 @cache
 def migrated_sqlite():
-    """The bytes of an empty site's database, which take less time to copy than to make."""
+    """Return the bytes of an empty site's database, which take less time to copy than to make."""
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
             [PARLOUR, "migrate", "-v", "0"], env=clean_environment(PARLOUR_DATA_DIR=folder), check=True
@@ -67,7 +67,7 @@ class Server:
             "PARLOUR_DATA_DIR": folder / "data",
             "PARLOUR_COMPUTER_PAUSE": 0,
             "PARLOUR_RATE_LIMITS": "off",
-            # No origin at all, so that no test can reach a real push service.
+            # Allow no origin at all, so that no test can reach a real push service.
             "PARLOUR_PUSH_ORIGINS": ",",
             **({} if is_benchmark else QUICKER_IN_TESTS),
         }
@@ -148,7 +148,7 @@ class Server:
 
 
 class Caller:
-    """A player with a token."""
+    """A player who calls a real server's API with a token."""
 
     def __init__(self, server, player):
         self.server, self.player = server, player

@@ -19,7 +19,7 @@ class Postgres:
         places = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self.bin = Path(needs.program("initdb", also_in=places)).resolve().parent
         self.folder, self.port, self.numbers = Path(tempfile.mkdtemp()), free_port(), count()
-        # It refuses to run as root.
+        # PostgreSQL refuses to run as root.
         self.user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self.user:
             shutil.chown(self.folder, self.user)

@@ -17,7 +17,7 @@ PAGE_HEADERS = [(b"host", b"testserver"), (b"origin", b"http://testserver")]
 
 
 def async_test(test):
-    """pytest collects only functions, which the result of `async_to_sync` is not."""
+    """Wrap an async test in a plain function. pytest would not collect what `async_to_sync` returns."""
 
     @wraps(test)
     def run(*args, **kwargs):
@@ -35,7 +35,7 @@ class Site:
         return self.application._get_runtime()
 
     async def connect(self, path, headers):
-        """The communicator, or None if the handshake was refused."""
+        """Open a socket, and return its communicator, or None if the handshake was refused."""
         communicator = WebsocketCommunicator(self.application, path, headers)
         self.communicators.append(communicator)
         accepted, _ = await communicator.connect(TIMEOUT)
@@ -45,7 +45,7 @@ class Site:
         return await self.connect(path, [(b"authorization", f"Bearer {caller.player['token']}".encode())])
 
     async def page(self, path, client=None):
-        """A page's socket, with the cookies of a Django test client."""
+        """Open a page's socket with the cookies of a Django test client."""
         cookies = "; ".join(f"{it.key}={it.value}" for it in client.cookies.values()) if client else ""
         return await self.connect(path, [*PAGE_HEADERS, (b"cookie", cookies.encode())])
 
@@ -63,7 +63,10 @@ async def running_site(application=None):
 
 
 async def next_frame(communicator, wanted):
-    """The next frame of a type, or the next for which a function is true. Those before it are skipped."""
+    """Return the next frame of the type `wanted`, or for which the function `wanted` is true.
+
+    Earlier frames are skipped.
+    """
     while True:
         frame = await communicator.receive_json_from(TIMEOUT)
         if wanted(frame) if callable(wanted) else frame["type"] == wanted:

@@ -44,7 +44,10 @@ class Field:
             self.encounters.append(Encounter(first, second, results, self.round, is_forfeit))
 
     def swiss_rounds(self, rounds):
-        """Yield each round before it is played. One that cannot be paired ends the tournament."""
+        """Yield each round's pairings before it is played.
+
+        A round that cannot be paired ends the tournament.
+        """
         while self.round < rounds:
             self.come_and_go()
             if len(self.present) < 2:
@@ -66,7 +69,7 @@ class Field:
         return {it.first if it.results[0] == "1-0" else it.second for it in forfeits}
 
     def seats(self):
-        """Each player's seats in the games that were played, such as "121"."""
+        """Return each player's seats in the games that were played, such as "121"."""
         seats = dict.fromkeys(self.everyone, "")
         for it in self.encounters:
             if it.second and not it.is_forfeit:

@@ -12,7 +12,7 @@ from django.core.management import get_commands, load_command_class
 from django.template.loader import get_template
 from django.urls import get_resolver
 
-#: Every name that these define or export is public, with the members of their classes.
+#: Every name that these modules define or export is public, with the members of their classes.
 MODULES = [
     "lobby.analysis",
     "lobby.boards",
@@ -27,7 +27,7 @@ MODULES = [
     "lobby.sketches",
     "lobby.testing",
 ]
-#: These are public too, but the members of these classes are not.
+#: These names are public too, but the members of the classes among them are not.
 NAMES = [
     "lobby.admin.ModerationAdmin",
     "lobby.admin.ModeratorAction",
@@ -58,7 +58,7 @@ def members(cls):
 
 
 def parameters(value):
-    """Those of our own functions and constructors, as [name, kind, is required]."""
+    """Return a callable's parameters as [name, kind, is required], or None if it is not the lobby's."""
     if not (callable(value) and getattr(value, "__module__", "").startswith("lobby.")):
         return None
     return [

@@ -7,7 +7,7 @@ from itertools import cycle
 from tests.support.forms import submit
 from tests.support.servers import eventually
 
-#: Long enough that nothing is due while a test looks at the site.
+#: The limits are long enough that nothing is due while a test looks at the site.
 UNHURRIED = {"time_control": {"per_move": 3000}, "no_show": 86400}
 THREE_PILES = {"piles": [3, 5, 7], "max_take": 7}
 OPENINGS = {"gomoku": ["h8", "h9"], "nim": ["1:1", "1:1"]}
@@ -70,7 +70,7 @@ class Tournament:
 
 
 def order(pairing):
-    """The seats are swapped in a pairing's second game."""
+    """Return the step that puts a pairing's players in seat order. Its second game swaps the seats."""
     return 1 if len(pairing["games"]) == 1 else -1
 
 

@@ -49,7 +49,7 @@ def play(first, second, kind, moves, **terms):
 
 
 def play_games(players):
-    """The games by name. Ann has seat 0 in each."""
+    """Play the games to record, and return them by name. Ann has seat 0 in each."""
     ann, bob, muted, banned, leaver = (players[it] for it in ("ann", "bob", "muted", "banned", "leaver"))
     games = {
         "gomoku_won": play(ann, bob, "gomoku", "a1 a3 b1 b3 c1 c3 d1 d3 e1", rated=True, **CLOCK),
@@ -83,7 +83,7 @@ def play_games(players):
 
 
 def browse(server, *, sign_up):
-    """A visitor's session, and the page of a game that is theirs."""
+    """Start a game as a new visitor, and return their session and that game's page."""
     server.http.cookies.clear()
     page = submit(server, "/nim/", opponent="computer", level="easy")
     if sign_up:
@@ -173,7 +173,7 @@ def main(checkout, version):
                 server.environment["DATABASE_URL"],
             ]
             lines = subprocess.check_output(command, text=True).split("\n")
-            # Without comments and psql's own commands, so that any client can load it.
+            # Leave out comments and psql's own commands, so that any client can load the dump.
             return "".join(f"{line}\n" for line in lines if line and not line.startswith(("--", "\\")))
 
         record(checkout, folder / "postgresql", dump_postgresql, DATABASE_URL=postgres.new_database())

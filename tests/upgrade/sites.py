@@ -13,7 +13,7 @@ from tests.support.servers import Caller, Server, eventually
 
 from .releases import RELEASES, SECRET_KEY
 
-#: These follow from who is connected, from the time, or from the engine's present judgement.
+#: These fields follow from who is connected, from the time, or from the engine's present judgement.
 VOLATILE = {"present", "version", "remaining", "verdict", "best", "standing"}
 DOWNTIME = timedelta(hours=2)
 
@@ -23,7 +23,7 @@ class UpgradedSite:
         self.server, self.facts, self.games = server, facts, facts["games"]
         self.players = {name: Caller(server, player) for name, player in facts["players"].items()}
         self.ann, self.bob = self.players["ann"], self.players["bob"]
-        # Asked before any test plays on.
+        # Ask the recorded questions now, before any test plays on.
         self.answers = [self._ask(it["caller"], it["path"]) for it in facts["answers"]]
 
     def _ask(self, caller, path):
@@ -59,7 +59,7 @@ def upgrade(folder, version, database_url):
 
 
 def in_the_shape_of(old, new):
-    """`new` without volatile fields, and without those that were added since `old`."""
+    """Return `new` without volatile fields, and without those that were added since `old`."""
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: in_the_shape_of(old[key], new[key]) for key in old.keys() & new.keys() - VOLATILE}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):

@@ -17,7 +17,7 @@ def released(request):
 
 
 def exists(name):
-    """A dataclass field or an annotated attribute need not be an attribute of its class."""
+    """Return whether a dotted name exists. Dataclass fields and annotated attributes count too."""
     path, _, last = name.rpartition(".")
     try:
         owner = pkgutil.resolve_name(path)

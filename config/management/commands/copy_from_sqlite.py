@@ -1,4 +1,7 @@
-"""`dumpdata` and `loaddata` would round every time to a millisecond, and hold the whole site in memory."""
+"""The command that copies a site from SQLite to PostgreSQL.
+
+Django's `dumpdata` and `loaddata` would round every time to a millisecond, and hold the whole site in memory.
+"""
 
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -50,7 +53,10 @@ class Command(BaseCommand):
 
 @contextmanager
 def opened(file: Path) -> Iterator[None]:
-    """Hold the file as the database SOURCE. The lock fails while a server has it open, and keeps one out."""
+    """Open the SQLite file as the database SOURCE, under an exclusive lock.
+
+    Taking the lock fails while a server has the file open, and holding it keeps servers out.
+    """
     options = {"init_command": "PRAGMA locking_mode=EXCLUSIVE", "transaction_mode": "EXCLUSIVE", "timeout": 1}
     given = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file), "OPTIONS": options}}
     connections.settings[SOURCE] = connections.configure_settings(given)["default"]
@@ -71,14 +77,17 @@ def require_same_schema() -> None:
 
 
 def empty(models: list[type[Model]]) -> None:
-    """Remove what `migrate` made, such as permissions, since other rows know the file's by their numbers."""
+    """Delete the rows that `migrate` made, such as permissions, so that copied rows can keep their ids."""
     if Player.objects.exists() or get_user_model()._default_manager.exists():
         raise CommandError("The PostgreSQL database already has players or staff. Copy into a new one.")
     execute(connection.ops.sql_flush(no_style(), [model._meta.db_table for model in models]))
 
 
 def copy(model: type[Model]) -> int:
-    """Stream one table across as it is. Foreign keys are checked at the commit, so any order will do."""
+    """Copy one table to PostgreSQL, and return how many rows it has.
+
+    Foreign keys are checked at the commit, so the tables may be copied in any order.
+    """
     fields = [field for field in model._meta.local_concrete_fields if not field.generated]
     rows = model._base_manager.using(SOURCE).order_by().values_list(*(field.attname for field in fields))
     quoted = connection.ops.quote_name
@@ -89,7 +98,7 @@ def copy(model: type[Model]) -> int:
         connection.wrap_database_errors,
         cursor.copy(f"COPY {quoted(model._meta.db_table)} ({columns}) FROM STDIN") as stream,
     ):
-        # `connection` is a proxy, which would look this up again for each value.
+        # Look the connection up once. The proxy `connection` would look it up for each value.
         target = connections["default"]
         for row in rows.iterator():
             stream.write_row(

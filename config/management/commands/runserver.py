@@ -1,4 +1,7 @@
-"""Daphne's `runserver`, which serves sockets. As an installed app, Daphne would slow every command."""
+"""Daphne's `runserver`, which serves sockets.
+
+It is imported here, since listing Daphne in INSTALLED_APPS would slow every command.
+"""
 
 from daphne.management.commands.runserver import Command
 

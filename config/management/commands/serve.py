@@ -68,7 +68,10 @@ class Command(BaseCommand):
         server.run()
 
     def check_secret_key(self) -> None:
-        """Refuse a generated key that reads none of the latest sessions, since guests have nothing else."""
+        """Refuse to start if the key file signed none of the latest sessions.
+
+        A guest is known only by their session, so a wrong key would cost every guest their games.
+        """
         if os.environ.get("SECRET_KEY"):
             return
         latest = Session.objects.order_by("-expire_date").values_list("session_data", flat=True)[:20]
@@ -92,14 +95,14 @@ class Command(BaseCommand):
         # What is loaded by now is never freed, so garbage collection can skip it.
         gc.collect()
         gc.freeze()
-        # Smaller young generations than a command has, since every move waits for a collection.
+        # Collect more often than a command does, so that each pause is short: moves wait for it.
         gc.set_threshold(3000, 3, 20)
         # A move gives up the GIL at each query and send. While a page is being rendered, it would wait
         # the default 5 ms to get it back each time.
         sys.setswitchinterval(0.0002)
 
     def check_port(self, host: str, port: int) -> int:
-        """Try the address before anything else, so that a port in use is one clear line."""
+        """Return the port to listen on, after trying it, so that a port in use gives a one-line error."""
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             with socket.create_server((host, port), family=family) as trial:
@@ -108,7 +111,10 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from error
 
     def migrate(self) -> None:
-        """Servers that start together on one PostgreSQL take turns, and the first does the work."""
+        """Migrate the database, backing up SQLite first.
+
+        Servers that start together on one PostgreSQL take turns, and the first does the work.
+        """
         shared = connection.vendor == "postgresql"
         while shared and not self.advisory_lock("SELECT pg_try_advisory_lock(%s)"):
             time.sleep(0.2)

@@ -9,7 +9,7 @@ from . import admin, analysis, games, puzzles, site, tournaments
 
 PARTS = {it.__name__.rpartition(".")[2]: it for it in (tournaments, puzzles, analysis, admin, games, site)}
 
-#: The routes that no part has to reach, and why.
+#: The routes that no part has to reach, each with the reason.
 OUT_OF_REACH = {
     "healthz": "It writes from a thread of its own, which a test's transaction would lock out.",
     "api/v1/": "It is the API's answer to an unknown address.",

@@ -1,4 +1,4 @@
-"""A game of every preset of every kind in each state of its life, and what can befall one of each kind."""
+"""A game of every preset of every kind in each state of its life, and the mishaps of one of each kind."""
 
 from dataclasses import replace
 from functools import partial
@@ -110,7 +110,7 @@ def unplayed_games(kind, preset, world):
 
 
 def deleted_name():
-    """Return the secret that the second player's name is, once they have been erased."""
+    """Return the second player's name as a secret, for use once that player has been erased."""
     return Secret("a deleted player's name", lambda it: not it.is_staff, "Barnaby")
 
 

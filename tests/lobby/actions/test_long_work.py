@@ -36,7 +36,10 @@ def battleship(shots):
 
 
 def cost(work):
-    """Its queries, beside the inserts of moves, which the database splits by its limit on parameters."""
+    """Return how many queries `work` makes, apart from the inserts of moves.
+
+    The database splits those inserts by its limit on parameters.
+    """
     queries = queries_of(work)
     inserts = [sql for sql in queries if sql.startswith('INSERT INTO "lobby_move"')]
     assert len(inserts) <= 5
@@ -58,7 +61,10 @@ def no_replay_in_a_transaction():
 
 @pytest.fixture
 def _no_search_here(monkeypatch):
-    """Only the standard fleet is remembered. A worker has its own copy of the module."""
+    """Make any search for a fleet's placement fail in this process, with only the standard fleet cached.
+
+    A worker has its own copy of the module, so it can still search.
+    """
     placing.pack.cache_clear()
     Options()
     monkeypatch.setattr(placing, "_lowest_stretch", None)

@@ -1,4 +1,4 @@
-"""The cheap path of a move is as safe as the other."""
+"""A move that is stored in a batch is as safe as a move that is stored alone."""
 
 import pytest
 

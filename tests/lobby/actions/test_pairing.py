@@ -3,7 +3,7 @@ from tests.support.api import Caller, accepted, refusal
 
 
 def ask(caller, kind="gomoku"):
-    """The game, or None while they wait."""
+    """Ask for a pairing, and return the game, or None while the caller waits."""
     response = caller.post("pairings", {"kind": kind})
     return None if response.status_code == 202 else accepted(response)
 

@@ -22,7 +22,7 @@ def staff(django_user_model):
 
 @pytest.fixture
 def quarrel(ann):
-    """A reported game of Battleship, in which the offender has placed a fleet and uses markup everywhere."""
+    """Return a function that reports a Battleship player who has placed a fleet and typed markup."""
 
     def quarrel():
         rude = Caller(MARKUP, ADDRESS)

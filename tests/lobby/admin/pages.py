@@ -17,7 +17,7 @@ def act(client, model, action, *rows, **answers):
 
 
 def every_page(moderator):
-    """The address of each moderation page, with a row in every list."""
+    """Return the address of each moderation page, with a row in every list."""
     report = Report.objects.first()
     act(moderator, "player", "warn", report.player_id, lasts=3600)
     act(moderator, "player", "ban_address", report.player_id, lasts=3600)

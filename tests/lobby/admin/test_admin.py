@@ -1,5 +1,3 @@
-"""Moderation in Django admin."""
-
 import pytest
 from django.contrib.auth.models import Group, Permission
 

@@ -1,4 +1,4 @@
-"""What a page costs in queries."""
+"""How many queries each page makes."""
 
 import pytest
 

@@ -25,7 +25,7 @@ def url(start):
 
 @pytest.fixture
 def serve(monkeypatch):
-    """Routes Gomoku's sockets to another consumer."""
+    """Yield a function that routes Gomoku's sockets to another consumer."""
 
     def serve(consumer):
         monkeypatch.setattr(gomoku_routing, "websocket_urlpatterns", [routing.game_socket(consumer)])

@@ -30,7 +30,7 @@ CONTRACTS = {"gomoku": gomoku.TestGomoku(), "battleship": battleship.TestBattles
 
 
 class Page:
-    """The socket of a page that has just been loaded."""
+    """Builds the frames for the socket of a page that has just been loaded."""
 
     def __init__(self, game, you, language="en"):
         self.id, self.you = game["id"], you
@@ -57,7 +57,7 @@ def counting(owner, name):
 
 
 def random_game(kind, options, seed=1, time_control=RAPID):
-    """The snapshot at each move."""
+    """Play a random game, and return its snapshot at the start and after each move."""
     players = [actions.create_player()[0] for _seat in (0, 1)]
     terms = actions.Terms(kind, options, time_control=time_control)
     stages = [actions.join(actions.create_game(players[1], terms).game.id, players[0])]
@@ -178,7 +178,7 @@ def test_an_ordinary_move_renders_no_template(kind, options):
 )
 @pytest.mark.parametrize("clock_terms", [RAPID, None])
 def test_each_moves_frame_gives_every_part_that_a_fresh_load_has(kind, options, clock_terms):
-    """tests/browser checks the edits to the board, and the clocks' faces, which a script draws."""
+    """The board's edits and the clocks' faces are left to tests/browser, since a script draws them."""
 
     def comparable(parts):
         return {name: re.sub(r">[\d:]+</span>$", "></span>", it) for name, it in parts.items()} | {

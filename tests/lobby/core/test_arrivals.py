@@ -8,7 +8,7 @@ from lobby.rules import Refusal
 
 @pytest.fixture
 def loop(monkeypatch):
-    """An event loop's arrivals, and a function that lets seconds pass between its ticks."""
+    """Return an event loop's `Arrivals`, and a function that lets seconds pass between its ticks."""
     now = [0.0]
     monkeypatch.setattr(time, "monotonic", lambda: now[0])
     dated = arrivals.Arrivals()

@@ -17,7 +17,7 @@ MALFORMED = [
     (b"content-type", b"text/plain; charset=unicode_escape"),
     (b"accept", b"text/html, text/plain; a*=x''%ff"),
 ]
-# Only some versions of Django and Python fail on this one. The others can read it.
+# Only some versions of Django and Python fail on this header. The others can read it.
 try:
     parse_header_parameters("text/plain; a*0=x; a*=y")
 except TypeError:

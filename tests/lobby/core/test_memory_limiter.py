@@ -20,7 +20,7 @@ def test_expired_keys_are_dropped_a_few_at_each_call(now):
     for number in range(100_000):
         limiter.hit(limit, str(number))
     now[0] += 61
-    # By calls for any limit at all.
+    # A call for any limit evicts the expired keys of every limit.
     rate_limits.REPORTS.check("ann")
     assert len(limiter) == 100_000 - EVICTIONS_PER_CALL
     for _call in range(100_000 // EVICTIONS_PER_CALL):

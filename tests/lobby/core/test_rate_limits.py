@@ -11,7 +11,7 @@ from tests.support.matches import ENDLESS
 
 @pytest.fixture
 def seconds(monkeypatch):
-    """The time that rate limits go by, in a list of one."""
+    """Return a list whose one item is the time that rate limits go by, for the test to change."""
     now = [time.time()]
     monkeypatch.setattr(time, "time", lambda: now[0])
     monkeypatch.setattr(time, "monotonic", lambda: now[0])

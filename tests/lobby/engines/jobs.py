@@ -21,7 +21,7 @@ def installed_kinds():
 
 
 class SlowToLoad:
-    """Unpickling it takes a second, as starting a worker or importing a job does on a starved machine."""
+    """An object that takes a second to unpickle, as starting a worker does on a starved machine."""
 
     def __reduce__(self):
         return _load, ()

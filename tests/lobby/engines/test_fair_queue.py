@@ -4,7 +4,7 @@ from lobby.engines.fair_queue import LONGEST_BACKGROUND_RUN, FairQueue
 
 
 def serve(queue, jobs):
-    """The owners of the next jobs, each of which runs for as many seconds as it says."""
+    """Run the next `jobs` jobs, each for as many seconds as its item says, and return their owners."""
     owners = []
     for _job in range(jobs):
         entry = queue.take()

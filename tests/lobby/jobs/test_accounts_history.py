@@ -1,4 +1,7 @@
-"""What belongs to an account stays, unless the operator sets a period. Ann has an account."""
+"""What belongs to an account is kept, unless the operator sets a period.
+
+In these tests Ann has an account.
+"""
 
 import pytest
 

@@ -85,7 +85,7 @@ def test_one_players_games_do_not_fill_the_places_for_the_computers_moves(ann, b
 
 def test_a_move_that_cannot_be_judged_does_not_hold_up_its_review(caplog):
     snapshot = Mock(options=None, moves=[Played(0, "3"), Played(1, "1")])
-    # A job that can be sent to a worker, and raises there.
+    # This job can be sent to a worker, and raises there.
     progress = reviews.Progress([Judgement("best", "1", 1.0)], 2)
     judging = ReviewRunner(BackgroundTasks())._judge(divmod, snapshot, progress, "ann")
     # Playwright may have a loop running on this thread.

@@ -65,7 +65,7 @@ def ask_for_reset(email=ADDRESS, **headers):
 
 @pytest.fixture
 def wren(new_mail):
-    """An account with a confirmed address."""
+    """Return an account with a confirmed address."""
     client = account()
     add(client)
     (mail,) = new_mail()
@@ -76,7 +76,7 @@ def wren(new_mail):
 
 @pytest.fixture
 def late_game(wren, bob, clock):
-    """The address of a slow game in which Wren is to move, and has just been queued a reminder."""
+    """Return the URL of a slow game in which Wren is to move, with a reminder to her just queued."""
     url = f"/gomoku/{bob.create(time_control={'per_move': DAY})['id']}/"
     wren.post(url, {"action": "join"})
     clock.advance(DAY * 3 / 4)
@@ -216,7 +216,7 @@ def test_only_a_temporary_refusal_is_tried_again(server, new_mail, clock, caplog
 
 @pytest.fixture
 def outage(monkeypatch, new_mail, clock):
-    """Lets that many hours pass with the mail server down, and returns what it gets afterwards."""
+    """Return a function that keeps the mail server down for some hours, and returns the mail sent after."""
 
     def refuse(*arguments):
         raise ConnectionRefusedError

@@ -9,7 +9,10 @@ from lobby.rules import Judgement, Played
 
 
 def game(text, *, has_secrets=False):
-    """From words like `blunder:-1`. Every move is `a`, and `b` was better than any but a best one."""
+    """Return moves and their reconciled judgements, from words like `blunder:-1` (verdict:standing).
+
+    Every move is `a`, and `b` is the better move wherever the verdict is not `best`.
+    """
     pairs = [word.split(":") for word in text.split()]
     moves = [Played(index % 2, "a") for index in range(len(pairs))]
     judged = [Judgement(verdict, "a" if verdict == "best" else "b", float(it)) for verdict, it in pairs]

@@ -21,7 +21,7 @@ def _monotonic_follows_the_clock(clock, monkeypatch):
 
 @pytest.fixture
 def run(clock):
-    """Lets time pass on a healthy site, with these processes alive."""
+    """Return a function that lets time pass on a healthy site, with the given processes alive."""
 
     def run(seconds, *alive):
         for step in range(round(seconds * 4) + 1):

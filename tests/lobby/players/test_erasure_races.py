@@ -1,4 +1,4 @@
-"""Erasing and merging a player while they take a seat. They overlap only on PostgreSQL."""
+"""Erasing and merging a player while they take a seat. The two can overlap only on PostgreSQL."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
 
@@ -12,12 +12,12 @@ from lobby.rules import Refusal
 from tests.support.api import WON
 
 pytestmark = pytest.mark.django_db(transaction=True)
-#: How long the first is held inside its transaction, unless the second gets past it sooner.
+#: Seconds for which the first call is held inside its transaction, unless the second finishes sooner.
 OVERLAP = 0.4
 
 
 def overlap(first, inside, second):
-    """Runs `second` on another connection while `first` is sending the signal `inside`, before its commit."""
+    """Run `second` on another connection while `first` is sending the signal `inside`, before its commit."""
 
     def run_second():
         try:
@@ -42,7 +42,7 @@ def overlap(first, inside, second):
 
 @pytest.fixture(params=["join", "rematch", "pairing", "computer"])
 def take_seat(request, start, ann, bob):
-    """A call that seats Ann in a new game."""
+    """Return a function that seats Ann in a new game."""
     player, opponent = Player.objects.get(pk=ann.id), Player.objects.get(pk=bob.id)
     if request.param == "join":
         game = bob.create(rated=True)

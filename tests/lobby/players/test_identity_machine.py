@@ -25,7 +25,7 @@ mostly = st.sampled_from([True, True, False])
 
 @dataclass(eq=False)
 class Person:
-    """A guest, or an account if they have a username."""
+    """A person in the model: a guest, or an account if they have a username."""
 
     games: set = field(default_factory=set)
     username: str = ""
@@ -80,7 +80,7 @@ class Devices(RuleBasedStateMachine):
 
     @initialize(signed_in=st.sampled_from([2, 3, 0]))
     def share_an_account(self, signed_in):
-        """The hard cases begin here, and a short random run would seldom arrive."""
+        """Start with several devices on one account, which a short random run would seldom reach."""
         if signed_in:
             self.sign_up(0, plays_first=False)
         for _device in range(1, signed_in):
@@ -105,7 +105,10 @@ class Devices(RuleBasedStateMachine):
     @precondition(lambda self: self.games)
     @rule(device=devices, pick=picks)
     def ask_for_a_rematch(self, device, pick):
-        """It may well be refused. If it is agreed, the new game is for the same two."""
+        """Offer a rematch, which may well be refused.
+
+        If it is agreed, the same two people get the new game.
+        """
         url = self.games[pick % len(self.games)]
         response = self.clients[device].post(url, {"action": "offer_rematch"})
         if response.status_code == 302 and response.url not in self.games:
@@ -154,7 +157,10 @@ class Devices(RuleBasedStateMachine):
         self.sign_out_everywhere(person)
 
     def look(self, device):
-        """Only at the end, since a page view may repair a session. All the games are private."""
+        """Assert that the device can open exactly its person's games, which are all private.
+
+        It is called only at the end, since a page view may repair a session.
+        """
         opened = {url for url in self.games if self.clients[device].get(url).status_code == 200}
         assert opened == self.people[device].games
 

@@ -1,4 +1,4 @@
-"""Visitors of known cost on an event loop with a fake clock, so that minutes take no time."""
+"""CPU budgets, tried with visitors of known cost. The event loop's clock is fake, so minutes take no time."""
 
 import asyncio
 import selectors
@@ -16,7 +16,7 @@ SCHOOL = "192.0.2.1"
 
 
 class Server(selectors.DefaultSelector):
-    """As the event loop's selector, it moves the clock in place of waiting."""
+    """A simulated server. It is also the event loop's selector, and moves the clock instead of waiting."""
 
     def __init__(self):
         super().__init__()

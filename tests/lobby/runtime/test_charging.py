@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture(autouse=True)
 def _budgets(settings, monkeypatch):
-    # So large that nobody is overdrawn by what a slow machine really spends.
+    # The share is so large that nobody is overdrawn by what a slow machine really spends.
     settings.PARLOUR_CPU_SHARE = 100
     monkeypatch.setattr(ledger, "time", SimpleNamespace(monotonic=lambda: 1000.0))
     monkeypatch.setattr(budgets, "ledger", Ledger())

@@ -28,7 +28,7 @@ async def open_page(site, browser, path="/leaders/", socket="/ws/parlour-topics/
 
 
 async def shows(page, part, text):
-    """Waits until the part has the text or, with none, is empty."""
+    """Wait for a frame in which the page's part has `text`, or is empty if `text` is empty."""
 
     def is_shown(frame):
         html = frame.get("parts", {}).get(part)
@@ -88,7 +88,7 @@ async def test_moves_in_the_game_on_the_page_never_read_the_players_other_games(
                 await mover.send_json_to({"action": "move", "move": cell})
                 assert cell in (await next_frame(page, "move"))["values"]
                 await site.runtime.topics.send_changes()
-        # The reading for the socket's opening may have come this late.
+        # The one read that opening the socket causes may have come this late.
         assert read.call_count <= 1
         assert site.runtime.topics.game_ids() == set()
 

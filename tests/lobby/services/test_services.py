@@ -187,7 +187,7 @@ def test_a_small_board_and_a_read_game_hold_no_secret(players):
         assert services.read_game(game.pk, players[0]).moves == []
         services.end_game(game.pk, 0)
         assert services.read_game(game.pk, players[0]).moves
-        # The commitments differ, and are public.
+        # Battleship's commitments differ between games, and are public, so they are left out.
         boards.add(re.sub(f"{game.pk}|[0-9a-f]{{64}}", "", services.draw_small_board(game.pk)))
     assert len(boards) == 1
 

@@ -60,7 +60,7 @@ def test_a_win_against_the_computer_offers_the_next_level(ann):
 
 
 def retry(caller, moves):
-    """Play Nim from a pile of four after so many takes of one, from a game that the caller resigned."""
+    """Play Nim from a pile of four after `moves` takes of one, from a game that the caller resigned."""
     other, options = Caller(), {"piles": [4], "max_take": 3, "last_stone": "wins"}
     game = caller.join(other.create("nim", options=options))
     caller.do(game, "move", move="1")

@@ -39,7 +39,7 @@ class Visitor(Client):
 
 
 def seat(moves="", kind="gomoku", **form):
-    """Ann in seat 0 and Bob in seat 1, after these moves in turn."""
+    """Start a game with Ann in seat 0 and Bob in seat 1, make the moves in turn, and return the two."""
     ann, bob = players = Visitor(), Visitor()
     ann.post("/me/", {"name": "Ann"})
     bob.post("/me/", {"name": "Bob"})

@@ -34,7 +34,7 @@ def signed_in(username="ada", **fields):
 
 
 def our_views(patterns=None, prefix=""):
-    """The route and view of everything under `lobby.urls`, optional apps included."""
+    """Yield the route and view of everything under `lobby.urls`, optional apps included."""
     for it in get_resolver("lobby.urls").url_patterns if patterns is None else patterns:
         if isinstance(it, URLResolver):
             yield from our_views(it.url_patterns, prefix + str(it.pattern))

@@ -25,7 +25,7 @@ def token_in(response):
 
 @pytest.fixture
 def pair():
-    """Two visitors by seat, and the address of their game."""
+    """Return two visitors by seat, and the address of their game."""
     first, second = Client(), Client()
     url = second.post("/gomoku/", {"opponent": "invite", "preset": "small"}).url
     first.post(url, {"action": "join"})

@@ -1,4 +1,4 @@
-"""What a chat app fetches of a link."""
+"""What a chat app gets when it fetches a link for a preview."""
 
 import html
 import re

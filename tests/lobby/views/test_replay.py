@@ -37,7 +37,7 @@ def id_in(url):
 
 
 def against_computer(client, moves, **options):
-    """A game of Nim in which the visitor moves first. The computer's moves are given too."""
+    """Store a game of Nim in which the visitor moves first. `moves` includes the computer's moves."""
     url = client.post(
         "/nim/", {"opponent": "computer", "level": "perfect", "preset": "custom", **options}
     ).url
@@ -143,7 +143,7 @@ def test_placing_a_fleet_is_neither_numbered_nor_judged(client, battleship_recor
 
 
 def released_judge(options, moves, index):
-    """Written before `lost`: it praises the only kind of move that a lost position has."""
+    """Judge like a kind that does not know the field `lost`: every move in a lost position is best."""
     judgement = judge(options, moves, index)
     return Judgement("best" if judgement.lost else judgement.verdict, judgement.best, judgement.standing)
 

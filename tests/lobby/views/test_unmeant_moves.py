@@ -10,7 +10,7 @@ from .test_game_page import seat
 
 
 def press(visitor, page, move):
-    """Post the board's form as that page has it."""
+    """Post the board's form with this move, and with the other fields as `page` has them."""
     url = re.search(r'<form id="move" method="post" action="([^"]*)"', page)[1]
     turn = re.search(r'form="move" name="turn" value="([^"]*)"', page)[1]
     return visitor.post(url, {"action": "move", "move": move, "turn": turn})
