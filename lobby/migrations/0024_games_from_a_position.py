@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models import Exists, OuterRef
 
 
-def mark_stored_games(apps, schema_editor):
+def mark_stored_games(apps: Any, schema_editor: Any) -> None:
     """Mark the games against the computer in which a person's move was stored together with the game."""
     alias = schema_editor.connection.alias
     given = apps.get_model("lobby", "Move").objects.filter(
