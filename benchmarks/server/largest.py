@@ -26,6 +26,7 @@ from lobby.jobs.registry import all_jobs
 from lobby.models import Game, Player, Seat
 from lobby.rules import Played
 from tests.crawl.crawler import Crawl, Walk
+from tests.crawl.database import rolled_back
 from tests.crawl.routes import match_of
 from tests.crawl.scene import Scene
 from tests.crawl.visitors import Visitor
@@ -52,18 +53,21 @@ class RecordingWalk(Walk):
             super().send(browser, page, submission, filling, forms_sent)
         elif filling is None:
             data = [*submission.form.filled(self.scene.answers), *submission.button]
-            self.requests(browser, submission.url, "POST", data)
+            self.request(browser, submission.url, "POST", data)
 
-    def requests(self, browser: Any, url: str, method: str = "GET", data: Any = (), **options: Any) -> Any:
+    def request(self, browser: Any, url: str, method: str = "GET", data: Any = None, **options: Any) -> Any:
+        # The first request to a page also compiles its templates, which a repeat does not pay for.
+        with rolled_back():
+            browser.copy().open(url, method, data, follows=lambda url: False)
         before, started = self.state(browser), time.thread_time()
-        pages = browser.open(url, method, data, follows=lambda url: method == "GET")
+        (page,) = browser.open(url, method, data, follows=lambda url: False)
         cpu, match = time.thread_time() - started, match_of(url)
-        if match and pages[0].status not in {404, 405}:
+        if match and page.status not in {404, 405}:
             self.crawl.reached.add(match.route)
             if self.state(browser) == before:
-                request = {"route": match.route, "method": method, "url": url, "data": data}
+                request = {"route": match.route, "method": method, "url": url, "data": data or []}
                 self.recorded.append(request | {"cpu": cpu})
-        return pages
+        return [page, *self.request(browser, page.redirect)] if method == "GET" and page.redirect else [page]
 
     def state(self, browser: Any) -> list[Any]:
         """Return what a request must leave alone, or else it would make the later requests cheaper."""
@@ -74,6 +78,10 @@ class RecordingWalk(Walk):
 
 def record() -> None:
     setup_test_environment()
+    print(json.dumps(crawl_largest()))
+
+
+def crawl_largest() -> dict[str, Any]:
     with override_settings(PARLOUR_RATE_LIMITS=False):
         visitor = Visitor("greedy").as_guest("Greedy")
         scenes = _largest_scenes(visitor)
@@ -81,14 +89,13 @@ def record() -> None:
         crawl, RecordingWalk.recorded = Crawl(lambda route: "admin" not in route.words), []
         for scene in scenes:
             crawl.look_at(scene, [visitor], RecordingWalk)
-    found = {
+    return {
         "requests": RecordingWalk.recorded,
         "unreached": sorted(crawl.own_routes - crawl.reached),
         "token": visitor.api.player["token"],
         "session": visitor.cookies[settings.SESSION_COOKIE_NAME].value,
         "live_game": scenes[1].subjects[0].pk,
     }
-    print(json.dumps(found))
 
 
 def _largest_scenes(visitor: Any) -> list[Scene]:
@@ -123,7 +130,7 @@ def _largest_scenes(visitor: Any) -> list[Scene]:
         game = _played(caller, opponent, replace(script, moves=script.moves[:-1]))
         subjects[name] = game, {"kind_name": name, "suffix": "json"}
     return [
-        Scene(state, [subject], {}, entrances, parameters | values, {"text": PASTED})
+        Scene(state, [subject], entrances=entrances, parameters=parameters | values, answers={"text": PASTED})
         for state, (subject, values) in subjects.items()
     ]
 
