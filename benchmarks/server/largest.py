@@ -47,6 +47,8 @@ class RecordingWalk(Walk):
     """A walk that records each repeatable request with its CPU time, and sends no form after another."""
 
     recorded: list[dict[str, Any]]
+    #: The subjects of all the scenes, since the pages of one scene lead to those of another.
+    subjects: list[Any]
 
     def send(self, browser: Any, page: Any, submission: Any, filling: Any, forms_sent: int) -> None:
         if submission.method == "GET":
@@ -72,7 +74,7 @@ class RecordingWalk(Walk):
     def state(self, browser: Any) -> list[Any]:
         """Return what a request must leave alone, or else it would make the later requests cheaper."""
         session = browser.cookies.get(settings.SESSION_COOKIE_NAME)
-        rows = [list(type(it).objects.filter(pk=it.pk).values()) for it in self.scene.subjects]
+        rows = [list(type(it).objects.filter(pk=it.pk).values()) for it in self.subjects]
         return [session and session.value, self.visitor.player.is_deleted, rows]
 
 
@@ -87,6 +89,7 @@ def crawl_largest() -> dict[str, Any]:
         scenes = _largest_scenes(visitor)
         # The admin is for staff, who are trusted.
         crawl, RecordingWalk.recorded = Crawl(lambda route: "admin" not in route.words), []
+        RecordingWalk.subjects = [it for scene in scenes for it in scene.subjects]
         for scene in scenes:
             crawl.look_at(scene, [visitor], RecordingWalk)
     return {

@@ -47,7 +47,8 @@ class Payer:
         self.player_id, self.address = player_id, address
         visitor = f"player:{player_id}" if player_id else f"visitors:{network}"
         self.own = Account(visitor, share / 2, 20 if player_id else 35)
-        self.network = Account(f"network:{network}", share, 30)
+        # A network saves up enough for a class that arrives at once and starts a tournament.
+        self.network = Account(f"network:{network}", share, 60)
         self.engines = [Account(f"engines:{visitor}", share * 0.7, 600)]
         if network:
             self.engines.append(Account(f"engines:network:{network}", share * 7, 1200))
