@@ -6,9 +6,11 @@ It runs inside Django's shell, with the tests' settings.
 import gc
 import json
 import logging
+import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import parse_qsl, urlsplit
@@ -18,8 +20,10 @@ from django.db import connection
 from django.test.utils import setup_test_environment
 from django.utils import timezone
 
+from lobby.games import Kind
 from tests.conftest import Clock
-from tests.crawl import crawler, scenes, world
+from tests.crawl import scenes, world
+from tests.crawl.equivalence import Novelty
 from tests.crawl.routes import match_of
 from tests.crawl.visitors import Browser
 
@@ -38,19 +42,27 @@ class Meter:
         self.slowest = 0.0, ""
 
     def __call__(self, method: str, url: str, *arguments: Any, **options: Any) -> Any:
+        send = partial(self.generic, method, url, *arguments, **options)
+        response, took = self.timed(send)
+        if (match := match_of(url)) and response.status_code < 400:
+            names = "&".join(sorted({name for name, _value in parse_qsl(urlsplit(url).query)}))
+            page = f"{method} /{match.route}?{names}".rstrip("?")
+            if method == "GET" and page not in self.pages:
+                # The first request also loads the page's code and templates, which would hide a doubling.
+                took = self.timed(send)[1]
+            self.pages[page].append((took, len(getattr(response, "content", "")), *self.slowest))
+        return response
+
+    def timed(self, send: Callable[[], Any]) -> tuple[Any, float]:
         self.slowest = 0.0, ""
         # A full collection would be charged to whichever request it happened to fall in.
         gc.disable()
         with connection.execute_wrapper(self.time_query):
             began = self.clock()
-            response = self.generic(method, url, *arguments, **options)
+            response = send()
             took = self.clock() - began
         gc.enable()
-        if (match := match_of(url)) and response.status_code < 400:
-            names = "&".join(sorted({name for name, _value in parse_qsl(urlsplit(url).query)}))
-            page = f"{method} /{match.route}?{names}".rstrip("?")
-            self.pages[page].append((took, len(getattr(response, "content", "")), *self.slowest))
-        return response
+        return response, took
 
     def time_query(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
         began = self.clock()
@@ -69,11 +81,24 @@ def run(games: int, parts: list[str] | None = None) -> None:
         patch.object(timezone, "now", lambda: clock.now),
         patch.object(Browser._client, "generic", meter),
         # To find what a repeated form changed, the crawl would read whole tables.
-        patch.object(crawler, "changes_of", lambda work: (work(), [])),
+        patch.object(Novelty, "of_repeat", return_value=False),
     ):
         multiply(games)
         gc.freeze()
         for part in parts or scenes.PARTS:
             clock.now = start
-            world.crawl(part, clock, is_thorough=False)
+            stories = _one_of_each(scenes.PARTS[part].stories())
+            with patch.object(scenes.PARTS[part], "stories", return_value=stories):
+                crawl = world.crawl(part, clock, is_thorough=False)
+            for route in sorted(crawl.own_routes - crawl.reached):
+                print(f"The crawl did not reach {route}", file=sys.stderr)
     print(json.dumps(meter.pages))
+
+
+def _one_of_each(stories: Iterable[Any]) -> list[Any]:
+    """Return each story once for each kind, without its other presets and formats."""
+    first: dict[object, Any] = {}
+    for story in stories:
+        kinds = [it.name for it in getattr(story, "args", ()) if isinstance(it, Kind)]
+        first.setdefault((getattr(story, "func", story), *kinds), story)
+    return list(first.values())
