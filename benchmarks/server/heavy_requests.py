@@ -80,11 +80,11 @@ class Meter:
             self.longest = max(self.longest, lock_clock() - began)
         return result
 
-    def scheduler(self, name: str) -> None:
-        """Do the scheduler's work, and note its costliest step."""
+    def scheduler(self, name: str, job_prefix: str) -> None:
+        """Run some of the scheduler's jobs until they have nothing to do, and note their costliest step."""
         steps = Meter()
         for job in all_jobs():
-            while job.claim() and steps(name, job.work) is True:
+            while job.name.startswith(job_prefix) and steps(name, job.work) is True:
                 pass
         self.results[name].append(tuple(map(max, zip((0, 0, 0, 0), *steps.results[name], strict=True))))
 
@@ -95,7 +95,6 @@ def run(*names: str) -> None:
     call_command("migrate", verbosity=0)
     meter, groups = Meter(), [analysis, long_history, swiss, long_round_robin]
     with override_settings(PARLOUR_RATE_LIMITS=False):
-        Meter().scheduler("The jobs that are due at the start")
         for group in groups:
             if not names or group.__name__ in names:
                 group(meter)
@@ -131,13 +130,14 @@ def long_history(meter: Meter) -> None:
             measure(f"{name}: {page.replace(leaving.api.id, '<id>')}", partial(browser.get, page), REPEATS)
         measure(f"{name}: list by API", partial(leaving.api.get, "games", mine=1), REPEATS)
         measure(f"{name}: rename", partial(browser.post, "/me/", {"name": f"Vera {games}"}))
+        block = partial(browser.post, f"/players/{merging.api.id}/", {"action": "block"})
+        measure(f"{name}: block another such player", block)
         measure(f"{name}: delete", partial(leaving.api.client.delete, "/api/v1/me"))
-        measure.scheduler(f"{name}: a batch of erasing")
+        measure.scheduler(f"{name}: a batch of erasing", "lobby.erase")
         user = User.objects.create_user(f"account{games}", password="password")
         Player.objects.filter(pk=Caller().id).update(user=user)
         form = {"username": user.username, "password": "password"}
         measure(f"{name}: sign in to an account", partial(_browser(merging).post, "/account/sign-in/", form))
-        measure.scheduler(f"{name}: the scheduler after signing in")
 
 
 def swiss(meter: Meter) -> None:
@@ -161,7 +161,7 @@ def _play_round(meter: Meter, name: str, organiser: Any, event: Tournament, call
         meter(f"{name}: {action}", partial(organiser.post, f"{path}/actions", {"action": action, **fields}))
 
     act("next_round" if event.round else "start")
-    meter.scheduler(f"{name}: the scheduler starts the other games")
+    meter.scheduler(f"{name}: the scheduler starts the other games", "tournaments.")
     playing: Any = event.pairings.filter(finished=None).first()
     resign = partial(callers[playing.first.player_id].act, {"id": playing.game_id}, "resign")
     meter(f"{name}: resign", resign)
