@@ -31,6 +31,7 @@ from lobby.models import (
     StoredNotice,
 )
 from lobby.moderation import log
+from lobby.play.listings import has_seat
 from lobby.players.names import DELETED_NAME, friendly_name
 from lobby.rules import Ending, Refusal
 
@@ -117,8 +118,7 @@ def _is_guest(player: Player) -> bool:
 
 
 def _seats_to_move(guest: Player, account: Player) -> QuerySet[Seat]:
-    shared = Seat.objects.filter(game=OuterRef("game"), player=account)
-    return Seat.objects.filter(~Exists(shared), player=guest)
+    return Seat.objects.filter(~has_seat(account, "game"), player=guest)
 
 
 def _move_finished_games(guest: Player, accounts: QuerySet[Player]) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from lobby import conf
@@ -19,11 +19,11 @@ from lobby.models import (
     Lock,
     Measure,
     Player,
-    Seat,
     StoredNotice,
     new_id,
 )
 from lobby.moderation.sanctions import Sanctions
+from lobby.play.listings import has_seat
 from lobby.players.members import member_name
 from lobby.players.names import DELETED_NAME, friendly_name, is_blank, name_key, poses_as_authority
 from lobby.rules import Refusal, gettext_noop
@@ -122,10 +122,10 @@ def mark_as_bot(player: Player) -> None:
 
 def shown_game_ids(player: Player) -> list[str]:
     """Return the player's unfinished and just finished games, without reading through their older ones."""
-    now, is_seated = timezone.now(), Exists(Seat.objects.filter(game=OuterRef("pk"), player=player))
+    now = timezone.now()
     grace = timedelta(seconds=conf.settings().CHAT_GRACE)
     # With both bounds, SQLite takes the range for a narrow one and uses its index.
-    recent = Game.objects.filter(is_seated, finished__gt=now - grace, finished__lt=now + grace)
+    recent = Game.objects.filter(has_seat(player), finished__gt=now - grace, finished__lt=now + grace)
     return list(Game.objects.being_played_by(player).values_list("pk", flat=True).union(recent.values("pk")))
 
 

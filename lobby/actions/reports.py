@@ -1,7 +1,6 @@
 """What a player can do about another: report them, and block them."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from lobby.core import broadcasts, rate_limits, refusals, text
@@ -10,6 +9,7 @@ from lobby.core.refusals import not_allowed
 from lobby.models import Block, Game, GameQuerySet, Message, Move, Offer, Player, Report, Seat, Status
 from lobby.models.moderation import REASON_LENGTH
 from lobby.play import snapshots
+from lobby.play.listings import has_seat
 from lobby.play.permissions import seat_of
 from lobby.play.snapshots import Snapshot
 from lobby.rules import Refusal, gettext_noop
@@ -81,7 +81,7 @@ def unblock(player: Player, other: Player) -> None:
 
 
 def _games_between(player: Player, other: Player) -> GameQuerySet:
-    return Game.objects.played_by(player).filter(Exists(other.seats.filter(game=OuterRef("pk"))))
+    return Game.objects.played_by(player).filter(has_seat(other))
 
 
 def _add_block(player: Player, other: Player) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from lobby.core.clocks import HOUR
@@ -93,6 +93,12 @@ def blocked_creators(shown: ListingPage) -> dict[str, set[str]]:
     return blocked
 
 
+def has_seat(player: Player, game_field: str = "pk") -> Exists:
+    """Return the condition that the player has a seat in the game that the outer query's field names."""
+    # Without the seats' numbers, SQLite would go through all the player's seats for each game.
+    return Exists(Seat.objects.filter(game=OuterRef(game_field), number__in=(0, 1), player=player))
+
+
 def unfinished_of(player_ids: Collection[str]) -> GameQuerySet:
     return playable_games().being_played_by(*player_ids)
 
@@ -106,7 +112,9 @@ def page(games: QuerySet[Game], size: int, cursor: str | None = None) -> Listing
     """Return a page of games, newest first. The cursor names a game, so no row is skipped or repeated."""
     if cursor:
         games = _older_than(games, *_read_cursor(cursor))
-    return _page(list(games.order_by(*NEWEST_FIRST)[: size + 1]), size)
+    # Only the page's games are joined to their options, since a player may have thousands to sort.
+    newest = games.order_by(*NEWEST_FIRST).values("pk")[: size + 1]
+    return _page(list(playable_games().filter(pk__in=newest).order_by(*NEWEST_FIRST)), size)
 
 
 @prepared

@@ -115,6 +115,9 @@ class Overview:
             "pairing__first__player",
             "pairing__second__player",
         ]
+        if not self.tournament.rulings.exists():
+            # Most tournaments have none, and compiling the joins takes several milliseconds.
+            return []
         rulings = self.tournament.rulings.select_related(*related).order_by("-pk")
         return sorted(rulings, key=lambda it: it.organiser_entry_id is None)
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from lobby.actions import accounts, erasures
+from lobby.actions import accounts, erasures, reports
 from lobby.models import Erasure, Game, Message, Player, Seat, Standing
 from lobby.players.names import DELETED_NAME
 from tests.support.api import WON, Caller, accepted
@@ -97,3 +97,24 @@ def test_a_guest_with_many_games_is_merged_in_batches(ann, bob, eve, django_user
     assert Counter(Game.objects.values_list("creator", flat=True)) == {eve.id: 25, bob.id: 10, ann.id: 1}
     assert Seat.objects.filter(player=eve.id, rating_change=None).count() == 35
     assert Seat.objects.filter(player=bob.id, rating_change=5).count() == 35
+
+
+def block(one, other, users):
+    reports.block(Player.objects.get(pk=one.id), Player.objects.get(pk=other.id))
+
+
+def merge(one, other, users):
+    user = users.create_user(other.id)
+    Player.objects.filter(pk=other.id).update(user=user)
+    accounts.attach_guest(Player.objects.get(pk=one.id), user)
+
+
+@pytest.mark.parametrize("meet", [block, merge])
+def test_two_long_histories_cost_their_sum_and_not_their_product(meet, eve, django_user_model):
+    def steps(games):
+        one, other = Caller(), Caller()
+        for player in (one, other):
+            store_games(player.id, eve.id, games)
+        return steps_of(lambda: meet(one, other, django_user_model.objects))
+
+    assert steps(150) < 4 * steps(50)

@@ -112,7 +112,7 @@ def rename(tournament_id: str, entrant_id: str, typed: str, author: Player, addr
         entry.save(update_fields=["name", "is_renamed"])
         publish(tournament)
         theirs = tournament.pairings.filter(Q(first=entry) | Q(second=entry))
-        game_ids = [game_id for it in theirs for game_id in it.game_ids]
+        game_ids = [game_id for it in theirs.values_list("game_ids", flat=True) for game_id in it]
     services.rename_in_games(game_ids, entry.player.pk, entry.name)
 
 
