@@ -12,6 +12,7 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from lobby.actions.moderation import Moderator
 from lobby.core.addresses import address_of
@@ -52,11 +53,8 @@ class ReadOnly:
 class KindFilter(admin.SimpleListFilter):
     """Filters a list by kind. The choices come from the registry, which saves a scan of the table."""
 
+    title = gettext_lazy("kind")
     parameter_name = "kind"
-
-    @property
-    def title(self) -> str:  # type: ignore[override]
-        return _("kind")
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         return [(name, kind.title) for name, kind in kinds.items()]

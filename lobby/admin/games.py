@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import path, reverse
+from django.urls import path
 from django.utils import timezone
 from django.utils.html import format_html_join
 from django.utils.translation import gettext
@@ -80,6 +80,7 @@ class GameAdmin(ModerationAdmin):
         "finished",
     ]
     change_form_template = "lobby/admin/game.html"
+    view_on_site = False
     moderator_actions = [
         ModeratorAction(
             "say",
@@ -137,19 +138,11 @@ class GameAdmin(ModerationAdmin):
         watch = self.admin_site.admin_view(xframe_options_sameorigin(self.watch))
         return [path("<game_id>/watch/", watch, name="lobby_game_watch"), *super().get_urls()]
 
-    def get_view_on_site_url(self, obj: Any = None) -> None:
-        return None
-
     def page_context(self, request: HttpRequest, row: Game) -> dict[str, Any]:
         return {"can_watch": row.kind in kinds, "seats": row.seats.all() if sees_addresses(request) else []}
 
     def describe(self, row: Game) -> str:
         return f"{self.title(row)}: {' – '.join(player_names(row))}"
-
-    def get_success_url(self, row: Game, action: ModeratorAction) -> str:
-        if action.name == "delete":
-            return reverse("admin:lobby_game_changelist")
-        return super().get_success_url(row, action)
 
     @admin.display(description=_("game"))
     def title(self, game: Game) -> str:

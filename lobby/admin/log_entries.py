@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from django.apps import apps
 from django.contrib import admin
@@ -14,7 +13,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
-from lobby.models import Decision, DecisionLink
+from lobby.models import Decision
 from lobby.moderation.log import sentence_of
 from lobby.rendering.wording import duration
 
@@ -49,7 +48,7 @@ def render_entries(request: HttpRequest, entries: Sequence[Decision]) -> list[st
     urls = {
         (label, str(obj.pk)): url_for(request, obj)
         for label, pks in ids.items()
-        if (model := _model(label))
+        if (model := model_of(label))
         for obj in model._default_manager.filter(pk__in=pks)
     }
     return [_render(entry, urls) for entry in entries]
@@ -63,22 +62,19 @@ def _render(entry: Decision, urls: dict[tuple[str, str], str | None]) -> str:
     for link in links:
         values[link.name] = link_or_text(urls.get((link.model, link.object_id)), link.text)
     html = mark_safe(escape(_(sentence)) % values)
-    others = [(_verbose_name(link), values[link.name]) for link in links if f"%({link.name})" not in sentence]
-    return (
-        format_html("{} <small>{}</small>", html, format_html_join(" · ", "{} {}", others))
-        if others
-        else html
-    )
+    others = [
+        (model._meta.verbose_name if (model := model_of(link.model)) else "", values[link.name])
+        for link in links
+        if f"%({link.name})" not in sentence
+    ]
+    if not others:
+        return html
+    return format_html("{} <small>{}</small>", html, format_html_join(" · ", "{} {}", others))
 
 
-def _verbose_name(link: DecisionLink) -> Any:
-    model = _model(link.model)
-    return model._meta.verbose_name if model else ""
-
-
-def _model(label: str) -> type[Model] | None:
-    """Return the model with this label, or None if its app has been uninstalled."""
+def model_of(label: str) -> type[Model] | None:
+    """Return the model of "app.model" or "app.model:pk", or None for "" or an app that was uninstalled."""
     try:
-        return apps.get_model(label)
+        return apps.get_model(label.partition(":")[0]) if label else None
     except LookupError:
         return None

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from lobby.actions.moderation import Moderator
 from lobby.core import text
-from lobby.core.clocks import HOUR
+from lobby.core.clocks import DAY, HOUR
 from lobby.core.refusals import message_of, not_allowed
 from lobby.models import Measure, Player
 from lobby.models.moderation import REASON_LENGTH
@@ -23,7 +23,6 @@ from .wording import player_names, sanction_state, sanction_title
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-DAY = 24 * HOUR
 SANCTION = "lobby.sanction_player"
 
 

@@ -9,8 +9,6 @@ from .base import ReadOnly
 class OptionsInline(ReadOnly, admin.StackedInline):
     """The base class of the inline that shows a kind's options on a game's admin page."""
 
-    can_delete = False
-
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
 

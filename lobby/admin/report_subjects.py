@@ -15,18 +15,19 @@ from lobby.models import Report
 from lobby.rules import gettext_noop
 
 from .base import ModerationAdmin, admin_link
+from .log_entries import model_of
 from .moderator_actions import ModeratorAction
 
 
 def subject_of(report: Report) -> Model | None:
     """Return the object that was reported, unless it has been deleted or its app removed."""
-    model = _model_of(report)
+    model = model_of(report.subject)
     return model._default_manager.filter(pk=report.subject.partition(":")[2]).first() if model else None
 
 
 def describe_subject(report: Report) -> str:
     """Return a link to the reported object's admin page, or say that it is gone."""
-    model, subject = _model_of(report), subject_of(report)
+    model, subject = model_of(report.subject), subject_of(report)
     if model is None:
         return _("Content of an app that is no longer installed")
     what = capfirst(model._meta.verbose_name)
@@ -49,16 +50,9 @@ def is_subject_action(action: ModeratorAction) -> bool:
     return "." in action.name
 
 
-def _model_of(report: Report) -> type[Model] | None:
-    try:
-        return apps.get_model(report.subject.partition(":")[0]) if report.subject else None
-    except LookupError:
-        return None
-
-
 def _on_report(action: ModeratorAction, model: type[Model]) -> ModeratorAction:
     def target_of(report: Report) -> Model | None:
-        subject = subject_of(report) if _model_of(report) is model else None
+        subject = subject_of(report) if model_of(report.subject) is model else None
         return subject if subject and action.applies_to(subject) else None
 
     def apply(moderator: Any, report: Report, data: dict[str, Any]) -> None:

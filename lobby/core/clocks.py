@@ -7,7 +7,8 @@ from datetime import datetime
 from lobby.rules import Refusal, gettext_noop
 
 HOUR = 3600
-MAX_SECONDS = 14 * 24 * HOUR
+DAY = 24 * HOUR
+MAX_SECONDS = 14 * DAY
 SETUP_TIME = 180
 
 

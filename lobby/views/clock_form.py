@@ -6,10 +6,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from lobby.core.clocks import HOUR, TimeControl
+from lobby.core.clocks import DAY, HOUR, TimeControl
 from lobby.rendering.wording import clock_terms
-
-DAY = 24 * HOUR
 
 CLOCKS: dict[str, TimeControl | None] = {
     "none": None,
