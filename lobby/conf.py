@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -59,23 +60,19 @@ class Settings(BaseModel, frozen=True):
 
 
 NAMES = [f"PARLOUR_{name}" for name in Settings.model_fields]
-_current: Settings | None = None
 
 
+@cache
 def settings() -> Settings:
-    global _current
-    if _current is None:
-        given = {name: getattr(django_settings, name) for name in NAMES if hasattr(django_settings, name)}
-        # A host that closes every page to strangers would not expect the API and the sockets to be open.
-        given.setdefault("PARLOUR_MEMBERS_ONLY", LOGIN_REQUIRED in django_settings.MIDDLEWARE)
-        _current = _validated(given)
-    return _current
+    given = {name: getattr(django_settings, name) for name in NAMES if hasattr(django_settings, name)}
+    # A host that closes every page to strangers would not expect the API and the sockets to be open.
+    given.setdefault("PARLOUR_MEMBERS_ONLY", LOGIN_REQUIRED in django_settings.MIDDLEWARE)
+    return _validated(given)
 
 
 def clear_cache(**signal: Any) -> None:
     """Receive `setting_changed` and forget the settings, so that tests can override one."""
-    global _current
-    _current = None
+    settings.cache_clear()
 
 
 def from_environment(environment: Mapping[str, str]) -> dict[str, Any]:

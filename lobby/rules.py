@@ -228,20 +228,13 @@ def replay(options: Options, moves: list[Played]) -> Position:
 def _option_refusal(error: ValidationError) -> Refusal:
     fault = error.errors()[0]
     name = str(fault["loc"][0])[:40] if fault["loc"] else "options"
-    limits = fault.get("ctx", {})
-    match fault["type"]:
-        case "extra_forbidden":
-            message = gettext_noop("This game has no option “%(name)s”.")
-        case "greater_than_equal":
-            message = gettext_noop("“%(name)s” must be at least %(ge)s.")
-        case "less_than_equal":
-            message = gettext_noop("“%(name)s” must be at most %(le)s.")
-        case "too_short":
-            message = gettext_noop("“%(name)s” is too short a list: the least is %(min_length)s.")
-        case "too_long":
-            message = gettext_noop("“%(name)s” is too long a list: the most is %(max_length)s.")
-        case "literal_error":
-            message = gettext_noop("“%(name)s” must be %(expected)s.")
-        case _:
-            message = gettext_noop("“%(name)s” cannot have that value.")
-    return Refusal("bad_option", message, name=name, **limits)
+    messages = {
+        "extra_forbidden": gettext_noop("This game has no option “%(name)s”."),
+        "greater_than_equal": gettext_noop("“%(name)s” must be at least %(ge)s."),
+        "less_than_equal": gettext_noop("“%(name)s” must be at most %(le)s."),
+        "too_short": gettext_noop("“%(name)s” is too short a list: the least is %(min_length)s."),
+        "too_long": gettext_noop("“%(name)s” is too long a list: the most is %(max_length)s."),
+        "literal_error": gettext_noop("“%(name)s” must be %(expected)s."),
+    }
+    message = messages.get(fault["type"], gettext_noop("“%(name)s” cannot have that value."))
+    return Refusal("bad_option", message, name=name, **fault.get("ctx", {}))

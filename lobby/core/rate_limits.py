@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from functools import cache
 
-from limits import RateLimitItem, parse_many
+from limits import parse_many
 from limits.errors import StorageError
 from limits.storage import Storage, storage_from_string
 from limits.strategies import MovingWindowRateLimiter
@@ -25,6 +25,7 @@ IN_MEMORY = "memory://"
 STORE_TIMEOUT = 0.5
 RETRY_STORE_AFTER = 10
 _store_down_until = 0.0
+_parsed = cache(parse_many)
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,3 @@ def limiter(store: str) -> MemoryLimiter | MovingWindowRateLimiter:
     )
     assert isinstance(storage, Storage)
     return MovingWindowRateLimiter(storage)
-
-
-@cache
-def _parsed(limits: str) -> list[RateLimitItem]:
-    return parse_many(limits)

@@ -30,9 +30,7 @@ async def run(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
 
 
 async def run_write(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-    if not _is_sqlite():
-        return await run(work, *args, **kwargs)
-    return await _run_in(_sqlite_writer, lambda: work(*args, **kwargs))
+    return await _run_in(_sqlite_writer if _is_sqlite() else _socket_pool, lambda: work(*args, **kwargs))
 
 
 async def run_deadlines(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
