@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils import translation
 
@@ -62,7 +62,7 @@ class Parlour:
         if scope["type"] == "websocket":
             await self._websocket(scope, receive, send)
         elif refusal := headers.refusal_for(scope["headers"]):
-            await _refuse(refusal, send)
+            await _send(refusals.json_response(refusal), send)
         elif scope["method"] == "POST" and _game_of(scope, "game", "act"):
             await self._action(runtime, {**scope, _ACTION_KEY: True}, receive, send)
         elif b"after=" in scope["query_string"] and (game_id := _game_of(scope, "get_game")):
@@ -165,13 +165,7 @@ async def _refuse_overdrawn(refusal: Refusal, scope: Scope, send: Send) -> None:
         if "text/html" in request.headers.get("Accept", ""):
             await _send(unavailable_page(refusal), send)
         else:
-            await _refuse(refusal, send)
-
-
-async def _refuse(refusal: Refusal, send: Send) -> None:
-    """Answer without Django, in the API's shape."""
-    status, extra = refusals.status_of(refusal), refusals.headers_of(refusal)
-    await _send(JsonResponse(refusals.as_json(refusal), status=status, headers=extra), send)
+            await _send(refusals.json_response(refusal), send)
 
 
 async def _send(response: HttpResponse, send: Send) -> None:

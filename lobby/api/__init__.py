@@ -18,9 +18,7 @@ __all__ = ["REFUSALS", "Call", "bearer"]
 class Api(NinjaAPI):
     """Caches the OpenAPI schema, which Ninja would build again for each request in a fifth of a second."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self._schemas: dict[tuple[str, str | None], Any] = {}
+    _schemas: dict[tuple[str, str | None], Any] = {}
 
     def get_openapi_schema(self, *, path_prefix: str | None = None, path_params: Any = None) -> Any:
         prefix = self.get_root_path(path_params or {}) if path_prefix is None else path_prefix

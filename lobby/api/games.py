@@ -17,7 +17,7 @@ from lobby.runtime import long_polls
 
 from . import schemas
 from .middleware import bearer
-from .responses import PAGE, REFUSALS, Call, page_of, page_response, state
+from .responses import PAGE, REFUSALS, Call, page_response, state
 
 router = Router()
 
@@ -58,12 +58,10 @@ def list_games(
     if kind:
         require_one_of("kind", kind, list(kinds))
     if not (player and is_personal):
-        return page_response(
-            request, listings.listed_for(player, status or Status.OPEN, PAGE, cursor, kind or None)
-        )
+        return page_response(request, listings.listed_for(player, status or Status.OPEN, PAGE, cursor, kind))
     filters = {name: value for name, value in [("status", status), ("kind", kind)] if value}
     games = turns.challenges_to(player.pk) if challenged else listings.unfinished_of([player.pk])
-    return page_of(request, games.filter(**filters), cursor)
+    return page_response(request, listings.page(games.filter(**filters), PAGE, cursor))
 
 
 @router.post("games", response={201: State, **REFUSALS})

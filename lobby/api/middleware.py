@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import re_path
 from django.utils.cache import add_never_cache_headers
 from django.views.decorators.csrf import csrf_exempt
@@ -68,7 +68,7 @@ def _wrap_view(view: View) -> View:
                     _require_member(request)
                 response = _call_view(view, request, kwargs)
         except Refusal as refusal:
-            response = _refusal_response(refusal)
+            response = refusals.json_response(refusal)
         add_never_cache_headers(response)
         return response
 
@@ -99,16 +99,10 @@ def _call_view(view: View, request: HttpRequest, kwargs: dict[str, Any]) -> Http
         raise json_input.wrong_shape(error.errors) from None
     if response.status_code == 405:
         allowed = response["Allow"]
-        response = _refusal_response(
-            Refusal("bad_method", gettext_noop("Use %(allowed)s here."), allowed=allowed)
-        )
+        refusal = Refusal("bad_method", gettext_noop("Use %(allowed)s here."), allowed=allowed)
+        response = refusals.json_response(refusal)
         response["Allow"] = allowed
     return response
-
-
-def _refusal_response(refusal: Refusal) -> HttpResponse:
-    status, headers = refusals.status_of(refusal), refusals.headers_of(refusal)
-    return JsonResponse(refusals.as_json(refusal), status=status, headers=headers)
 
 
 def _not_found(request: HttpRequest) -> HttpResponse:

@@ -7,11 +7,12 @@ from lobby.actions.players import mark_as_bot
 from lobby.actions.terms import require_one_of
 from lobby.core.addresses import address_of
 from lobby.models import Player, Standing
+from lobby.play import listings
 from lobby.play.serializers import player_type
 from lobby.players import profiles
 
 from . import schemas
-from .responses import REFUSALS, Call, page_of
+from .responses import PAGE, REFUSALS, Call, page_response
 
 router = Router()
 
@@ -50,7 +51,8 @@ def get_player(request: Call, player_id: str) -> HttpResponse:
 @router.get("players/{player_id}/games", response={200: schemas.ListJson, **REFUSALS})
 def list_history(request: Call, player_id: str, cursor: str | None = None) -> HttpResponse:
     """List a player's finished games, newest first: the watchable ones, and those that the caller played."""
-    return page_of(request, profiles.history(profiles.find(player_id), request.auth), cursor)
+    games = profiles.history(profiles.find(player_id), request.auth)
+    return page_response(request, listings.page(games, PAGE, cursor))
 
 
 @router.put("blocks/{player_id}", response={204: None, **REFUSALS})

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from lobby.actions import receipts
-from lobby.models import Game, Player
+from lobby.models import Player
 from lobby.play import listings
 from lobby.play.serializers import (
     serialize_game,
@@ -33,10 +32,6 @@ def state(snapshot: Snapshot, player: Player, status: int = 200) -> HttpResponse
     you = snapshot.admit(player)
     receipts.mark_result_seen(snapshot, you)
     return JsonResponse(serialize_game(snapshot, you), status=status)
-
-
-def page_of(request: HttpRequest, games: QuerySet[Game], cursor: str | None) -> HttpResponse:
-    return page_response(request, listings.page(games, PAGE, cursor))
 
 
 def page_response(request: HttpRequest, page: listings.ListingPage) -> HttpResponse:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import InterfaceError, InternalError, OperationalError
+from django.http import JsonResponse
 from django.utils.translation import gettext
 
 from lobby.rules import Refusal, gettext_noop
@@ -52,6 +53,10 @@ def message_of(refusal: Refusal) -> str:
 
 def as_json(refusal: Refusal) -> dict[str, str]:
     return {"code": refusal.code, "message": message_of(refusal)}
+
+
+def json_response(refusal: Refusal) -> JsonResponse:
+    return JsonResponse(as_json(refusal), status=status_of(refusal), headers=headers_of(refusal))
 
 
 def game_gone() -> Refusal:

@@ -44,7 +44,7 @@ class PairingView(PageView):
         except Refusal as refusal:
             if not self.wants_json:
                 raise
-            return JsonResponse(refusals.as_json(refusal), status=refusals.status_of(refusal))
+            return refusals.json_response(refusal)
         if self.wants_json:
             return JsonResponse({"url": snapshot and snapshot.game.get_absolute_url()})
         return redirect(snapshot.game) if snapshot else redirect("lobby:pairing", kind_name)
