@@ -48,9 +48,7 @@ def set_invitation(game_id: str, player: Player, typed: str, *, address: str | N
     with locked_game(game_id) as (snapshot, now):
         game, seat = snapshot.game, seat_of(snapshot, player)
         if game.status != Status.OPEN:
-            raise Refusal(
-                "not_allowed", gettext_noop("Someone has joined, so the invitation is no longer shown.")
-            )
+            raise not_allowed(gettext_noop("Someone has joined, so the invitation is no longer shown."))
         if message == game.invitation:
             return snapshot
         require_free_chat(game.chat_mode)
@@ -106,7 +104,7 @@ def add_message(
     """Add cleaned text to the chat of a locked game, and delete the oldest past the limit."""
     if seat is not None and (author := snapshot.seats[seat].player) and author.is_deleted:
         # The author was erased while the message was being sent.
-        raise Refusal("not_allowed", gettext_noop("This player no longer exists."))
+        raise not_allowed(gettext_noop("This player no longer exists."))
     game = snapshot.game
     # A hidden message is not in the snapshot, but was the first.
     is_first = is_next_message_public(snapshot) and not game.messages.exists()

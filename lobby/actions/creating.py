@@ -182,12 +182,8 @@ def seat_and_save(
     # Setting up is quick, so the computer does it here and nobody waits for the scheduler.
     computer, level = snapshot.computer_seat, kind.level(game.level)
     if level and computer is not None and snapshot.position.in_setup() and computer in game.to_act:
-        make_move(
-            snapshot,
-            computer,
-            level.choose(snapshot.options, level.shown(snapshot.position, computer), computer, system_random),
-            now,
-        )
+        move = level.choose(options, level.shown(snapshot.position, computer), computer, system_random)
+        make_move(snapshot, computer, move, now)
     return snapshot
 
 

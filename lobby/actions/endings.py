@@ -5,11 +5,12 @@ from collections.abc import Collection
 from django.db import transaction
 
 from lobby.core import broadcasts
+from lobby.core.refusals import not_allowed
 from lobby.models import AbortCause, Game, Player, Status
 from lobby.play import timing
 from lobby.play.permissions import require_active, require_no_event, seat_of
 from lobby.play.snapshots import Snapshot
-from lobby.rules import Ending, Outcome, Refusal, gettext_noop
+from lobby.rules import Ending, Outcome, gettext_noop
 
 from . import notices
 from .changes import abort_game, delete, finish, locked_game
@@ -20,7 +21,7 @@ def resign(game_id: str, player: Player) -> Snapshot:
         seat = seat_of(snapshot, player)
         require_active(snapshot)
         if snapshot.position.is_safe(seat):
-            raise Refusal("not_allowed", gettext_noop("You cannot lose any more, so you cannot resign."))
+            raise not_allowed(gettext_noop("You cannot lose any more, so you cannot resign."))
         finish(snapshot, Outcome(1 - seat, Ending.RESIGNED), now)
         return snapshot
 
@@ -31,7 +32,7 @@ def abort(game_id: str, player: Player) -> Snapshot:
         require_active(snapshot)
         require_no_event(snapshot)
         if snapshot.both_have_moved:
-            raise Refusal("not_allowed", gettext_noop("You have both moved, so it is too late to abort."))
+            raise not_allowed(gettext_noop("You have both moved, so it is too late to abort."))
         abort_game(snapshot, AbortCause.PLAYER, now, seat)
         return snapshot
 
@@ -42,9 +43,8 @@ def claim(game_id: str, player: Player) -> Snapshot:
         seat = seat_of(snapshot, player)
         require_active(snapshot)
         if timing.claim_in(snapshot, seat, now) != 0:
-            raise Refusal(
-                "not_allowed",
-                gettext_noop("You can claim the win only once your opponent has gone for good."),
+            raise not_allowed(
+                gettext_noop("You can claim the win only once your opponent has gone for good.")
             )
         finish(snapshot, Outcome(seat, Ending.ABANDONED), now)
         return snapshot
@@ -57,7 +57,7 @@ def cancel(game_id: str, player: Player) -> None:
             seat_of(snapshot, player)
         if snapshot.game.status != Status.OPEN:
             require_active(snapshot)
-            raise Refusal("not_allowed", gettext_noop("Someone has joined, so it is too late to cancel."))
+            raise not_allowed(gettext_noop("Someone has joined, so it is too late to cancel."))
         if snapshot.game.challenged_id == player.pk:
             notices.tell_challengers([snapshot.game])
         delete(snapshot)

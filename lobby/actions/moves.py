@@ -12,7 +12,7 @@ from lobby.core.prepared import insert_rows
 from lobby.models import Game, Move, Offer, OfferResult, Player, Status
 from lobby.play import downtime, timing
 from lobby.play.engine_access import require_engine_allowed
-from lobby.play.permissions import require_turn, seat_of
+from lobby.play.permissions import require_turn
 from lobby.play.snapshots import Snapshot
 from lobby.rules import LONGEST_MOVE, Played, Refusal, gettext_noop
 
@@ -34,7 +34,9 @@ def play(game_id: str, player: Player | None, move: str, turn: int | None = None
     while True:
         try:
             with locked_game(game_id) as (snapshot, now):
-                seat = _moving_seat(snapshot, player)
+                seat = snapshot.computer_seat if player is None else snapshot.seat_of(player)
+                if seat is None:
+                    raise refusals.not_a_player()
                 if not _is_repeat(snapshot, seat, move, turn):
                     require_reply_allowed(snapshot, player)
                     make_move(snapshot, seat, move, now, turn)
@@ -158,13 +160,6 @@ def _update_offer_after_move(snapshot: Snapshot, mover: int) -> None:
         decline_offer(snapshot)
     elif snapshot.game.offer == Offer.TAKEBACK:
         decline_offer(snapshot, OfferResult.WITHDRAWN)
-
-
-def _moving_seat(snapshot: Snapshot, player: Player | None) -> int:
-    seat = snapshot.computer_seat if player is None else seat_of(snapshot, player)
-    if seat is None:
-        raise refusals.not_a_player()
-    return seat
 
 
 def _parse_move(snapshot: Snapshot, typed: str) -> str:

@@ -32,7 +32,11 @@ def seating() -> Iterator[datetime]:
 def enforce_player_quota(player: Player, network: str, now: datetime) -> None:
     """Refuse another seat to a player or an address at its cap, unless a computer game can be aborted."""
     for game_id in check_player_quota(player, network):
-        _abort(game_id, now)
+        # A game that was deleted or ended a moment ago no longer counts.
+        with suppress(Refusal):
+            snapshot = snapshots.lock(game_id)
+            if not snapshot.is_over:
+                abort_game(snapshot, AbortCause.QUOTA, now)
 
 
 def check_player_quota(player: Player, network: str) -> list[str]:
@@ -64,11 +68,3 @@ def check_site_quota() -> None:
         raise Refusal(
             "too_many_games", gettext_noop("Every table is taken. Please wait a little, then try again.")
         )
-
-
-def _abort(game_id: str, now: datetime) -> None:
-    # A game that was deleted or ended a moment ago no longer counts.
-    with suppress(Refusal):
-        snapshot = snapshots.lock(game_id)
-        if not snapshot.is_over:
-            abort_game(snapshot, AbortCause.QUOTA, now)

@@ -17,9 +17,9 @@ def record_start_ratings(snapshot: Snapshot) -> None:
     standings = {it.player_id: it for it in Standing.objects.filter(player__in=ids, kind=game.kind)}
     if new := {pk: Standing(player_id=pk, kind=game.kind) for pk in sorted(ids) if pk not in standings}:
         Standing.objects.bulk_create(new.values(), ignore_conflicts=True)
-    for seat, player_id in zip(people, ids, strict=True):
-        standing = standings.get(player_id) or new[player_id]
-        if game.rated:
+    if game.rated:
+        for seat, player_id in zip(people, ids, strict=True):
+            standing = standings.get(player_id) or new[player_id]
             seat.rating, seat.provisional = standing.rating, standing.is_provisional
     if len(people) == 2:
         _record_scores(game, *people)
@@ -116,15 +116,10 @@ def _standing_of(seat: Seat, game: Game) -> QuerySet[Standing]:
 
 
 def _record_scores(game: Game, one: Seat, other: Seat) -> None:
-    earlier = _earlier_results(str(one.player_id), str(other.player_id), game.kind)
+    shared = Seat.objects.filter(player=other.player_id).values("game")
+    seats = Seat.objects.filter(
+        player=one.player_id, game__in=shared, game__kind=game.kind, game__status=Status.FINISHED
+    )
+    earlier = seats.exclude(game__reason=Ending.ABORTED).values_list("number", "game__winner")
     one.score = sum(0.5 if winner is None else winner == seat for seat, winner in earlier)
     other.score = len(earlier) - one.score
-
-
-def _earlier_results(player_id: str, opponent_id: str, kind: str) -> QuerySet[Seat, tuple[int, int | None]]:
-    """Select the player's seat and the winner of each finished game between the two."""
-    shared = Seat.objects.filter(player=opponent_id).values("game")
-    seats = Seat.objects.filter(
-        player=player_id, game__in=shared, game__kind=kind, game__status=Status.FINISHED
-    )
-    return seats.exclude(game__reason=Ending.ABORTED).values_list("number", "game__winner")

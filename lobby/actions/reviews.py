@@ -67,35 +67,28 @@ def progress_of(snapshot: Snapshot) -> Progress | None:
 
 
 def ask_for_review(snapshot: Snapshot, player: Player) -> Progress:
+    """Return a review's progress. Begin the review if there is none, or the engine now disagrees with it."""
     seat_of(snapshot, player)
     require_finished(snapshot)
     if snapshot.kind.judge() is None:
         raise refusals.not_allowed(gettext_noop("This game has no review."))
     require_engine_allowed(player, snapshot.kind.name)
-    if progress := progress_of(snapshot):
-        return _made_again(snapshot, progress, player) or progress
-    try:
-        fresh = {"requester": player, "judgements": [], "due": timezone.now() if snapshot.moves else None}
-        review, _created = Review.objects.get_or_create(game=snapshot.game, defaults=fresh)
-        if _is_outdated(review):
-            Review.objects.filter(pk=review.pk, due=None).update(**fresh)
-    except IntegrityError:
-        raise refusals.game_gone() from None
-    broadcasts.publish(Broadcast(computer=True))
-    return Progress([], len(snapshot.moves))
-
-
-def _made_again(snapshot: Snapshot, progress: Progress, player: Player) -> Progress | None:
-    """Begin a complete review again if the engine now disagrees with it."""
-    kind, moves = snapshot.kind, snapshot.moves
-    if not (
-        progress.is_complete and evaluations.disagrees(kind, snapshot.options, moves, progress.judgements)
-    ):
-        return None
+    kind, moves, progress = snapshot.kind, snapshot.moves, progress_of(snapshot)
+    fresh = {"requester": player, "judgements": [], "due": timezone.now() if moves else None}
     complete = Review.objects.filter(game=snapshot.game, due=None)
-    complete.update(requester=player, judgements=[], due=timezone.now(), revised=True)
+    if progress is None:
+        try:
+            review, _created = Review.objects.get_or_create(game=snapshot.game, defaults=fresh)
+        except IntegrityError:
+            raise refusals.game_gone() from None
+        if _is_outdated(review):
+            complete.update(**fresh)
+    elif progress.is_complete and evaluations.disagrees(kind, snapshot.options, moves, progress.judgements):
+        complete.update(**fresh, revised=True)
+    else:
+        return progress
     broadcasts.publish(Broadcast(computer=True))
-    return Progress([], len(moves), revised=True)
+    return Progress([], len(moves), revised=progress is not None)
 
 
 class Claim(NamedTuple):
