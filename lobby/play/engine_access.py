@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from lobby.core.clocks import HOUR
@@ -17,16 +17,12 @@ def require_engine_allowed(player: Player | None, kind_name: str) -> None:
     The position is not compared, since another board size or an earlier move would give the same advice.
     A game with no clock counts as fast for an hour after each move.
     """
-    if player and _fast_games_that_count(player, kind_name).exists():
+    if player is None:
+        return
+    games = Game.objects.being_played_by(player).active().filter(Q(rated=True) | ~Q(event_url=""))
+    hour_ago = timezone.now() - timedelta(seconds=HOUR)
+    is_fast = Q(clock_seconds__lt=HOUR) | Q(clock_seconds=None, since__gt=hour_ago)
+    if games.filter(is_fast, kind=kind_name).exists():
         raise not_allowed(
             gettext_noop("The computer is off while you play a rated or tournament game. Finish that first.")
         )
-
-
-def _fast_games_that_count(player: Player, kind_name: str) -> QuerySet[Game]:
-    games = Game.objects.being_played_by(player).active()
-    return games.filter(
-        Q(rated=True) | ~Q(event_url=""),
-        Q(clock_seconds__lt=HOUR) | Q(clock_seconds=None, since__gt=timezone.now() - timedelta(seconds=HOUR)),
-        kind=kind_name,
-    )

@@ -1,12 +1,12 @@
 """Reading what is known of a position, and making the engine jobs that go on from it."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
 from lobby.analysis import Evaluation, Line, evaluate_with_finder, judge_alone, line_from
+from lobby.core.text import sha256_hex
 from lobby.games import Kind
 from lobby.models import PositionEvaluation
 from lobby.rules import Judgement, Options, Played, Position, replay
@@ -18,7 +18,7 @@ def key_of(kind: Kind, options: Options, position: Position) -> str | None:
     """Return the key of a position's row, or None for a kind whose evaluations are not kept."""
     if (evaluator := kind.analysis.evaluator) is None:
         return None
-    return hashlib.sha256(f"{kind.name} {evaluator.key(options, position)}".encode()).hexdigest()
+    return sha256_hex(f"{kind.name} {evaluator.key(options, position)}")
 
 
 def from_json(stored: Mapping[str, Any]) -> Evaluation:

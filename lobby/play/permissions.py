@@ -82,12 +82,8 @@ def check_offer(snapshot: Snapshot, seat: int, what: Offer) -> None:
     if snapshot.game.offer:
         raise not_allowed(gettext_noop("Another offer is waiting for an answer."))
     if (excess := snapshot.seats[seat].offers_refused - FREE_OFFERS) >= 0:
-        earned = (
-            0
-            if snapshot.is_over
-            else sum(played.seat == seat for played in snapshot.moves) // MOVES_PER_OFFER
-        )
-        if excess >= earned:
+        earned = sum(played.seat == seat for played in snapshot.moves) // MOVES_PER_OFFER
+        if snapshot.is_over or excess >= earned:
             raise not_allowed(gettext_noop("You have asked often enough for now."))
 
 

@@ -101,7 +101,7 @@ class State(TypedDict):
 
 
 def serialize_game(snapshot: Snapshot, you: int | None) -> State:
-    game = snapshot.game
+    game, view = snapshot.game, snapshot.view(you)
     return {
         "id": game.id,
         "kind": game.kind,
@@ -113,7 +113,7 @@ def serialize_game(snapshot: Snapshot, you: int | None) -> State:
         "to_act": game.to_act,
         "terms": serialize_terms(game),
         "players": serialize_players(game, snapshot.seats, snapshot.presence),
-        "view": _as_json(snapshot.view(you)),
+        "view": _adapter(cast(type, type(view))).dump_python(view, mode="json"),
         "clock": _clock(snapshot),
         "offer": {"id": game.offer_id, "seat": game.offer_seat, "what": game.offer} if game.offer else None,
         "last_offer": game.last_offer,
@@ -207,10 +207,6 @@ def _load_note(stored: dict[str, Any]) -> Refusal:
 
 def timestamp(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def _as_json(view: object) -> Any:
-    return _adapter(cast(type, type(view))).dump_python(view, mode="json")
 
 
 @cache

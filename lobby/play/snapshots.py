@@ -153,9 +153,8 @@ def fingerprints(game_ids: Collection[str]) -> dict[str, Fingerprint]:
         "game", "game__version", "number", "connected", "player__last_request", "player__last_seen"
     )
     for game_id, version, number, connected, last_request, last_seen in rows:
-        found.setdefault(game_id, (version, {}))[1][number] = Presence.of(
-            connected, last_request, last_seen, now
-        )
+        _stored, presence = found.setdefault(game_id, (version, {}))
+        presence[number] = Presence.of(connected, last_request, last_seen, now)
     return found
 
 

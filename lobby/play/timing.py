@@ -50,7 +50,8 @@ def schedule(snapshot: Snapshot, now: datetime) -> None:
         return
     if game.status == Status.ACTIVE or snapshot.position.in_setup():
         game.to_act = [number for number in next_seats(snapshot.position) if number in snapshot.seats]
-    game.deadline = game.since + timedelta(seconds=_time_limit(snapshot))
+    usual = _usual_time_limit(snapshot)
+    game.deadline = game.since + timedelta(seconds=min(usual, _first_move_limit(snapshot) or usual))
     if snapshot.computer_seat in game.to_act:
         game.computer_due = now + timedelta(seconds=conf.settings().COMPUTER_PAUSE)
 
@@ -98,11 +99,6 @@ def is_first_move_limited(snapshot: Snapshot) -> bool:
     """Return whether the game's deadline is an event's limit for a first move, which no clock shows."""
     limit = _first_move_limit(snapshot)
     return limit is not None and limit < _usual_time_limit(snapshot)
-
-
-def _time_limit(snapshot: Snapshot) -> float:
-    usual = _usual_time_limit(snapshot)
-    return min(usual, _first_move_limit(snapshot) or usual)
 
 
 def _first_move_limit(snapshot: Snapshot) -> float | None:
