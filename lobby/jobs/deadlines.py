@@ -1,8 +1,7 @@
 """Ending the games whose time is up."""
 
 import logging
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection
 from datetime import datetime
 from typing import Literal
 
@@ -20,11 +19,8 @@ from lobby.rules import Refusal
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Expiry:
-    game_id: str
-    #: The result is `missed` if a move or another process got to the game first.
-    result: Literal["ended", "deleted", "missed", "failed"]
+#: What became of an overdue game. It is `missed` if a move or another process got to the game first.
+Expiry = Literal["ended", "deleted", "missed", "failed"]
 
 
 def overdue(moment: datetime) -> GameQuerySet:
@@ -32,21 +28,23 @@ def overdue(moment: datetime) -> GameQuerySet:
     return games.exclude(processes.may_hold_a_move(moment)).order_by("deadline")
 
 
-def expire_batch(moment: datetime, most: int, skip: Collection[str] = ()) -> Iterator[Expiry]:
+def expire_batch(moment: datetime, most: int, skip: Collection[str] = ()) -> dict[str, Expiry]:
     """Apply deadlines up to `moment`, each in its own transaction. One that raises is logged and left."""
     # This simpler query keeps an idle sweep cheap.
     if not Game.objects.filter(deadline__lte=moment).exists():
-        return
-    for game_id in list(overdue(moment).exclude(pk__in=skip).values_list("pk", flat=True)[:most]):
+        return {}
+    results: dict[str, Expiry] = {}
+    for game_id in overdue(moment).exclude(pk__in=skip).values_list("pk", flat=True)[:most]:
         try:
-            yield _expire(game_id, moment)
+            results[game_id] = _expire(game_id, moment)
         except Refusal:
-            yield Expiry(game_id, "missed")
+            results[game_id] = "missed"
         except OUTAGES:
             raise
         except Exception:
             logger.exception("The deadline of game %s could not be applied", game_id)
-            yield Expiry(game_id, "failed")
+            results[game_id] = "failed"
+    return results
 
 
 @transaction.atomic
@@ -54,8 +52,8 @@ def _expire(game_id: str, moment: datetime) -> Expiry:
     snapshot = snapshots.lock(game_id)
     # The system clock may have been stepped back since, and the deadline with it.
     if not is_overdue(snapshot.game, min(moment, timezone.now())):
-        return Expiry(game_id, "missed")
+        return "missed"
     was_open = snapshot.game.status == Status.OPEN
     metrics.scheduler_lag.observe((timezone.now() - (snapshot.game.deadline or moment)).total_seconds())
     expire(snapshot, moment)
-    return Expiry(game_id, "deleted" if was_open else "ended")
+    return "deleted" if was_open else "ended"

@@ -1,6 +1,6 @@
 """Sends `time_running_out` once in each turn of a slow game."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, Q
@@ -30,7 +30,7 @@ def remind() -> bool:
         kind__in=list(kinds),
     )
     waits = games.order_by("deadline").values_list("pk", "since", "deadline")
-    due = [(pk, since) for pk, since, deadline in waits if _is_due(since, deadline, now)][:BATCH]
+    due = [(pk, since) for pk, since, end in waits if end and end - now <= (end - since) * PART_LEFT][:BATCH]
     for pk, since in due:
         with transaction.atomic():
             # A move since the read has changed `since`.
@@ -39,7 +39,3 @@ def remind() -> bool:
                 for seat in game.seats.filter(number__in=game.to_act, player__isnull=False):
                     signals.time_running_out.send(Game, game=game, player=seat.player, seat=seat.number)
     return len(due) == BATCH
-
-
-def _is_due(since: datetime, deadline: datetime | None, now: datetime) -> bool:
-    return deadline is not None and deadline - now <= (deadline - since) * PART_LEFT

@@ -44,6 +44,6 @@ class Scheduler:
         moment, clock = timezone.now(), time.monotonic()
         downtime.refund_pending()
         self._failed = {game_id: until for game_id, until in self._failed.items() if until > clock}
-        done = list(deadlines.expire_batch(moment, EXPIRIES_PER_BATCH, skip=list(self._failed)))
-        self._failed |= {one.game_id: clock + RETRY_FAILED_AFTER for one in done if one.result == "failed"}
+        done = deadlines.expire_batch(moment, EXPIRIES_PER_BATCH, skip=list(self._failed))
+        self._failed |= {pk: clock + RETRY_FAILED_AFTER for pk, result in done.items() if result == "failed"}
         return len(done)

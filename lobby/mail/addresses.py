@@ -22,7 +22,8 @@ RESETS = RateLimit("resets", "3/hour; 6/day", "100/hour")
 
 
 def is_enabled() -> bool:
-    return conf.settings().EMAIL and conf.settings().ACCOUNTS and _has_trusted_origin()
+    has_trusted_origin = bool(conf.settings().PUBLIC_URL) or "*" not in settings.ALLOWED_HOSTS
+    return conf.settings().EMAIL and conf.settings().ACCOUNTS and has_trusted_origin
 
 
 def check_origin(**kwargs: Any) -> list[checks.CheckMessage]:
@@ -108,10 +109,6 @@ def purge_unconfirmed() -> None:
     expired = MailSettings.objects.filter(unconfirmed_until__lte=timezone.now())
     expired.filter(address="").delete()
     expired.update(unconfirmed="", unconfirmed_until=None)
-
-
-def _has_trusted_origin() -> bool:
-    return bool(conf.settings().PUBLIC_URL) or "*" not in settings.ALLOWED_HOSTS
 
 
 def _mailbox(email: str) -> str:

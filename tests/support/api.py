@@ -68,7 +68,7 @@ def refusal(response):
 
 def sweep():
     downtime.refund_pending()
-    return [expiry.result for expiry in deadlines.expire_batch(timezone.now(), 100)]
+    return list(deadlines.expire_batch(timezone.now(), 100).values())
 
 
 def queries_of(work):

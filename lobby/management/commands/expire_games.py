@@ -21,11 +21,9 @@ class Command(MaintenanceCommand):
             counts["deleted"] = overdue.open().count()
             counts["ended"] = overdue.active().count()
         with self.progress("Overdue games", total) as bar:
-            while not self.dry_run and (
-                batch := list(deadlines.expire_batch(moment, retention.BATCH, failed))
-            ):
-                counts.update(one.result for one in batch)
-                failed += [one.game_id for one in batch if one.result == "failed"]
+            while not self.dry_run and (batch := deadlines.expire_batch(moment, retention.BATCH, failed)):
+                counts.update(batch.values())
+                failed += [game_id for game_id, result in batch.items() if result == "failed"]
                 bar.update(len(batch))
         self.report("Overdue games", "ended", counts["ended"])
         self.report("Games that nobody joined", "deleted", counts["deleted"])
