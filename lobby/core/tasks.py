@@ -22,20 +22,6 @@ def log_errors(job: str) -> Iterator[None]:
         logger.exception("%s failed", job)
 
 
-async def run_periodically(
-    job: str, work: Callable[[], Awaitable[object]], every: float, wake: asyncio.Event | None = None
-) -> None:
-    """Repeat `work` for ever, `every` seconds apart, or sooner when `wake` is set."""
-    wake = wake or asyncio.Event()
-    while True:
-        wake.clear()
-        with log_errors(job):
-            await work()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(every):
-                await wake.wait()
-
-
 class BackgroundTasks:
     """Keeps running tasks alive, since the event loop itself holds them only weakly."""
 
@@ -50,9 +36,25 @@ class BackgroundTasks:
         self._running.add(task)
         task.add_done_callback(self._running.discard)
 
+    def repeat(
+        self, job: str, work: Callable[[], Awaitable[object]], every: float, wake: asyncio.Event | None = None
+    ) -> None:
+        """Start a task that repeats `work` for ever, `every` seconds apart, or sooner when `wake` is set."""
+        self.start(_repeat(job, work, every, wake or asyncio.Event()))
+
     async def cancel(self) -> None:
         """Cancel every task, repeatedly, since one can lose a cancellation that meets its own timeout."""
         while self._running:
             for task in self._running:
                 task.cancel()
             await asyncio.wait(self._running, timeout=0.1)
+
+
+async def _repeat(job: str, work: Callable[[], Awaitable[object]], every: float, wake: asyncio.Event) -> None:
+    while True:
+        wake.clear()
+        with log_errors(job):
+            await work()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(every):
+                await wake.wait()

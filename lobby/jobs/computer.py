@@ -14,7 +14,7 @@ from lobby.actions import hints
 from lobby.actions.evaluations import store_evaluation
 from lobby.analysis import Evaluation
 from lobby.core import budgets, threads
-from lobby.core.tasks import BackgroundTasks, log_errors, run_periodically
+from lobby.core.tasks import BackgroundTasks, log_errors
 from lobby.engines import worker
 from lobby.engines.pool import close_shared_pool, shared_pool
 from lobby.engines.process import EngineError, WorkerProcess
@@ -65,8 +65,8 @@ class EngineRunner:
         self._in_progress: dict[str, str] = {}
 
     def start(self) -> None:
-        self._tasks.start(run_periodically("The computer", self._start_due_moves, 1, self._move_due))
-        self._tasks.start(run_periodically("Reviewing", self._reviews.start_due, 2, self._reviews.wake))
+        self._tasks.repeat("The computer", self._start_due_moves, 1, self._move_due)
+        self._tasks.repeat("Reviewing", self._reviews.start_due, 2, self._reviews.wake)
         self._tasks.start(self._prepare_all())
 
     async def stop(self) -> None:

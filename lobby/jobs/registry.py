@@ -1,12 +1,10 @@
 """The lobby's own jobs, and the loop that runs them and those of extensions."""
 
 import asyncio
-from functools import partial
 
 from lobby.actions import erasures, event_games
 from lobby.core import threads
 from lobby.core.clocks import HOUR
-from lobby.core.tasks import run_periodically
 from lobby.extensions import DeadlineJob, Job, registry
 from lobby.mail import addresses, sending
 from lobby.models import Game
@@ -32,11 +30,7 @@ def all_jobs() -> list[Job | DeadlineJob]:
     ]
 
 
-async def run_forever(job: Job | DeadlineJob) -> None:
-    await run_periodically(f"The job {job.name}", partial(_run_if_due, job), job.poll_interval)
-
-
-async def _run_if_due(job: Job | DeadlineJob) -> None:
+async def run_if_due(job: Job | DeadlineJob) -> None:
     has_more = await threads.run_job(lambda: job.claim() and job.work())
     while has_more is True:
         await asyncio.sleep(BATCH_PAUSE)

@@ -4,11 +4,12 @@ Every server process runs a scheduler. They share the work through the database,
 """
 
 import time
+from functools import partial
 
 from django.utils import timezone
 
 from lobby.core import threads
-from lobby.core.tasks import BackgroundTasks, run_periodically
+from lobby.core.tasks import BackgroundTasks
 from lobby.play import downtime
 
 from . import deadlines, registry
@@ -26,9 +27,9 @@ class Scheduler:
         self._tasks = BackgroundTasks()
 
     def start(self) -> None:
-        self._tasks.start(run_periodically("Applying deadlines", self.apply_deadlines, TICK))
+        self._tasks.repeat("Applying deadlines", self.apply_deadlines, TICK)
         for job in registry.all_jobs():
-            self._tasks.start(registry.run_forever(job))
+            self._tasks.repeat(f"The job {job.name}", partial(registry.run_if_due, job), job.poll_interval)
         self.engine_runner.start()
 
     async def stop(self) -> None:

@@ -1,15 +1,13 @@
 """Creates and runs the background services of one server process."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import Context
-from typing import NamedTuple
 
 from lobby.core import arrivals, broadcasts, budgets
 from lobby.core.arrivals import Arrivals
 from lobby.core.broadcasts import Broadcast
-from lobby.core.tasks import BackgroundTasks, run_periodically
+from lobby.core.tasks import BackgroundTasks
 from lobby.jobs.scheduler import Scheduler
 
 from .charging import Charging
@@ -28,15 +26,6 @@ REPAIR_EVERY = 2
 SAVE_PRESENCE_EVERY = 1
 SHARE_BUDGETS_EVERY = 0.5
 STOP_TIMEOUT = 1
-
-
-class Loop(NamedTuple):
-    """The arguments of `run_periodically` for one background loop."""
-
-    name: str
-    work: Callable[[], Awaitable[object]]
-    every: float
-    wake: asyncio.Event | None = None
 
 
 class Runtime:
@@ -73,37 +62,27 @@ class Runtime:
             await self.scheduler.stop()
         await self.heartbeat.stop(STOP_TIMEOUT)
 
-    def _loops(self) -> list[Loop]:
-        """List the loops of every process. docs/architecture.md shows them beside the scheduler's."""
-        return [
-            # These wait for Redis, so an outage of it must not hold up a loop that reads the database.
-            Loop("Receiving broadcasts", self.pubsub.listen, REPAIR_EVERY),
-            Loop("Sending broadcasts", self.pubsub.send_queued, REPAIR_EVERY),
-            Loop("Renewing groups", self.pubsub.renew_groups, RENEW_GROUPS_EVERY),
-            Loop("Sharing budgets", budgets.synchronize, SHARE_BUDGETS_EVERY),
-            # This one writes, so it can wait for a lock while the others still read.
-            Loop("Recording presence", self.presence.save, SAVE_PRESENCE_EVERY),
-            Loop("Polling for changes", self._repair, REPAIR_EVERY),
-            # Each of these is also woken by its own sort of broadcast.
-            Loop(
-                "Applying moderation",
-                self.connections.apply_moderation,
-                REPAIR_EVERY,
-                self.connections.changed,
-            ),
-            Loop("Sending lists", self.lists.send_changes, REPAIR_EVERY, self.lists.changed),
-            Loop("Sending topics", self.topics.send_changes, TICK, self.topics.changed),
-        ]
-
     async def _repair(self) -> None:
         await self.rooms.repair()
         await self.topics.repair()
 
     def _start(self, scheduler: bool) -> None:
+        """Start the loops of every process. docs/architecture.md shows them beside the scheduler's."""
         self.heartbeat.start()
-        self.tasks.start(self.arrivals.watch())
-        for loop in self._loops():
-            self.tasks.start(run_periodically(*loop))
+        tasks, connections = self.tasks, self.connections
+        tasks.start(self.arrivals.watch())
+        # These wait for Redis, so an outage of it must not hold up a loop that reads the database.
+        tasks.repeat("Receiving broadcasts", self.pubsub.listen, REPAIR_EVERY)
+        tasks.repeat("Sending broadcasts", self.pubsub.send_queued, REPAIR_EVERY)
+        tasks.repeat("Renewing groups", self.pubsub.renew_groups, RENEW_GROUPS_EVERY)
+        tasks.repeat("Sharing budgets", budgets.synchronize, SHARE_BUDGETS_EVERY)
+        # This one writes, so it can wait for a lock while the others still read.
+        tasks.repeat("Recording presence", self.presence.save, SAVE_PRESENCE_EVERY)
+        tasks.repeat("Polling for changes", self._repair, REPAIR_EVERY)
+        # Each of these is also woken by its own sort of broadcast.
+        tasks.repeat("Applying moderation", connections.apply_moderation, REPAIR_EVERY, connections.changed)
+        tasks.repeat("Sending lists", self.lists.send_changes, REPAIR_EVERY, self.lists.changed)
+        tasks.repeat("Sending topics", self.topics.send_changes, TICK, self.topics.changed)
         if scheduler:
             self.scheduler = Scheduler()
             self.scheduler.start()

@@ -134,9 +134,6 @@ class TopicSender:
     async def repair(self) -> None:
         """Poll for changes whose broadcast was lost. The queries do not grow with the number of sockets."""
         await self._poll_topic_changes()
-        await self._poll_games()
-
-    async def _poll_games(self) -> None:
         game_ids = iter(list(self._by_game))
         while batch := list(islice(game_ids, GAMES_PER_QUERY)):
             versions = await threads.run(turns.versions, batch)

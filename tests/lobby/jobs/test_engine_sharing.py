@@ -8,7 +8,7 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from lobby.actions import reviews
-from lobby.core.tasks import BackgroundTasks, run_periodically
+from lobby.core.tasks import BackgroundTasks
 from lobby.jobs import computer
 from lobby.jobs.reviewing import ReviewRunner
 from lobby.models import Review
@@ -53,7 +53,7 @@ def test_a_short_review_is_finished_before_most_of_another_players_twenty_are_be
         tasks = BackgroundTasks()
         runner = ReviewRunner(tasks)
         runner.prepared = ["nim"]
-        tasks.start(run_periodically("Reviewing", runner.start_due, 1, runner.wake))
+        tasks.repeat("Reviewing", runner.start_due, 1, runner.wake)
         try:
             async with asyncio.timeout(60):
                 while (short, True) not in stored:

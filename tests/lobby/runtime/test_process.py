@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
-NAMED = re.compile(r'(?:Loop\(\s*|run_periodically\(|ThreadPoolExecutor\([^"\n]*|__init__\(name=)"([^"]+)"')
+NAMED = re.compile(r'(?:tasks\.repeat\(\s*|ThreadPoolExecutor\([^"\n]*|__init__\(name=)"([^"]+)"')
 
 
 def test_the_architecture_names_every_loop_and_thread_pool():
