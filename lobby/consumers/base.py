@@ -21,7 +21,7 @@ from lobby.rules import Refusal
 from lobby.runtime.process import Runtime
 from lobby.runtime.topics import RELOAD, Listener
 
-from .frames import HIDDEN, PING, SYNC, VISIBLE, ApiFrameBuilder, Frame, FrameBuilder, PageFrameBuilder
+from .frames import HIDDEN, PING, SYNC, VISIBLE, ApiFrameBuilder, Frame, PageFrameBuilder
 from .middleware import Caller
 from .token_bucket import TokenBucket
 
@@ -42,10 +42,12 @@ class BaseConsumer(AsyncWebsocketConsumer):
     # A socket has no channel of its own, because the in-memory layer scans every channel on each message. The
     # process subscribes once, in `PubSub`. A subclass that needs groups sets this to "default".
     channel_layer_alias: ClassVar[Any] = None
+    #: The kind of the socket's game, if it has one.
+    kind_name: ClassVar[str] = ""
 
     runtime: Runtime
     caller: Caller
-    frames: FrameBuilder
+    frames: ApiFrameBuilder | PageFrameBuilder
     #: Callbacks that run once when the socket ends, also if the consumer raises or is cancelled.
     cleanup: ExitStack
     player: Player | None = None
@@ -188,10 +190,10 @@ class BaseConsumer(AsyncWebsocketConsumer):
                 # The client has just disconnected. Each server reports that with an exception of its own.
                 logger.debug("A frame was not sent: %r", error)
 
-    async def close_with_refusal(self, refusal: Refusal, kind_name: str | None = None) -> None:
+    async def close_with_refusal(self, refusal: Refusal) -> None:
         if self.is_open:
             with self.language():
-                frame = self.frames.closed(refusal, kind_name)
+                frame = self.frames.closed(refusal, self.kind_name)
             await self.send_json(frame)
             await self.close()
 

@@ -1,7 +1,7 @@
 """Builds the frames for one socket: the API's state for a program, or the changes to a page."""
 
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import parse_qsl
 
 from django.utils import translation
@@ -24,27 +24,9 @@ PING, SYNC = "ping", "sync"
 HIDDEN, VISIBLE = "hidden", "visible"
 
 
-class FrameBuilder(Protocol):
-    def game(self, snapshot: Snapshot, you: int | None, cache: FrameCache) -> str | None:
-        """Return the JSON that brings the viewer up to date, or None if nothing changed."""
-
-    def parts(self, parts: dict[str, str]) -> Frame | None:
-        """Return a frame with those of a page's parts that changed, or None if none did."""
-
-    def notices(self, switches: Switches, sanctions: Sanctions) -> Frame | None:
-        """Return a frame with the site's announcement and the viewer's sanctions, if they changed."""
-
-    def closed(self, refusal: Refusal, kind_name: str | None) -> Frame | None:
-        """Return the last frame, which says why the socket is being closed."""
-
-    def pong(self) -> Frame:
-        """Return the answer to PING and SYNC."""
-
-    def reset(self) -> None:
-        """Forget what was sent, so that the next frame is complete."""
-
-
 class ApiFrameBuilder:
+    """Builds a program's frames. It has the same methods as `PageFrameBuilder`."""
+
     def __init__(self, language: str) -> None:
         self._language = language
         self._last_sent: object = None
@@ -93,6 +75,7 @@ class PageFrameBuilder:
         self._sent = {"banner": ""} if query.get("banner") == "0" else {}
 
     def game(self, snapshot: Snapshot, you: int | None, cache: FrameCache) -> str | None:
+        """Return the JSON that brings the viewer up to date, or None if nothing changed."""
         shown = self._page.state if self._page else self._initial_state
         key = "page", you, self._language, self._origin, shown, self._page is None
         if key not in cache:
@@ -106,14 +89,17 @@ class PageFrameBuilder:
         return text
 
     def parts(self, parts: dict[str, str]) -> Frame | None:
+        """Return a frame with those of a page's parts that changed, or None if none did."""
         changed = {name: html for name, html in parts.items() if html != self._sent.get(name)}
         self._sent |= changed
         return {"type": "parts", "parts": changed} if changed else None
 
     def notices(self, switches: Switches, sanctions: Sanctions) -> Frame | None:
+        """Return a frame with the site's announcement and the viewer's sanctions, if they changed."""
         return self.parts({"banner": banner.render(switches, sanctions)})
 
     def closed(self, refusal: Refusal, kind_name: str | None) -> Frame | None:
+        """Return the last frame, which says why the socket is being closed."""
         page = game_page.render_closed(kind_name, refusal)
         return {"type": "closed", "parts": page.parts, "title": page.title}
 
@@ -122,6 +108,7 @@ class PageFrameBuilder:
         return {"type": "pong", "after": self._page.state} if self._page else {"type": "pong"}
 
     def reset(self) -> None:
+        """Forget what was sent, so that the next frame is complete."""
         self._page, self._initial_state, self._sent = None, "", {}
 
 

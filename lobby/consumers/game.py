@@ -1,6 +1,6 @@
 import math
 import time
-from typing import Any, ClassVar
+from typing import Any
 
 from lobby.actions import receipts
 from lobby.actions.dispatch import Action, MoveAction, read_action, read_form
@@ -19,9 +19,7 @@ from .frames import PageFrameBuilder
 
 
 class GameConsumer(BaseConsumer):
-    """One viewer's socket on one game. A kind subclasses it and routes `<kind>/<game_id>/` to it."""
-
-    kind_name: ClassVar[str]
+    """One viewer's socket on one game. A kind subclasses it, sets `kind_name` and routes to it."""
 
     version = 0
     seat: int | None = None
@@ -83,9 +81,6 @@ class GameConsumer(BaseConsumer):
         if self.is_challenge and self.seat is not None:
             refusal = Refusal(refusal.code, gettext_noop("Your challenge was not accepted."))
         await self.close_with_refusal(refusal)
-
-    async def close_with_refusal(self, refusal: Refusal, kind_name: str | None = None) -> None:
-        await super().close_with_refusal(refusal, self.kind_name)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         ref: dict[str, Any] = {}
@@ -151,9 +146,5 @@ class GameConsumer(BaseConsumer):
 def _read_ref(sent: Any) -> dict[str, Any]:
     """Return the caller's `ref` as a field for the answer, if they sent one that can be sent back."""
     ref = sent.get("ref") if isinstance(sent, dict) else None
-    match ref:
-        case str() if is_text(ref):
-            return {"ref": ref}
-        case int() | float() if isinstance(ref, int) or math.isfinite(ref):
-            return {"ref": ref}
-    return {}
+    is_number = isinstance(ref, int) or (isinstance(ref, float) and math.isfinite(ref))
+    return {"ref": ref} if is_number or (isinstance(ref, str) and is_text(ref)) else {}
