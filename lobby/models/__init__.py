@@ -1,7 +1,6 @@
 """What is stored. Only `lobby.actions` changes a game, apart from downtime refunds and jobs' claims."""
 
 from .evaluations import PositionEvaluation
-from .extensions import JobRun, TopicChange
 from .games import (
     UNFINISHED,
     AbortCause,
@@ -21,21 +20,21 @@ from .games import (
 from .ids import ID_ALPHABET, ID_LENGTH, is_id, new_id
 from .mail import MailSettings, QueuedMail
 from .moderation import Decision, DecisionLink, Measure, Report, Sanction, Switches
-from .names import ForbiddenName
-from .notices import StoredNotice
 from .players import (
     NAME_LENGTH,
     PRESENT_FOR,
     SEEK_TIMEOUT,
     Block,
     Erasure,
+    ForbiddenName,
     Player,
     RatingChange,
     Seek,
     Standing,
+    StoredNotice,
 )
 from .sent_forms import KEEP_SENT_FORMS, SentForm
-from .site import Attendance, DailyCount, Heartbeat, Lock, Process, Subscription
+from .site import Attendance, DailyCount, Heartbeat, JobRun, Lock, Process, Subscription, TopicChange
 
 __all__ = [
     "ID_ALPHABET",

@@ -13,6 +13,7 @@ from lobby.core.phrases import PHRASES
 from lobby.rules import Outcome
 
 from .ids import ID_LENGTH, new_id
+from .internal import InternalModel
 from .players import NAME_LENGTH, Player
 from .tracking import DirtyFieldsModel
 
@@ -287,7 +288,7 @@ class Seat(DirtyFieldsModel):
         return f"{self.game_id} seat {self.number}"
 
 
-class Move(models.Model):
+class Move(InternalModel):
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()
     seat = models.PositiveSmallIntegerField()
@@ -298,12 +299,8 @@ class Move(models.Model):
     #: Under a limit for each move: the seconds that the mover had left, which a takeback restores.
     time_left = models.FloatField(null=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_move_at_a_time", fields=["game", "number"])]
-
-    def __str__(self) -> str:
-        return f"{self.game_id} move {self.number}"
 
 
 class Message(models.Model):
@@ -339,7 +336,7 @@ class Message(models.Model):
         return next((seat.player for seat in self.game.seats.all() if seat.number == self.seat), None)
 
 
-class Review(models.Model):
+class Review(InternalModel):
     """The computer's judgements of a finished game, which are stored one move at a time."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="+")
@@ -351,9 +348,5 @@ class Review(models.Model):
     #: When a scheduler may next claim it. None once it is complete.
     due = models.DateTimeField(null=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         indexes = [models.Index(name="review_due", fields=["due"], condition=Q(due__isnull=False))]
-
-    def __str__(self) -> str:
-        return self.game_id

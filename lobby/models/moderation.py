@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from lobby.core.prepared import prepared
 
 from .ids import ID_LENGTH
+from .internal import InternalModel
 from .players import NAME_LENGTH, Player
 
 REASON_LENGTH = 300
@@ -71,9 +72,9 @@ class SanctionQuerySet(models.QuerySet["Sanction"]):
         """Return the sanctions that are neither lifted nor expired, the one that ends last first."""
         return self.filter(until__gt=now or timezone.now(), lifted=False).order_by("-until")
 
-    def player_bans(self, now: datetime | None = None) -> Self:
+    def player_bans(self) -> Self:
         """Return the bans in force on players themselves, as opposed to their addresses."""
-        return self.in_force(now).filter(measure=Measure.BAN, on_network=False)
+        return self.in_force().filter(measure=Measure.BAN, on_network=False)
 
 
 class Sanction(models.Model):
@@ -140,7 +141,7 @@ class DecisionLinkQuerySet(models.QuerySet["DecisionLink"]):
         return self.filter(model=obj._meta.label_lower, object_id=str(obj.pk))
 
 
-class DecisionLink(models.Model):
+class DecisionLink(InternalModel):
     """An object that a log entry is about. It has no foreign key, since the log outlives its objects."""
 
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="links")
@@ -154,12 +155,8 @@ class DecisionLink(models.Model):
 
     objects = DecisionLinkQuerySet.as_manager()
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         indexes = [models.Index(name="decisions_about", fields=["model", "object_id"])]
-
-    def __str__(self) -> str:
-        return self.text
 
 
 class Switches(models.Model):

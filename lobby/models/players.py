@@ -75,7 +75,7 @@ class Block(InternalModel):
         constraints = [models.UniqueConstraint(name="one_block", fields=["player", "blocked"])]
 
 
-class Standing(models.Model):
+class Standing(InternalModel):
     """A player's totals and rating in one kind. They outlive the games."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="standings", db_index=False)
@@ -95,13 +95,9 @@ class Standing(models.Model):
     #: The names of the computer's levels that the player has beaten, with spaces between.
     beaten_levels = models.TextField(blank=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_standing", fields=["player", "kind"])]
         indexes = [models.Index(name="leaders", fields=["kind"], condition=models.Q(leader_games__gt=0))]
-
-    def __str__(self) -> str:
-        return f"{self.player_id} in {self.kind}"
 
     def add_beaten_levels(self, names: str) -> None:
         self.beaten_levels = " ".join(sorted({*self.beaten_levels.split(), *names.split()}))
@@ -150,3 +146,25 @@ class Seek(InternalModel):
 
     class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_seek", fields=["player", "kind"])]
+
+
+class ForbiddenName(InternalModel):
+    """A name that a moderator took from a player, who may not take it again."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="forbidden_names")
+    #: The name as `lobby.players.names.name_key` reduces it.
+    name_key = models.CharField(max_length=100)
+
+
+class StoredNotice(InternalModel):
+    """Something that happened while a player may have been away. Pages show it until it is dismissed."""
+
+    class Reason(models.TextChoices):
+        NAME_RESET = "name_reset"
+        CHALLENGE_ENDED = "challenge_ended"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="stored_notices")
+    reason = models.CharField(max_length=20, choices=Reason)
+    #: The other player whom it names, if any.
+    about = models.ForeignKey(Player, models.CASCADE, null=True, related_name="+")
+    at = models.DateTimeField(db_index=True)

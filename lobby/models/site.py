@@ -1,4 +1,4 @@
-"""The state that server processes share: leases, presence, subscriptions, the heartbeat and locks."""
+"""The state that server processes share: leases, presence, the heartbeat, locks, jobs and topics."""
 
 from django.db import models
 
@@ -69,3 +69,18 @@ class DailyCount(InternalModel):
 
     class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(name="one_count_a_day", fields=["day", "kind"])]
+
+
+class JobRun(InternalModel):
+    """When a periodic job is next due. The process that postpones `due` is the one that runs the job."""
+
+    name = models.CharField(primary_key=True, max_length=100)
+    due = models.DateTimeField()
+
+
+class TopicChange(InternalModel):
+    """A record that topics changed. Processes poll the recent ones, in case a broadcast was lost."""
+
+    at = models.DateTimeField(db_index=True)
+    #: The topics that changed, each as "name:key".
+    topics = models.JSONField()
