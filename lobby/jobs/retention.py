@@ -35,7 +35,6 @@ from lobby.models import (
     TopicChange,
 )
 from lobby.play.presence import has_socket
-from lobby.players.notices import KEEP_NOTICES
 
 BATCH = PURGE_BATCH
 #: An idle guest is kept for as long as a session lasts. After that, nobody can come back as that guest.
@@ -44,6 +43,7 @@ KEEP_GUESTS = timedelta(days=365)
 KEEP_GUESTS_GAMES = timedelta(days=365)
 KEEP_IMPORTS = timedelta(days=30)
 KEEP_EVALUATIONS = timedelta(days=90)
+KEEP_NOTICES = timedelta(days=30)
 KEEP_SEEKS = timedelta(hours=1)
 KEEP_TOPIC_CHANGES = timedelta(minutes=10)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -10,19 +12,21 @@ from django.utils.html import escape
 from django.utils.safestring import mark_safe
 from django.utils.translation import gettext as _
 
+from lobby.core.prepared import prepared
 from lobby.extensions import Badge, Link, Notice, registry
 from lobby.extensions.topics import PLAYER_TOPIC, LiveParts, digest, sign
 from lobby.games import kinds
 from lobby.models import Game, Player, Status, StoredNotice
 from lobby.play import turns
 from lobby.play.turns import GameSummary
-from lobby.players.notices import latest_notices
 
 from . import wording
 
 #: A start or a move in a slow game has a notice for this long. After that, only the badge counts it.
 RECENT = timedelta(minutes=10)
 MAX_CHALLENGES = 50
+#: How many stored notices a page shows. Older ones appear as these are dismissed.
+NOTICES_SHOWN = 2
 
 
 class PlayerTopic:
@@ -66,7 +70,7 @@ class PlayerTopic:
 
     def _stored_notices(self) -> list[Notice]:
         notices = []
-        for pk, reason, other_name in latest_notices(self.player.pk):
+        for pk, reason, other_name in _latest_notices(self.player.pk):
             dismiss = [Link(_("OK"), reverse("lobby:dismiss_notice", args=[pk]))]
             if reason == StoredNotice.Reason.NAME_RESET:
                 text = _("A moderator has reset your name to %(name)s. You cannot take the old one again.")
@@ -116,3 +120,10 @@ def _notice(game: GameSummary, now: datetime) -> Notice | None:
 def _render(name: str, items: Sequence[object], **context: str) -> str:
     html = render_to_string(f"lobby/player_topic/{name}.html", {name: items, **context}) if items else ""
     return mark_safe(html)
+
+
+@prepared
+def _latest_notices(player_id: str) -> QuerySet[StoredNotice, Any]:
+    """Return the id and reason of each of a player's newest notices, and the name of whom it is about."""
+    notices = StoredNotice.objects.filter(player=player_id).order_by("-pk")
+    return notices.values_list("pk", "reason", "about__name")[:NOTICES_SHOWN]

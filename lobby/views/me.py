@@ -1,4 +1,4 @@
-"""A visitor's own page: their name, preferences and data."""
+"""A visitor's own page: their name, preferences, notices and data."""
 
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -8,9 +8,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from lobby import actions, conf
-from lobby.actions import accounts, challenges
+from lobby.actions import accounts, challenges, notices
 from lobby.actions.players import issue_token, valid_name
 from lobby.core import budgets, rate_limits, refusals
+from lobby.core.text import parse_whole_number
 from lobby.mail import addresses
 from lobby.models import NAME_LENGTH, Measure, Player
 from lobby.players import exports, preferences
@@ -118,3 +119,14 @@ class DeleteDataView(PageView):
         """Return whether the user is deleted too. Staff are not, so that a site cannot lose its last one."""
         user = self.request.user
         return conf.settings().ACCOUNTS and user.is_authenticated and not getattr(user, "is_staff", False)
+
+
+class DismissView(PageView):
+    """Dismisses a stored notice. The notice's button posts here, from any page."""
+
+    open_to_banned = True
+
+    def post(self, request: HttpRequest, notice_id: str) -> HttpResponse:
+        if self.player and (number := parse_whole_number(notice_id)):
+            notices.dismiss(self.player, number)
+        return redirect(next_url(request))
