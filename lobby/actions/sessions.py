@@ -90,10 +90,6 @@ def on_sign_out(request: HttpRequest | None, user: Any, **signal: Any) -> None:
     if user and user.is_authenticated:
         # The session is about to be emptied, with any guest that `reconcile` has yet to attach.
         on_sign_in(request, user)
-        disconnect(user)
-
-
-def disconnect(user: Any) -> None:
-    """Close the user's sockets on every device. Those whose session is still good connect again."""
-    if player := Player.objects.filter(user=user).first():
-        broadcasts.publish(Broadcast(disconnected=[player.pk]))
+        # The sockets close on every device. Those whose session is still good connect again.
+        if player := Player.objects.filter(user=user).first():
+            broadcasts.publish(Broadcast(disconnected=[player.pk]))

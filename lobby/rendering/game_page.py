@@ -221,7 +221,7 @@ def _status(snapshot: Snapshot, board: Board, headline: Headline, origin: str, n
             "lobby/parts/status_challenge.html", headline=headline, you=you, message=game.invitation
         )
     if game.status == Status.OPEN:
-        link = links.invitation(game, origin)
+        link = links.public_url(game.get_absolute_url(), origin)
         return template(
             "lobby/parts/status_open.html",
             headline=headline,

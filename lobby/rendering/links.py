@@ -8,12 +8,6 @@ import segno
 from django.utils.safestring import SafeString, mark_safe
 
 from lobby import conf
-from lobby.models import Game
-
-
-def invitation(game: Game, origin: str) -> str:
-    """Return the game's link, for a player who reached the site at `origin` to send to a friend."""
-    return public_url(game.get_absolute_url(), origin)
 
 
 def public_url(path: str, origin: str) -> str:

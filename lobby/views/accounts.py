@@ -143,19 +143,15 @@ class AccountPage(PageView):
 
     def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         form = context["form"]
-        response = self.page(
-            "lobby/account.html",
-            {
-                "form": form,
-                "task": self.task,
-                "next_url": next_url(self.request),
-                "sign_in_again": None,
-                "has_email": addresses.is_enabled(),
-                "has_contact": bool(conf.settings().CONTACT),
-            },
-        )
-        response.status_code = 422 if form.errors else 200
-        return response
+        context = {
+            "form": form,
+            "task": self.task,
+            "next_url": next_url(self.request),
+            "sign_in_again": None,
+            "has_email": addresses.is_enabled(),
+            "has_contact": bool(conf.settings().CONTACT),
+        }
+        return self.page("lobby/account.html", context, status=422 if form.errors else 200)
 
 
 @method_decorator([login_not_required, sensitive_post_parameters()], name="dispatch")

@@ -126,7 +126,9 @@ class PageView(View):
         link = format_html('<a href="{}">{}</a>', identity.sign_in_url(), _("Sign in"))
         messages.info(self.request, format_html("{} {}", text, link), fail_silently=True)
 
-    def page(self, template: str, context: dict[str, Any], refusal: Refusal | None = None) -> HttpResponse:
+    def page(
+        self, template: str, context: dict[str, Any], refusal: Refusal | None = None, *, status: int = 200
+    ) -> HttpResponse:
         """Render a page, with the refusal's words and status if something was refused."""
         # A socket would be refused, and the refusal would replace a page that a banned visitor may use.
         is_banned = bool(self.sanctions.refusals(Measure.BAN))
@@ -152,7 +154,7 @@ class PageView(View):
         offered = [preference.name for preference in context.get("preferences", ())]
         context["unoffered"] = [name for name in context["ticked"] if name not in offered]
         if refusal is None:
-            return render(self.request, template, context)
+            return render(self.request, template, context, status=status)
         context = {"refusal": banner.refusal_beside(refusal), **context}
         response = render(self.request, template, context, status=refusals.status_of(refusal))
         for name, value in refusals.headers_of(refusal).items():

@@ -56,11 +56,12 @@ class GameForm(ClockForm):
         self.kind, self.challenged = kind, challenged
         chosen = data if data and data.get("preset") == CUSTOM else None
         self.custom = kind.form.with_defaults(kind.options.read(kind.presets[0].options), chosen)
-        self._set_choices(
-            "opponent", [it for it in Opponent.choices if kind.levels or it[0] != Opponent.COMPUTER]
-        )
-        self._set_choices("preset", [*((preset.name, preset.title) for preset in kind.presets), (CUSTOM, "")])
-        self._set_choices("level", [(level.name, level.title) for level in kind.levels])
+        fields: dict[str, Any] = self.fields
+        fields["opponent"].choices = [
+            it for it in Opponent.choices if kind.levels or it[0] != Opponent.COMPUTER
+        ]
+        fields["preset"].choices = [*((preset.name, preset.title) for preset in kind.presets), (CUSTOM, "")]
+        fields["level"].choices = [(level.name, level.title) for level in kind.levels]
         self.fields["message"].help_text = _(
             "Public: anyone who sees the game in the lobby or has its link can read it. "
             "Up to %(limit)s characters."
@@ -111,7 +112,3 @@ class GameForm(ClockForm):
             return text.cleaned(self.cleaned_data["message"], conf.settings().CHAT_LENGTH)
         except Refusal as refusal:
             raise forms.ValidationError(message_of(refusal)) from None
-
-    def _set_choices(self, name: str, choices: Any) -> None:
-        field: Any = self.fields[name]
-        field.choices = choices

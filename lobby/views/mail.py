@@ -93,17 +93,11 @@ class MailPage(PageView):
 
     def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
         form = context.get("form")
-        response = self.page(
-            "lobby/mail.html",
-            {"task": self.task, "sign_in_again": None, "next_url": next_url(self.request), **context},
-        )
-        response.status_code = 422 if form and form.errors else 200
-        return response
+        context = {"task": self.task, "sign_in_again": None, "next_url": next_url(self.request), **context}
+        return self.page("lobby/mail.html", context, status=422 if form and form.errors else 200)
 
     def bad_link(self) -> HttpResponse:
-        response = self.page("lobby/mail.html", {"task": "bad-link", "tried": self.task})
-        response.status_code = 404
-        return response
+        return self.page("lobby/mail.html", {"task": "bad-link", "tried": self.task}, status=404)
 
     def say(self, text: Any) -> None:
         messages.success(self.request, text, fail_silently=True)
