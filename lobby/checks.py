@@ -28,6 +28,7 @@ RESERVED = {
     "metrics",
     "play",
     "players",
+    "privacy",
     "records",
     "styles",
     "ws",

@@ -28,7 +28,7 @@ def count_setup_moves(options: Options, moves: Sequence[Played]) -> int:
     for count, (seat, move) in enumerate(moves):
         if not position.in_setup():
             return count
-        position = position.apply(seat, move)
+        position = position.reapply(seat, move)
     return len(moves)
 
 

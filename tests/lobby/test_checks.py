@@ -66,6 +66,7 @@ class WithHandicap(Options):
     [
         ("name", "sprint", "Set name = 'race'"),
         ("name", "api", "/api/ is one of the lobby's own addresses"),
+        ("name", "privacy", "/privacy/ is one of the lobby's own addresses"),
         ("options", WithHandicap, "Add a field 'handicap' to RaceOptions"),
         ("presets", [Preset("far", "Far", "", {"goal": 100})], "preset 'far': “goal” must be at most 99"),
     ],
