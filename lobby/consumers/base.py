@@ -42,8 +42,6 @@ class BaseConsumer(AsyncWebsocketConsumer):
     # A socket has no channel of its own, because the in-memory layer scans every channel on each message. The
     # process subscribes once, in `PubSub`. A subclass that needs groups sets this to "default".
     channel_layer_alias: ClassVar[Any] = None
-    #: The kind of the socket's game, if it has one.
-    kind_name: ClassVar[str] = ""
 
     runtime: Runtime
     caller: Caller
@@ -193,7 +191,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
     async def close_with_refusal(self, refusal: Refusal) -> None:
         if self.is_open:
             with self.language():
-                frame = self.frames.closed(refusal, self.kind_name)
+                frame = self.frames.closed(refusal, getattr(self, "kind_name", None))
             await self.send_json(frame)
             await self.close()
 

@@ -1,6 +1,6 @@
 import math
 import time
-from typing import Any
+from typing import Any, ClassVar
 
 from lobby.actions import receipts
 from lobby.actions.dispatch import Action, MoveAction, read_action, read_form
@@ -19,7 +19,9 @@ from .frames import PageFrameBuilder
 
 
 class GameConsumer(BaseConsumer):
-    """One viewer's socket on one game. A kind subclasses it, sets `kind_name` and routes to it."""
+    """One viewer's socket on one game. A kind subclasses it and routes `<kind>/<game_id>/` to it."""
+
+    kind_name: ClassVar[str]
 
     version = 0
     seat: int | None = None
