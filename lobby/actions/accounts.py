@@ -187,17 +187,12 @@ def _merge_standing(guest_standing: Standing, account: Player) -> None:
         player=account, kind=guest_standing.kind
     )
     own.add_beaten_levels(guest_standing.beaten_levels)
-    own.won, own.drawn, own.lost = (
-        own.won + guest_standing.won,
-        own.drawn + guest_standing.drawn,
-        own.lost + guest_standing.lost,
-    )
+    own.won += guest_standing.won
+    own.drawn += guest_standing.drawn
+    own.lost += guest_standing.lost
     if not own.rated_games:
-        own.mu, own.sigma, own.rated_games = (
-            guest_standing.mu,
-            guest_standing.sigma,
-            guest_standing.rated_games,
-        )
+        own.mu, own.sigma = guest_standing.mu, guest_standing.sigma
+        own.rated_games = guest_standing.rated_games
         guest_standing.changes.update(standing=own)
     own.save()
 

@@ -1,6 +1,7 @@
 """What a player can do about another: report them, and block them."""
 
 from django.db import transaction
+from django.db.models import Model
 from django.utils import timezone
 
 from lobby.core import broadcasts, rate_limits, refusals, text
@@ -38,6 +39,29 @@ def report(
     return snapshot
 
 
+def report_text(
+    reporter: Player, reason: str, *, author: Player, content: str, about: Model, address: str | None = None
+) -> Report:
+    """Report text that another app stores. Moderators get a copy, and a link to `about` in the admin."""
+    reason = clean_reason(reason)
+    subject = f"{about._meta.label_lower}:{about.pk}"
+    # A double click is one report.
+    if earlier := Report.objects.open().filter(reporter=reporter, subject=subject, text=reason).first():
+        return earlier
+    rate_limits.REPORTS.hit(reporter.pk, address)
+    now = timezone.now()
+    return Report.objects.create(
+        created=now,
+        reporter=reporter,
+        reporter_name=reporter.name,
+        player=author,
+        player_name=author.name,
+        text=reason,
+        subject=subject,
+        chat=[{"id": None, "name": author.name, "text": content, "at": now.isoformat(), "accused": True}],
+    )
+
+
 def clean_reason(typed: str) -> str:
     reason = text.cleaned(typed, REASON_LENGTH)
     if not reason:
@@ -61,7 +85,7 @@ def block_opponent(game_id: str, player: Player) -> Snapshot:
     snapshot = snapshots.load(game_id)
     seat_of(snapshot, player)
     if (other := accused_by(snapshot, player).player) and not other.is_deleted:
-        _add_block(player, other)
+        block(player, other)
     return snapshots.load(game_id)
 
 
@@ -71,7 +95,12 @@ def block(player: Player, other: Player) -> None:
         raise not_allowed(gettext_noop("You cannot block yourself."))
     if other.is_deleted:
         raise not_allowed(gettext_noop("This player no longer exists."))
-    _add_block(player, other)
+    with transaction.atomic():
+        if Block.objects.get_or_create(player=player, blocked=other)[1]:
+            games = _games_between(player, other)
+            _refresh(games)
+            games.filter(offer=Offer.REMATCH).update(offer="", offer_id=None, offer_seat=None)
+    challenges.cancel_blocked(player)
 
 
 @transaction.atomic
@@ -82,15 +111,6 @@ def unblock(player: Player, other: Player) -> None:
 
 def _games_between(player: Player, other: Player) -> GameQuerySet:
     return Game.objects.played_by(player).filter(has_seat(other))
-
-
-def _add_block(player: Player, other: Player) -> None:
-    with transaction.atomic():
-        if Block.objects.get_or_create(player=player, blocked=other)[1]:
-            games = _games_between(player, other)
-            _refresh(games)
-            games.filter(offer=Offer.REMATCH).update(offer="", offer_id=None, offer_seat=None)
-    challenges.cancel_blocked(player)
 
 
 def _refresh(games: GameQuerySet) -> None:

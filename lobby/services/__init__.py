@@ -1,7 +1,6 @@
 """The functions that a game or any other app may call. docs/extending.md describes them."""
 
 from lobby.actions import play as play_move
-from lobby.actions.content_reports import report_text
 from lobby.actions.creating import unseatable
 from lobby.actions.event_games import (
     Computer,
@@ -17,6 +16,7 @@ from lobby.actions.event_games import (
 from lobby.actions.players import rename as rename_player
 from lobby.actions.players import valid_name
 from lobby.actions.quotas import lock_quotas as lock_seating
+from lobby.actions.reports import report_text
 from lobby.actions.retries import play_computer_from
 from lobby.actions.sessions import forget_guest
 from lobby.actions.terms import Terms, limit_slow_options, require_one_of

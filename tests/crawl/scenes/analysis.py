@@ -4,7 +4,7 @@ from functools import partial
 
 from django.urls import reverse
 
-from lobby.actions.content_reports import report_text
+from lobby.actions.reports import report_text
 from lobby.contrib.analysis import engine, saving
 from lobby.contrib.analysis.tree import Tree
 
