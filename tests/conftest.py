@@ -27,7 +27,7 @@ def pytest_collection_modifyitems(items):
         if item.path.parent.name in SYSTEM_FOLDERS and not item.get_closest_marker("smoke"):
             item.add_marker(pytest.mark.system)
         has_compiled_twin = hasattr(item, "callspec") and item.callspec.params.get("kernel") == "plain"
-        if has_compiled_twin or item.path.parent.name in SYSTEM_FOLDERS:
+        if has_compiled_twin or item.path.parent.name in {*SYSTEM_FOLDERS, "crawl", "simulation"}:
             item.add_marker(pytest.mark.no_cover)
 
 

@@ -67,6 +67,7 @@ def test_from_medium_up_a_line_of_hits_is_followed(level):
     assert {level(FIVE, view, 0, Random(seed)) for seed in range(10)} <= {"d5", "g5"}
 
 
+@pytest.mark.system
 def test_each_level_up_to_hard_needs_fewer_shots_than_the_one_below():
     rng = Random(1)
     fleets = [at_random(10, FIVE.fleet, True, rng) for _game in range(60)]

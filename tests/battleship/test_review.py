@@ -65,6 +65,7 @@ def test_a_lead_that_the_shots_left_cannot_make_up_is_a_lost_position():
     assert [it.lost for it in review] == [False] * 7 + [True]
 
 
+@pytest.mark.system
 def test_no_review_of_200_played_games_contradicts_itself(monkeypatch):
     monkeypatch.setattr(aiming, "SURVEY_FLEETS", 16)
     rng, lost = Random(0), 0

@@ -10,6 +10,7 @@ from tests.support.servers import PARLOUR, Server, eventually
 
 
 @pytest.mark.parametrize("command", ["cleanup", "check_games", "run_scheduler", "createsuperuser"])
+@pytest.mark.system
 def test_a_command_that_finds_no_database_names_the_path_and_creates_nothing(tmp_path, command):
     result = Server(tmp_path, PARLOUR_DATA_DIR="elsewhere").run(command)
     assert result.returncode == 2
@@ -24,6 +25,7 @@ def test_a_bad_setting_is_one_clear_line(tmp_path):
     assert result.stderr.count("\n") == 1
 
 
+@pytest.mark.system
 def test_a_port_in_use_is_one_clear_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = Server(tmp_path).run("serve", "--port", str(taken.getsockname()[1]))
@@ -52,6 +54,7 @@ def test_only_addresses_that_another_device_can_reach_are_offered():
     assert not any(host.startswith("127.") for host in network.network_hosts("0.0.0.0"))
 
 
+@pytest.mark.system
 def test_the_scheduler_can_run_in_a_process_of_its_own(tmp_path):
     server = Server(tmp_path)
     server.copy_database()

@@ -68,6 +68,7 @@ class TestLines:
         ids=["small", "swap2", "soosyrv8"],
     )
     @pytest.mark.parametrize("kernel", ["compiled"], indirect=True)
+    @pytest.mark.system
     def test_every_line_is_legal_from_the_first_move_on(self, options):
         position = options.start()
         while position.placed < 6:

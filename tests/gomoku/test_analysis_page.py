@@ -11,7 +11,7 @@ from lobby.play import snapshots
 from tests.lobby.contrib.analysis.pages import Page
 from tests.support.reviews import complete_review
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("compiled")]
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("compiled"), pytest.mark.system]
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,8 @@ from gomoku import checks
 from gomoku.computer import cache, compiler
 from tests.support.servers import clean_environment
 
+pytestmark = pytest.mark.system
+
 #: A script that prints whether a move came from compiled code, and whether numba was loaded for it.
 A_MOVE = """
 import sys, random

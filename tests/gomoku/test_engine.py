@@ -53,6 +53,7 @@ def thought_in(position, nodes=20_000):
 
 
 @pytest.mark.parametrize("options", RULES, ids=str)
+@pytest.mark.system
 def test_the_engine_and_the_rules_agree_on_what_is_allowed_and_what_wins(kernel, options):
     wins = 0
     for seed in range(3):
@@ -89,6 +90,7 @@ def test_a_search_leaves_the_board_as_it_found_it(kernel):
 
 
 @pytest.mark.parametrize("options", RULES, ids=str)
+@pytest.mark.system
 def test_every_proof_agrees_with_exhaustive_search_of_an_ending(compiled, options):
     @cache
     def value(position):

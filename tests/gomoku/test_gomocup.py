@@ -21,6 +21,7 @@ def answers(script):
     return list(Brain("hard", "1.0", Random(0)).converse(script.split(";")))
 
 
+@pytest.mark.system
 def test_the_command_plays_with_either_line_ending_and_writes_nothing_else(tmp_path):
     script = b"ABOUT\r\nSTART 15\r\nINFO timeout_turn 50\nINFO folder C:\\\xe8\r\n"
     script += b"\r\nbegin\nTURN 0,0\r\nEND\r\nBEGIN\n"
@@ -130,6 +131,7 @@ def test_the_match_runner_turns_openings_about_the_middle_of_an_even_board(tmp_p
     assert {first for first, _second in openings} == {(0, 0), (0, 19), (19, 0), (19, 19)}
 
 
+@pytest.mark.system
 def test_the_match_runner_plays_each_opening_from_both_sides(tmp_path):
     # From this opening, whoever moves first wins at once.
     (tmp_path / "openings.txt").write_text("0,0, 0,1, 1,0, 1,1, 2,0, 2,1, 3,0, 3,1\n")

@@ -81,6 +81,7 @@ def test_black_makes_an_allowed_move_when_its_only_defence_is_forbidden(kernel, 
     ],
     ids=str,
 )
+@pytest.mark.system
 def test_the_levels_play_legally_to_the_end_under_any_rules(compiled, briefly, options):
     for by_seat in (("easy", "best"), ("hard", "medium")):
         assert winner(Options(**options).start(), by_seat, Random(1)) in (0, 1, None)
@@ -101,6 +102,7 @@ def test_best_never_loses_noughts_and_crosses(compiled):
 
 
 @pytest.mark.parametrize(("lower", "higher"), [("easy", "medium"), ("medium", "hard")])
+@pytest.mark.system
 def test_a_level_beats_the_one_below(compiled, lower, higher):
     seats = [(higher, lower), (lower, higher)]
     wins = [winner(Options().start(), seats[seed % 2], Random(seed)) == seed % 2 for seed in range(16)]
@@ -121,6 +123,7 @@ def test_a_level_beats_the_one_below(compiled, lower, higher):
     ],
     ids=str,
 )
+@pytest.mark.system
 def test_with_no_shape_to_build_or_block_a_level_plays_in_the_middle(kernel, briefly, level, moves, options):
     position = played(moves, **options)
     size = position.options.size

@@ -15,6 +15,8 @@ from gomoku.computer.memory import Variant, point_at
 from gomoku.grid import BLACK, WHITE
 from lobby.notation import Cell
 
+pytestmark = pytest.mark.system
+
 VARIANTS = [
     Variant(15, 5),
     Variant(20, 5),

@@ -21,7 +21,7 @@ from lobby.rules import Judgement
 from tests.support.api import Caller, accepted
 from tests.support.reviews import complete_review
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("compiled")]
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("compiled"), pytest.mark.system]
 
 HARD_FOR_WHITE = "g8 f9 g7 h8 e9 g9 f10"
 LONG_GAME = (
@@ -115,7 +115,6 @@ def test_the_hint_is_the_boards_first_move_whichever_is_asked_first(monkeypatch,
     assert hint(monkeypatch, ann, moves) == on_the_board == advice(ann, moves)
 
 
-@pytest.mark.system
 @pytest.mark.parametrize("start", [HARD_FOR_WHITE, f"{HARD_FOR_WHITE} d8 h10"])
 def test_a_game_lost_on_the_sites_advice_blames_no_advised_move(ann, start):
     moves = played_out(ann, start)
@@ -124,7 +123,6 @@ def test_a_game_lost_on_the_sites_advice_blames_no_advised_move(ann, start):
     assert all(number <= len(start.split()) for number in faults(judged))
 
 
-@pytest.mark.system
 def test_the_review_does_not_fault_the_boards_first_move_and_names_only_first_moves(ann):
     moves = LONG_GAME.split()
     assert advice(ann, " ".join(moves[:5])) == moves[5] == "i7"
@@ -134,7 +132,6 @@ def test_the_review_does_not_fault_the_boards_first_move_and_names_only_first_mo
         assert judged[number - 1]["best"] == advice(ann, " ".join(moves[: number - 1]))
 
 
-@pytest.mark.system
 def test_a_retried_move_is_judged_as_the_review_of_a_game_with_it_is(ann):
     game, player = finished(ann, f"{HARD_FOR_WHITE} e7"), Player.objects.get(pk=ann.id)
     mistake = mistakes.Mistake(services.read_game(game["id"], player), 7, Judgement("blunder", "d8"))

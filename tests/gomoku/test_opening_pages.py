@@ -80,6 +80,7 @@ def test_stones_keep_their_colours_across_a_pass():
         ("taraguchi10", f"h8, swap, h9, i8, g8, {TEN}, o15, h7", None, None),
     ],
 )
+@pytest.mark.system
 def test_a_review_with_swaps_offers_and_passes_does_not_contradict_itself(
     compiled, opening, moves, blunder, best
 ):

@@ -204,6 +204,7 @@ def test_only_renju_has_passes():
         ("soosyrv8", "h8, h9, i8, a1"),
     ],
 )
+@pytest.mark.system
 def test_every_level_plays_an_opening_through(compiled, level, opening, moves):
     position, _seats = after(moves, opening)
     rng, choose = Random(level), getattr(computer, level)

@@ -62,6 +62,7 @@ def test_every_puzzle_is_a_legal_unfinished_game():
         *sample(1, theme=["threes"], wins_in=[4]),
     ],
 )
+@pytest.mark.system
 def test_a_second_solver_finds_the_win_and_none_sooner(entry):
     position, fours_only = start_of(entry), entry.theme == "fours"
     assert simple_solver.forces(position, entry.wins_in, fours_only=fours_only)

@@ -79,6 +79,7 @@ def test_no_format_claims_other_text(text):
 
 
 @pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.system
 def test_export_then_import_gives_the_same_game(name):
     rng = Random(7)
     for _ in range(300):

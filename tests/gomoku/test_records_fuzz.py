@@ -12,6 +12,8 @@ from lobby.rules import Refusal, replay
 from .records import WRITERS, fault, random_game, read
 from .samples import SAMPLES
 
+pytestmark = pytest.mark.system
+
 MEGABYTE = 1 << 20
 SPLINTERS = [
     *(bytes([byte]) for byte in b'()[];:,\\\n\r\x00\xff -019="a'),

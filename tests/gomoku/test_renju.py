@@ -165,6 +165,7 @@ def test_the_game_is_drawn_when_black_has_no_allowed_cell():
     assert play(position, at["a"][0]).outcome() is None
 
 
+@pytest.mark.system
 def test_a_naive_implementation_agrees_on_crowded_random_positions():
     rng, seen = Random(1), Counter()
     for _position in range(4000):

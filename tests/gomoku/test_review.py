@@ -23,7 +23,7 @@ from tests.support.reviews import contradictions
 
 from .boards import board_of, play, record, view
 
-pytestmark = pytest.mark.usefixtures("compiled")
+pytestmark = [pytest.mark.usefixtures("compiled"), pytest.mark.system]
 
 
 def review(moves, **options):
@@ -150,7 +150,6 @@ def played_game(seed):
     return (options, played) if position.line else None
 
 
-@pytest.mark.system
 def test_no_review_of_12_played_games_contradicts_itself_and_each_win_is_played_out():
     """benchmarks/gomoku_defences.py measures how well the defences hold."""
     for options, played in islice(filter(None, map(played_game, count())), 12):

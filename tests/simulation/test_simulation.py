@@ -13,6 +13,11 @@ from .machine import ACTIONS, Simulation
 
 MINUTES = float(os.environ.get("SIMULATION_MINUTES", 0))
 FIRST_SEED = int(os.environ.get("SIMULATION_SEED", 0))
+#: `make test` takes one format with rounds and one without, and `make test-system` the others.
+FORMATS = [
+    pytest.param(it.value, marks=() if it in (Format.ARENA, Format.KNOCKOUT) else pytest.mark.system)
+    for it in Format
+]
 SHORT = settings(
     max_examples=2,
     stateful_step_count=len(ACTIONS),
@@ -24,7 +29,7 @@ SHORT = settings(
 
 
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("event_format", [it.value for it in Format])
+@pytest.mark.parametrize("event_format", FORMATS)
 def test_no_order_of_events_breaks_a_rule(clock, event_format):
     until = time.time() + 60 * MINUTES / len(Format)
     number = FIRST_SEED

@@ -9,6 +9,8 @@ from .services import Postgres, Redis
 
 #: The tests in these folders start their own servers, on both databases where that matters.
 ELSEWHERE = ("tests/browser", "tests/cluster", "tests/cross_browser", "tests/packaging")
+#: The crawl would add half to the time. `make test-postgres ARGS=tests/crawl` runs it by itself.
+CRAWL = "tests/crawl"
 
 
 class DatabaseTestsOnly:
@@ -27,7 +29,7 @@ def _uses_the_database(item):
 def main(arguments):
     with Postgres() as postgres, Redis() as redis:
         os.environ.update(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.new_database())
-        ignored = [f"--ignore={folder}" for folder in ELSEWHERE]
+        ignored = [f"--ignore={folder}" for folder in (*ELSEWHERE, CRAWL)]
         return pytest.main([*ignored, "-m", "not system", *arguments], plugins=[DatabaseTestsOnly()])
 
 

@@ -20,7 +20,8 @@ def card_of(caller, kind):
 
 def first_buttons(client):
     return re.findall(
-        r'<div class="ways">\s*<button class="button primary"[^>]*>(?:<span>)?([\w ]+)', client.get("/").text
+        r'<div class="ways">\s*<button class="button primary"[^>]*>\s*(?:<span>)?([\w ]+)',
+        client.get("/").text,
     )
 
 

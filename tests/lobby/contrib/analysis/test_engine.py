@@ -45,7 +45,7 @@ def nodes(page):
 
 
 def ranks(page):
-    return [int(it) for it in re.findall(r'<g class="rank".*?<text>(\d+)', page.html)]
+    return [int(it) for it in re.findall(r'<g class="rank".*?<text>(\d+)', page.html, re.DOTALL)]
 
 
 def test_the_engine_thinks_longer_and_the_position_keeps_the_result():
