@@ -21,7 +21,7 @@ from .tournaments import TERMS
 from .whole_games import socket_of
 
 PUPILS, ARRIVE_WITHIN = 40, 15
-ROUNDS, MOVES, EVERY = 2, 16, 1
+ROUNDS, MOVES, EVERY = 2, 10, 1
 SCHOOL = {"X-Forwarded-For": "192.0.2.1"}
 #: The stylesheets, scripts and pictures that a page names, and the modules that a script imports.
 IN_PAGE = re.compile(r'(?:src|rel="stylesheet" href)="(/static/[^"]+)"')

@@ -161,7 +161,10 @@ async def _compare(
     async with each.clients(ApiClients, [scripts.long_game()] * GAME_COUNT, moves=2) as clients:
         quiet = await each.measure(clients, play)
         print(f"| Nothing | {quiet.p99:.1f} | 1 |", flush=True)
-        for name, connections in floods.items():
+        for number, (name, connections) in enumerate(floods.items()):
+            if number:
+                # The last flood's requests that were still waiting are served or dropped by then.
+                await asyncio.sleep(10)
             statuses: Counter[int] = Counter()
             waits: list[float] = []
             tasks = [asyncio.create_task(flood(it, statuses, waits)) for it in connections]
@@ -178,5 +181,3 @@ async def _compare(
                 f"| {statistics.median(waits):.1f} | {dict(statuses)} |",
                 flush=True,
             )
-            # The requests that were still waiting are served or dropped by then.
-            await asyncio.sleep(10)

@@ -9,6 +9,8 @@ from lobby.rules import Refusal, gettext_noop
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 # Controls, line separators and marks of direction are removed. Joiners stay, for emoji and Persian.
 _REMOVED = re.compile("[\x01-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+#: Text that is over its limit by more than this is refused without being cleaned.
+_MOST_REMOVED = 64 * 1024
 
 
 def is_text(typed: str) -> bool:
@@ -17,9 +19,11 @@ def is_text(typed: str) -> bool:
 
 def cleaned(typed: str, longest: int) -> str:
     """Return the text as it is stored, which may be empty. Raise `too_long` over `longest` code points."""
-    if not is_text(typed):
+    # A search through a megabyte would hold the GIL, and perhaps a game's lock, for tens of milliseconds.
+    is_far_too_long = len(typed) > longest + _MOST_REMOVED
+    if not (is_far_too_long or is_text(typed)):
         raise Refusal("bad_request", gettext_noop("That holds characters that are not text."))
-    text = _REMOVED.sub("", typed).strip()
+    text = typed if is_far_too_long else _REMOVED.sub("", typed).strip()
     if len(text) > longest:
         raise Refusal(
             "too_long",

@@ -19,9 +19,9 @@ LONGEST_WAIT = 20
 #: The next in a visitor's queue starts when the work before it ends or waits for an engine, and at the latest
 #: after this many seconds. So a visitor has one thread at a time to compete with other players' moves.
 VISITORS_TURN = 1
-#: The longest turn in a network's or a reserve's queue, in seconds. The long one applies once half of the
-#: account is spent.
-SHORT_TURN, LONG_TURN = 0.02, 0.25
+#: The longest turn in a network's or a reserve's queue, in seconds. With a turn shorter than a request, a
+#: class's requests would pile up in threads, and all of those would compete with other players' moves.
+SHARED_TURN = 0.25
 
 
 class Admission:
@@ -54,10 +54,8 @@ class Admission:
                 raise refusals.rate_limited(payer.delay()) from None
             loop = asyncio.get_running_loop()
             for account, end in ends.items():
-                seconds = LONG_TURN if ledger.delay(account, saved=0.5) else SHORT_TURN
-                turns.callback(
-                    loop.call_later(VISITORS_TURN if account == payer.own else seconds, end).cancel
-                )
+                seconds = VISITORS_TURN if account == payer.own else SHARED_TURN
+                turns.callback(loop.call_later(seconds, end).cancel)
             payer.turn_endings = [partial(loop.call_soon_threadsafe, end) for end in ends.values()]
             payer.is_on_reserve, payer.has_moved, before = bool(reserve and payer.delay()), False, payer.spent
             try:

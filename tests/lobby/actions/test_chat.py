@@ -1,6 +1,8 @@
 import pytest
 
+from lobby.core.text import cleaned
 from lobby.models import Message
+from lobby.rules import Refusal
 from tests.support.api import Caller, refusal
 
 
@@ -61,3 +63,10 @@ def test_the_chat_closes_a_while_after_the_end(start, ann, clock):
     assert texts(ann.do(game, "chat", text="Bye")) == ["Bye"]
     clock.advance(0.1)
     assert refusal(ann.act(game, "chat", text="Wait")) == (409, "chat_closed")
+
+
+def test_text_far_over_its_limit_is_refused_without_being_cleaned():
+    assert cleaned("\x01" * 1000 + "hi", 10) == "hi"
+    with pytest.raises(Refusal) as refused:
+        cleaned("\x01" * 100_000 + "hi", 10)
+    assert refused.value.code == "too_long"

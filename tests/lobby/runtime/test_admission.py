@@ -130,3 +130,8 @@ def test_a_visitors_requests_run_one_at_a_time_unless_one_waits_for_an_engine(se
 
     server.run(wait_for_an_engine(), server.request("ann", 0.3), server.request("ann", 0.3))
     assert server.waits["ann", None] == pytest.approx([0, 0.3], abs=0.001)
+
+
+def test_a_networks_requests_run_one_at_a_time_even_while_it_is_in_credit(server):
+    server.run(*(server.request(f"pupil {number}", 0.1) for number in range(3)))
+    assert [wait for (wait,) in server.waits.values()] == pytest.approx([0, 0.1, 0.2], abs=0.001)
