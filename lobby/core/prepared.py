@@ -1,7 +1,7 @@
 """ORM queries whose SQL is compiled once, for the few that nearly every request makes.
 
-Building and compiling a queryset takes several times as long as running it: docs/performance.md has the
-figure. Prepare a query only if that saves about a hundredth of the CPU in the `whole_game` benchmark.
+Building and compiling a queryset takes several times as long as running it. Prepare a query only if that
+saves about a hundredth of the CPU in the `whole_game` benchmark.
 This is the only module that uses Django's SQL compiler, which is not a public API.
 """
 
