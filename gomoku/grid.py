@@ -14,7 +14,10 @@ REACH = 5
 
 @dataclass(frozen=True)
 class Grid:
-    """A point is an index into `points`, which has a margin of EDGE so that no line wraps round."""
+    """A board's stones.
+
+    A point is an index into `points`, which has a margin of EDGE so that no line wraps.
+    """
 
     size: int
     points: bytes
@@ -26,7 +29,7 @@ class Grid:
 
     @property
     def steps(self) -> tuple[int, int, int, int]:
-        """From a point to the next one across, up, and on both diagonals."""
+        """The offsets from a point to the next one across, up, and on the two diagonals."""
         return 1, self.size + 1, self.size + 2, self.size
 
     def point(self, cell: Cell) -> int:
@@ -45,11 +48,11 @@ class Grid:
             yield point
 
     def line(self, point: int, step: int, reach: int) -> bytes:
-        """What lies from `reach` steps before the point to `reach` steps after it."""
+        """Return the contents of the points from `reach` steps before `point` to `reach` steps after it."""
         return self.points[point - reach * step : point + reach * step + 1 : step]
 
     def run(self, point: int, step: int) -> range:
-        """The points of the unbroken row of one colour that the stone on `point` is part of."""
+        """Return the points of the unbroken row of one colour that the stone on `point` is part of."""
         colour, first, last = self.points[point], point, point
         while self.points[first - step] == colour:
             first -= step

@@ -1,4 +1,4 @@
-"""The kernel in its two forms: as it is written, and compiled by numba."""
+"""Provides the kernel in its two forms: as plain Python, and compiled by numba."""
 
 import logging
 import shutil
@@ -22,7 +22,7 @@ OPTIONS = {"nogil": True, "fastmath": True, "error_model": "numpy", "no_cfunc_wr
 
 
 class Kernel(NamedTuple):
-    """The functions that are called from outside."""
+    """The kernel's entry points, which are the functions that code outside it calls."""
 
     initialize: Callable[..., int]
     place: Callable[..., int]
@@ -65,13 +65,13 @@ def prepare() -> None:
 
 
 def available() -> Kernel:
-    """The compiled kernel if the cache has it, and until then the plain one. It never compiles or waits."""
+    """Return the compiled kernel if the cache has it, or else the plain one. It never compiles or waits."""
     global _compiled
     if _compiled is None and _has_numba() and (folder := cache.ready_folder()):
         try:
             _compiled = _build(folder, may_compile=False)
         except Exception as error:
-            # Made for another processor, or damaged. The next `prepare` starts afresh.
+            # The cache is damaged, or was made for another processor. The next `prepare` starts afresh.
             logger.info("Discarding the compiled Gomoku engine in %s: %r", folder, error)
             shutil.rmtree(folder, ignore_errors=True)
     return _compiled or PLAIN
@@ -82,14 +82,17 @@ def _has_numba() -> bool:
 
 
 def _integers(function: FunctionType) -> set[str]:
-    """Left to itself, numba makes a float of a variable that is given both signed and unsigned values."""
+    """Return the names of a function's integer variables, so that their type can be declared.
+
+    Otherwise numba makes a float of a variable that is given both signed and unsigned values.
+    """
     code = function.__code__
     names = set(code.co_varnames[code.co_argcount :]) - FLOATS
     return {name for name in names if not name.startswith("is_")}
 
 
 def _build(folder: Path | None, *, may_compile: bool) -> Kernel:
-    # Any: its annotations leave out its configuration and several of its options.
+    # numba is typed as Any, since its annotations leave out its configuration and several of its options.
     numba: Any = import_module("numba")
     from numba.core import event
 
@@ -108,14 +111,15 @@ def _build(folder: Path | None, *, may_compile: bool) -> Kernel:
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
         with event.install_listener("numba:compile", CompileListener()):
-            # Each comes after those that it calls.
+            # Each module is listed after the modules whose functions it calls.
             for name, function in _functions(
                 shapes, stones, simd_network, evaluation, threats, policy, search
             ):
                 is_entry = name in Kernel._fields
                 if not (is_entry or may_compile):
                     continue
-                # A copy that sees the compiled functions, so that the original stays plain Python.
+                # Compile a copy whose globals hold the compiled functions, so the original stays plain
+                # Python.
                 scope = function.__globals__ | built
                 built[name] = scope[name] = numba.njit(
                     cache=is_entry and folder is not None,

@@ -11,7 +11,7 @@ from typing import Any
 
 from .kernel.state import BLOCK, BOARD_SPAN, WIDTH
 
-# Any: neither library annotates its interface for extensions.
+# These are typed as Any, since neither llvmlite nor numba annotates its interface for extensions.
 ir: Any = import_module("llvmlite.ir")
 types: Any = import_module("numba.core.types")
 cgutils: Any = import_module("numba.core.cgutils")
@@ -36,9 +36,10 @@ VECTOR = VectorType("Vector")
 
 
 def intrinsic(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Makes a function that emits instructions callable from compiled code, where it returns a `result`.
+    """Return a decorator that lets compiled code call an IR-emitting function, and get the type `result`.
 
-    It gets an IR builder, then each argument: an array as a pointer, an integer in 64 bits, a float in 32.
+    The function gets an IR builder and then each argument: an array as a pointer, an integer in 64 bits, and
+    a float in 32 bits.
     """
 
     def register(emit: Callable[..., Any]) -> Callable[..., Any]:
@@ -98,8 +99,8 @@ def dot(builder: Any, vector: Any, other: Any) -> Any:
 
 @intrinsic(VECTOR)
 def matmul(builder: Any, vector: Any, table: Any, row: Any) -> Any:
-    """By the square matrix that begins at this row."""
-    # Four sums, so that each addition need not wait for the last.
+    """Multiply a vector by the square matrix that begins at this row of the table."""
+    # There are four partial sums, so that each addition need not wait for the last.
     sums = [FLOATS(None)] * 4
     for lane in range(WIDTH):
         factor = _broadcast(builder, builder.extract_element(vector, LANE(lane)), WIDTH)

@@ -1,4 +1,4 @@
-"""`kernel/network.py` for the compiled kernel. It also keeps each layer's results, which training reads."""
+"""The compiled kernel's form of `kernel/network.py`. It also keeps each layer's results, for training."""
 
 from .kernel.shapes import shapes_of
 from .kernel.state import (

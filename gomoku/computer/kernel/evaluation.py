@@ -1,4 +1,4 @@
-"""The static evaluation: what the network is shown, and a cache of its answers."""
+"""The static evaluation, which lists the network's inputs and caches its answers."""
 
 from .network import propagate
 from .shapes import LOW_SHAPES
@@ -7,12 +7,12 @@ from .vectors import lowest_bit, mask_at_least
 
 
 def position_key(s: State, colour: int) -> int:
-    """The keys of points in the margin are spare, and two of them tell whose move it is."""
+    """Return the hash of the position and the colour to move. The colours use two margin points' keys."""
     return s.hash ^ s.keys[colour & 1]
 
 
 def contested_points(s: State, block: int, least: int) -> int:
-    """A bit for each point of the block where either colour has this threat or more."""
+    """Return a mask of the block's points where either colour has the threat `least` or more."""
     return mask_at_least(s.threats, block, least) | mask_at_least(s.threats, POINTS + block, least)
 
 
@@ -24,7 +24,7 @@ def neighbourhood(s: State, point: int, colour: int) -> int:
 
 
 def run_network(s: State, colour: int) -> int:
-    """The score for the colour that is to move. What the policy needs is left in the state."""
+    """Return the network's score for the colour to move, and leave what the policy needs in the state."""
     count = 0
     for block in range(BOARD_START, s.points[s.area - 1] + 1, BLOCK):
         found = contested_points(s, block, DEVELOPING)
@@ -43,7 +43,7 @@ def run_network(s: State, colour: int) -> int:
 
 
 def evaluate(s: State, colour: int) -> int:
-    """The network's score, with the level's noise."""
+    """Return the network's score for the colour to move, cached, with the level's noise added."""
     key = position_key(s, colour)
     entry = s.evaluations[key & EVALUATIONS - 1]
     if entry >> 16 != key >> 16:

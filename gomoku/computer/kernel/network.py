@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from . import state as k
 from .state import LAYERS, WIDTH, State
 
-#: Where each direction's byte is in a word.
+#: The shift of each direction's byte in a 32-bit word.
 SHIFTS = np.arange(0, 32, 8)
 
 Floats = NDArray[np.floating]
 
 
 def propagate(s: State, network: int) -> float:
-    """From the state's inputs, the log-odds that the mover wins."""
+    """Return the log-odds that the mover wins, computed from the inputs that the state lists."""
     count = s.input_count
     shapes = np.asarray(s.input_shapes)[:count, None] >> SHIFTS & 255
     lines = np.asarray(s.lines_through)[np.asarray(s.input_points)[:count], None] >> SHIFTS & 255
@@ -46,7 +46,7 @@ def propagate(s: State, network: int) -> float:
 
 
 def point_logit(s: State, number: int) -> float:
-    """The network's part of the logit of a move on this input."""
+    """Return the network's part of the logit of a move on the input with this number."""
     return s.point_logits[number]
 
 

@@ -25,12 +25,12 @@ from .vectors import lowest_bit, mask_at_least
 
 #: What the highest history score adds to a move's logit.
 HISTORY_LOGIT = 100
-#: For a point that is not an input of the network. Training gives all such points together a logit of 0.
+#: The logit of a point that is not an input of the network. In training, all such points share a logit of 0.
 IDLE_LOGIT = -3 * NAT
 
 
 def list_answers(s: State, colour: int, start: int) -> int:
-    """The only moves that do not lose at once, or -1 if the opponent threatens nothing."""
+    """List the only moves that do not lose at once. Return the list's end, or -1 if there is no threat."""
     if threats_of(s, 1 - colour) >= FIVE:
         return list_defences(s, colour, FIVE, start)
     if threats_of(s, 1 - colour) < UNSTOPPABLE:
@@ -57,7 +57,7 @@ def list_allowed(s: State, colour: int, start: int) -> int:
 
 
 def list_free_moves(s: State, colour: int, is_root: int, start: int) -> int:
-    """The points that build or block anything. For the attacker of a threat search, those that threaten."""
+    """List the points that build or block anything, or for a threat search's attacker those that threaten."""
     if is_root and s.attacker != colour:
         return list_allowed(s, colour, start)
     end = start
@@ -74,7 +74,7 @@ def list_free_moves(s: State, colour: int, is_root: int, start: int) -> int:
 
 
 def rank(s: State, colour: int, is_defending: int, start: int, end: int) -> int:
-    """Put each move's logit above its point. Returns the logit that would stand for certainty."""
+    """Store each listed move's logit in the bits above its point. Return the logit of a probability of 1."""
     if end - start < 2:
         return 0
     colour &= 1
@@ -107,7 +107,7 @@ def rank(s: State, colour: int, is_defending: int, start: int, end: int) -> int:
 
 
 def update_history(s: State, colour: int, depth: int, start: int, at: int) -> int:
-    """The move at `at` has refuted the last one, and those before it did not."""
+    """Raise the history score of the move at `at`, which caused a cutoff, and lower those tried before it."""
     change = min(MAX_HISTORY // 2, NAT + max(0, depth))
     for other in range(start, at + 1):
         slot = colour * POINTS + (s.moves[other] & POINTS - 1)
@@ -118,7 +118,7 @@ def update_history(s: State, colour: int, depth: int, start: int, at: int) -> in
 
 
 def pick(s: State, at: int, end: int) -> int:
-    """Bring the likeliest of the remaining moves to `at`, and return it. Few lists are read to their end."""
+    """Swap the likeliest remaining move to `at`, and return it. A full sort would mostly be wasted."""
     best, move = at, s.moves[at]
     for other in range((at & 0x1FFFF) + 1, end):
         if s.moves[other] > move:

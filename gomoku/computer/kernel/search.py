@@ -22,17 +22,17 @@ from .threats import plain_win, win_by_fours
 
 # A transposition table entry, from low bits: point (10), bound (2), depth (10), score (16), check (25).
 LOWER_BOUND, UPPER_BOUND = 1, 2
-#: Added to a logit, it puts the move from the table first.
+#: This is added to the logit of the transposition table's move, so that it is tried first.
 FIRST = 1 << 16
 
 # These were tuned by self-play. Depths and costs are in parts of a NAT, and margins in points of score.
 #: A move costs this many 64ths of its unlikelihood, which is minus the logarithm of its probability.
 UNLIKELIHOOD_SHARE = 68
-#: What a free move and an answer to a threat cost beyond that, and what a four and a three add.
+#: The further cost of a free move and of an answer to a threat, and what a four and a three add to that.
 MOVE_COST, DEFENCE_COST, FOUR_COST, THREE_COST = 14, 18, 3, -20
 #: Each move after the first also costs this many 256ths of the depth.
 LATE_SHARE = 18
-#: The most that the first move costs, and a later one that turns out well.
+#: The most depth that the first move costs, and that a later move costs when it is searched again.
 FIRST_COST, FULL_COST = 33, 42
 #: A move is tried if it overdraws the depth by no more than this, in a quiet position and under a threat.
 OVERDRAFT, THREAT_OVERDRAFT = 49, 72
@@ -42,12 +42,12 @@ THREAT_DEPTH = 58
 FUTILITY_MARGIN, FUTILITY_SLOPE = 20, 64
 #: Null-move pruning: from this far above beta the mover tries passing, at this cost in depth.
 NULL_MOVE_MARGIN, NULL_MOVE_COST = 190, 102
-#: Below alpha, the depth lost for each 256 points. And that lost where the table suggests no move.
+#: The depth that is lost for each 256 points below alpha, and where the table suggests no move.
 BEHIND_COST, UNKNOWN_COST = 16, 28
 
 
 def table_key(s: State, colour: int) -> int:
-    """The keys of three more points in the margin tell the kinds of search apart."""
+    """Return a position's key in the transposition table, which differs for each kind of search."""
     return position_key(s, colour) ^ s.keys[2 + s.attacker]
 
 
@@ -62,7 +62,7 @@ def store_entry(s: State, key: int, point: int, bound: int, depth: int, score: i
 
 
 def search(s: State, colour: int, alpha: int, beta: int, depth: int, ply: int, start: int) -> int:
-    """The score for `colour`, who is to move. It means nothing once `nodes` has reached `limit`.
+    """Return the score for `colour`, who is to move. It means nothing once `nodes` has reached `limit`.
 
     At ply 0, where `colour` must have no line to complete, it also sets `best` and `best_score`.
     """
@@ -148,7 +148,7 @@ def search(s: State, colour: int, alpha: int, beta: int, depth: int, ply: int, s
             cost += FOUR_COST * (threat >= FOUR) + THREE_COST * (threat == THREE)
             cost = max(2, cost + (LATE_SHARE * max(0, depth) >> 8 if tried else 0))
         full_cost = min(cost, FULL_COST if tried else FIRST_COST)
-        # Until a move is found that holds, every one is tried: so a loss is a proof.
+        # Every move is tried until one is found that holds, so that a losing score is a proof.
         if tried and best > -WON and depth - cost < -(THREAT_OVERDRAFT if is_threatened else OVERDRAFT):
             if ply:
                 break

@@ -1,4 +1,4 @@
-"""What a stone would make along one line. All the rules of winning are here.
+"""Classifies the shape that a stone would make along one line. The engine's rules of winning are all here.
 
 A window is the `reach` cells on either side of a point, two bits each, without the point itself. A
 shape is defined by those that one more stone leads to, so this serves every length of line and every rule.
@@ -24,12 +24,12 @@ from .state import (
     State,
 )
 
-#: The lower shape of each of a point's four bytes.
+#: The mask of the lower shape in each of a point's four bytes.
 LOW_SHAPES = 0x0F0F_0F0F
 
 
 def line_index(s: State, point: int, direction: int) -> int:
-    """Where in `lines` the line through this point is."""
+    """Return the index in `lines` of the line through a point in this direction."""
     x, y = point & 31, point >> 5
     if direction < 2:
         return y if direction == 0 else 2 * ROW + x
@@ -47,7 +47,11 @@ def window_in(s: State, line: int, place: int) -> int:
 
 
 def completion(s: State, window: int, colour: int) -> int:
-    """LINE, FOUL for renju's overline, DEAD for one that merely does not win, or 0 for a shorter run."""
+    """Return what a stone in the middle of the window completes.
+
+    That is LINE for a win, FOUL for renju's overline, DEAD for a line that does not win, or 0 for a shorter
+    run.
+    """
     low, high = s.reach - 1, s.reach
     while low >= 0 and (window >> 2 * low) & 3 == colour:
         low -= 1
@@ -64,7 +68,7 @@ def completion(s: State, window: int, colour: int) -> int:
 
 
 def completing_cells(s: State, window: int, colour: int) -> int:
-    """A bit for each empty cell of the window that would complete the line."""
+    """Return a mask of the window's empty cells on which one more stone would complete the line."""
     found = 0
     for at in range(2 * s.reach):
         if (window >> 2 * at) & 3 == EMPTY and completion(
@@ -75,7 +79,7 @@ def completing_cells(s: State, window: int, colour: int) -> int:
 
 
 def four_shape(s: State, window: int, colour: int) -> int:
-    """The kind of four that the stone makes, or 0."""
+    """Return the kind of four that a stone in the middle of the window makes, or 0 if it makes none."""
     ends = completing_cells(s, window, colour)
     if not ends:
         return 0
@@ -89,7 +93,7 @@ def four_shape(s: State, window: int, colour: int) -> int:
 
 
 def trimmed(s: State, window: int, colour: int) -> int:
-    """The window without what lies behind the first obstacle on each side, which cannot matter."""
+    """Return the window without the cells behind the first obstacle on each side, which cannot matter."""
     for side in range(2):
         is_hidden = False
         for far in range(s.reach):
@@ -102,7 +106,7 @@ def trimmed(s: State, window: int, colour: int) -> int:
 
 
 def classify(s: State, window: int, colour: int) -> int:
-    """Compute a shape and cache it."""
+    """Return the shape that a stone of this colour makes in the middle of the window, and cache it."""
     plain = trimmed(s, window, colour)
     shape = s.shape_of[plain] >> 4 * colour & 15
     if not shape:
@@ -132,7 +136,7 @@ def classify(s: State, window: int, colour: int) -> int:
 
 
 def shapes_in(s: State, window: int) -> int:
-    """Black's shape, and white's in the four bits above it."""
+    """Return both colours' shapes for a window: black's in the low four bits, and white's above it."""
     both = s.shape_of[window & 0xFFFFFF]
     if both < 16 or not both & 15:
         both = classify(s, window, BLACK) | classify(s, window, WHITE) << 4
@@ -141,7 +145,7 @@ def shapes_in(s: State, window: int) -> int:
 
 
 def shapes_of(s: State, shapes: int, colour: int) -> int:
-    """One colour's part of a point's `shapes`, in 16 bits."""
+    """Return one colour's four shapes from a point's `shapes`, packed into 16 bits."""
     own = shapes >> 4 * colour & LOW_SHAPES
     return (own | own >> 12) & 0xFFFF
 

@@ -1,4 +1,4 @@
-"""All that a search reads and writes, in one block of memory, and the meaning of its numbers."""
+"""The `State`, one block of memory with all that a search reads and writes, and the constants for it."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ from typing import Annotated
 ROW = 32
 MARGIN = 6
 POINTS = ROW * ROW
-#: Add it to the difference of two points for an index into a table of offsets.
+#: Add `CENTRE` to the difference of two points to get an index into a table of offsets.
 CENTRE = POINTS
 #: The rows of the largest board: their first point, and how many points they hold with their margins.
 BOARD_START, BOARD_SPAN = MARGIN * ROW, 20 * ROW
@@ -39,7 +39,7 @@ NEIGHBOURHOODS = 954
 # The threat that a stone would make, from its pattern. SLIGHT is one closed two, FOUR_PLUS a four that also
 # builds on another line, and UNSTOPPABLE a straight four or two fours.
 NO_THREAT, SLIGHT, DEVELOPING, THREE = range(4)
-# Each of these is a bit, so a union of threats tells which of them it has.
+# Each of these threats is one bit, so a bitwise or of threats tells which of them are present.
 THREE_THREE, FOUR, FOUR_PLUS, FOUR_THREE, UNSTOPPABLE, FIVE = (4 << it for it in range(6))
 # Whether renju forbids a pattern to black.
 ALLOWED, SUSPECT, FORBIDDEN = range(3)
@@ -66,7 +66,7 @@ WIN = 30000
 WON = WIN - 1000
 #: The score that stands for odds of e to 1.
 SCALE = 200
-#: Depths and the policy's logits are in these parts of a nat.
+#: The number of units in a nat. Depths and the policy's logits are counted in those units.
 NAT = 32
 MAX_PLY = 100
 MAX_STONES = 400 + 32
@@ -77,42 +77,42 @@ MAX_HISTORY = 1024
 
 
 class State:
-    """Compiled code gets these fields as a numpy record. Plain Python gets memoryviews of that record.
+    """The engine's memory. Compiled code gets it as a numpy record, and plain Python as memoryviews of one.
 
     A table by colour has white's half after black's.
     """
 
     # The weights. Each table has room for a second network, which is white's in renju.
     # Vectors come first in the record, so that each begins a cache line.
-    #: By layer, whether the pattern is the opponent's, and pattern.
+    #: A pattern's vector, by layer, whether the pattern is the opponent's, and pattern.
     pattern_embeddings: Annotated[list[float], "f4", 2 * LAYERS * 2 * PATTERNS * WIDTH]
-    #: By layer and neighbourhood.
+    #: A neighbourhood's vector, by layer and neighbourhood.
     neighbourhood_embeddings: Annotated[list[float], "f4", 2 * LAYERS * NEIGHBOURHOODS * WIDTH]
-    #: By layer, whether a point adds to a line or reads it, and that line's byte of `input_shapes`.
+    #: A gate's vector, by layer, whether a point adds to or reads a line, and its byte of `input_shapes`.
     gates: Annotated[list[float], "f4", 2 * (LAYERS - 1) * 2 * 256 * WIDTH]
     head: Annotated[list[float], "f4", 2 * HEAD * WIDTH]
     # What the network last computed: by layer and input, by layer and line, and for the whole board.
     features: Annotated[list[float], "f4", LAYERS * 400 * WIDTH]
     line_sums: Annotated[list[float], "f4", (LAYERS - 1) * LINES * WIDTH]
     summary: Annotated[list[float], "f4", (QUERY + 1) * WIDTH]
-    #: By input. Only the plain kernel uses it, to work out all of them in one step.
+    #: Each input's logit. Only the plain kernel uses this, to compute all of them in one step.
     point_logits: Annotated[list[float], "f4", 400]
-    #: By pattern, whether the mover is defending, and whether the pattern is the opponent's.
+    #: A move's logit term, by pattern, whether the mover is defending, and whether it is the opponent's.
     pattern_logits: Annotated[list[float], "f4", 2 * PATTERNS * 4]
-    #: By offset from a stone, and whether that is the last or the one before.
+    #: A move's logit term, by its offset from a stone, and whether that is the last or the one before.
     distance_logits: Annotated[list[float], "f4", 2 * 2 * POINTS * 2]
 
     # The network's inputs: the points where either colour has more than a slight threat.
-    #: The position that they were listed for, with whose move it is.
+    #: The `position_key` for which the inputs were listed.
     input_key: int
     input_count: int
     input_points: Annotated[list[int], "u2", 400]
-    #: As `shapes`, but with the mover's shape below the opponent's.
+    #: Each input's `shapes`, but with the mover's shape in the low bits and the opponent's above it.
     input_shapes: Annotated[list[int], "u4", 400]
     input_neighbourhoods: Annotated[list[int], "u2", 400]
-    #: The mover's pattern, then the opponent's.
+    #: Each input's two patterns: the mover's, then the opponent's.
     input_patterns: Annotated[list[int], "u2", 2 * 400]
-    #: By point, which input it is.
+    #: Each point's number among the inputs.
     input_at: Annotated[list[int], "u2", POINTS]
 
     # The rules.
@@ -129,11 +129,11 @@ class State:
     placed: int
     hash: int
     cells: Annotated[list[int], "u1", POINTS]
-    #: Two bits a cell, for each row, column and diagonal.
+    #: The contents of each row, column and diagonal, in two bits a cell.
     lines: Annotated[list[int], "i8", LINES]
-    #: By point, a byte for each direction: black's shape, and white's above it. 0 where there is a stone.
+    #: Each point's shapes, a byte a direction: black's, and white's above it. 0 where there is a stone.
     shapes: Annotated[list[int], "u4", POINTS]
-    #: By colour and point.
+    #: The threat that a stone would make, by colour and point.
     threats: Annotated[list[int], "u1", 2 * POINTS]
     #: The union of a colour's threats, by the number of stones placed and colour.
     all_threats: Annotated[list[int], "u1", 2 * MAX_STONES]
@@ -145,13 +145,13 @@ class State:
 
     # The search.
     nodes: int
-    #: It unwinds once `nodes` reaches this. Another thread sets it to 0 when time is up.
+    #: The search unwinds once `nodes` reaches this limit. Another thread sets it to 0 when time is up.
     limit: int
     best: int
     best_score: int
     #: In a threat search, the colour that must keep threatening. Otherwise NOBODY.
     attacker: int
-    #: How many continuous fours (VCF) it searches beyond its depth, and the most noise in an evaluation.
+    #: How many continuous fours (VCF) are searched beyond the depth, and the most noise in an evaluation.
     vcf_depth: int
     noise: int
     noise_seed: int
@@ -164,19 +164,19 @@ class State:
 
     # Constants.
     steps: Annotated[list[int], "u1", 4]
-    #: By point, how many cells it is from the middle of the board.
+    #: Each point's distance from the middle of the board, in cells.
     from_middle: Annotated[list[int], "u1", POINTS]
-    #: By offset: 1 + the direction that it lies in, if it is within reach.
+    #: For each offset between two points, 1 + the direction that it lies in, or 0 if it is out of reach.
     directions: Annotated[list[int], "u1", 2 * POINTS]
     keys: Annotated[list[int], "i8", 2 * POINTS]
-    #: By one colour's four shapes, as `shapes_of` gives them. `threat_of` is by colour first.
+    #: The pattern and the threat of four shapes as `shapes_of` packs them. `threat_of` is by colour first.
     pattern_of: Annotated[list[int], "u2", 1 << 16]
     threat_of: Annotated[list[int], "u1", 2 << 16]
-    #: By the mover's colour, then the eight cells around a point.
+    #: A neighbourhood's number, by the mover's colour and then the eight cells around a point.
     neighbourhood_of: Annotated[list[int], "u2", 2 << 16]
-    #: By pattern.
+    #: Whether renju allows each pattern to black: ALLOWED, SUSPECT or FORBIDDEN.
     legality: Annotated[list[int], "u1", PATTERNS]
-    #: By point, a byte for each direction: where in `lines` its line is.
+    #: For each point, the index in `lines` of its line in each direction, a byte each.
     lines_through: Annotated[list[int], "u4", POINTS]
     #: The lines that cross the board.
     line_count: int
@@ -190,5 +190,5 @@ class State:
     table: Annotated[list[int], "i8", TABLE_SIZE]
     #: Evaluations, each below the check bits of its position's key.
     evaluations: Annotated[list[int], "i8", EVALUATIONS]
-    #: By the cells around a point, both colours' shapes. Filled as needed, so most of it is never touched.
+    #: Both colours' shapes for each window. It is filled as needed, so most of it is never touched.
     shape_of: Annotated[list[int], "u1", 1 << 4 * MARGIN]

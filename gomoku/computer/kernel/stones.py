@@ -20,7 +20,7 @@ LOW_BITS = 0x5555_5555_5555_5555
 
 
 def set_shapes(s: State, point: int, shapes: int, entry: int) -> int:
-    """Also writes what was there to this entry of the undo log, and returns the next."""
+    """Set a point's shapes and threats, save the old ones in this undo log entry, and return the next."""
     point &= POINTS - 1  # Tells the compiler that it is not negative, which saves a test on each use.
     s.undo_log[entry & 0x7FFF] = (
         s.shapes[point] << 26 | s.threats[POINTS + point] << 18 | s.threats[point] << 10 | point
@@ -45,7 +45,10 @@ def initialize(s: State) -> int:
 
 
 def place(s: State, point: int, colour: int) -> int:
-    """It does not ask whether a shape has changed: the processor would often guess that branch wrongly."""
+    """Place a stone, and update the shapes and threats of the empty points in line with it.
+
+    Each is written even if it has not changed, since the processor would often mispredict a test for that.
+    """
     entry = set_shapes(s, point, 0, s.undo_ends[s.placed])
     s.history[s.placed + 2] = point
     s.placed += 1
@@ -87,12 +90,12 @@ def undo(s: State) -> int:
 
 
 def threats_of(s: State, colour: int) -> int:
-    """The union of the threats that this colour could make with one stone."""
+    """Return the union of the threats that this colour could make with one stone."""
     return s.all_threats[2 * s.placed + colour]
 
 
 def is_foul(s: State, point: int) -> int:
-    """Whether renju forbids this point to black."""
+    """Return whether renju forbids this point to black."""
     legality = s.legality[s.pattern_of[shapes_of(s, s.shapes[point], BLACK)]]
     if legality != SUSPECT:
         return 1 if legality == FORBIDDEN else 0

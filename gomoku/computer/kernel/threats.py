@@ -27,7 +27,7 @@ from .vectors import lowest_bit, mask_at_least
 
 
 def list_fours(s: State, colour: int, least: int, start: int) -> int:
-    """The allowed points that give this colour the threat `least` or more, which is a four at least."""
+    """List the allowed points that give this colour the threat `least` or more. `least` is FOUR or above."""
     end = start
     for block in range(BOARD_START, s.points[s.area - 1] + 1, BLOCK):
         found = mask_at_least(s.threats, colour * POINTS + block, least)
@@ -41,7 +41,7 @@ def list_fours(s: State, colour: int, least: int, start: int) -> int:
 
 
 def threat_after(s: State, point: int, colour: int, reply: int) -> int:
-    """What would be left of this colour's threat at `point` with an opposing stone on `reply`."""
+    """Return what would be left of this colour's threat at `point` with an opposing stone on `reply`."""
     if reply == point:
         return 0
     direction = s.directions[reply - point + CENTRE] - 1
@@ -55,7 +55,10 @@ def threat_after(s: State, point: int, colour: int, reply: int) -> int:
 
 
 def list_defences(s: State, colour: int, threat: int, start: int) -> int:
-    """The allowed points that leave the opponent no FIVE, or no UNSTOPPABLE. -1 if there is none to stop."""
+    """List the allowed points that stop the opponent's `threat`, which is FIVE or UNSTOPPABLE.
+
+    Return -1 if the opponent has no such threat.
+    """
     first = list_fours(s, 1 - colour, threat, start)
     if first == start:
         return -1
@@ -84,7 +87,10 @@ def list_defences(s: State, colour: int, threat: int, start: int) -> int:
 
 
 def plain_win(s: State, colour: int, start: int) -> int:
-    """In how many moves this colour surely wins, as its patterns alone show, or 0. No four stands."""
+    """Return in how many moves this colour surely wins, as its patterns alone show, or 0.
+
+    Neither colour may have a four on the board.
+    """
     if s.is_renju and colour == BLACK:
         return (
             3
@@ -98,7 +104,10 @@ def plain_win(s: State, colour: int, start: int) -> int:
 
 
 def win_by_fours(s: State, colour: int, ply: int, left: int, last: int, start: int) -> int:
-    """The score of a win by at most `left` fours in a row, or 0. Each is in line with the `last`."""
+    """Return the score of a win by at most `left` fours in a row, or 0 if none is found.
+
+    Unless it is forced, each four must be in line with the one before, which was at the point `last`.
+    """
     s.nodes += 1
     if threats_of(s, colour) >= FIVE:
         return WIN - ply - 1
