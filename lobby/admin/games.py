@@ -28,6 +28,14 @@ from .wording import game_state, player_names
 DECIDE_PERMISSION = "lobby.decide_game"
 
 
+class StatusFilter(admin.ChoicesFieldListFilter):
+    def queryset(self, request: HttpRequest, queryset: Any) -> Any:
+        # Filtering by this status would have SQLite sort nearly every game to find the newest.
+        if request.GET.getlist(self.lookup_kwarg) == [Status.FINISHED]:
+            return queryset.finished()
+        return super().queryset(request, queryset)
+
+
 class ResultFilter(admin.SimpleListFilter):
     title = _("result")
     parameter_name = "result"
@@ -62,7 +70,7 @@ def _changed_ratings(game: Game) -> bool:
 @admin.register(Game)
 class GameAdmin(ModerationAdmin):
     list_display = ["title", "players", "result", "rated", "created"]
-    list_filter = [KindFilter, "status", ResultFilter, "created"]
+    list_filter = [KindFilter, ("status", StatusFilter), ResultFilter, "created"]
     search_fields = ["id"]
     search_help_text = _("A game’s id, a player’s name or id, or words from the chat.")
     ordering = ["-created"]

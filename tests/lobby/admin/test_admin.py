@@ -120,7 +120,7 @@ def test_games_are_found_by_filter_and_by_search(staff, start, eve):
     def found(query):
         return [game.id for game in moderator.get(f"{ADMIN}/game/?{query}").context["cl"].result_list]
 
-    for query in ["kind=gomoku", "result=first", "q=ann", f"q={won['id']}"]:
+    for query in ["kind=gomoku", "status__exact=finished", "result=first", "q=ann", f"q={won['id']}"]:
         assert found(query) == [won["id"]]
     for query in ["status__exact=open", "q=evening", f"q={eve.id}"]:
         assert found(query) == [waiting["id"]]
