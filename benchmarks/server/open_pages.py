@@ -15,9 +15,9 @@ from .clients import Headers, call, gather_limited, new_player, open_socket, pos
 from .sites import Site, site
 from .tournaments import PLAYERS, TERMS
 
-RESULTS_MEASURED = 6
-#: The pages have been sent everything once no frame has come for so many seconds.
-SILENCE = 2
+RESULTS_MEASURED = 3
+#: The pages have been sent everything after so many seconds with no frame, and with the server nearly idle.
+SILENCE, IDLE_SHARE = 1.3, 0.25
 
 
 class OpenPage:
@@ -95,6 +95,9 @@ async def _result(each: Site, pages: list[OpenPage], loser: OpenPage) -> tuple[f
 
 
 async def _silence(pages: list[OpenPage]) -> None:
-    began = time.perf_counter()
-    while (left := max(began, *(it.last_frame for it in pages)) + SILENCE - time.perf_counter()) > 0:
-        await asyncio.sleep(left)
+    each = pages[0].site
+    while True:
+        began, cpu = time.perf_counter(), each.cpu()
+        await asyncio.sleep(SILENCE)
+        if all(it.last_frame < began for it in pages) and each.cpu() - cpu < IDLE_SHARE * SILENCE:
+            return

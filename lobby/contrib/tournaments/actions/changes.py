@@ -16,6 +16,7 @@ from lobby.extensions import notify
 from lobby.rules import gettext_noop
 
 from ..models import EndCause, Entry, State, Status, Tournament
+from ..neighbourhoods import SMALL_FIELD
 from ..overview import Overview
 from ..scoring import Format, Result
 from ..states import Headcount
@@ -62,12 +63,30 @@ def _refresh_other_pages(tournament: Tournament, changed: set[str]) -> None:
         changed = changed - {"round_started"}
     # A player who joins or leaves changes the phase only when about two players are left.
     if changed & STAGE_FIELDS or ("version" in changed and Headcount.read(tournament).ready <= 2):
-        notify(*tournament.entries.values_list("player", flat=True))
+        notify(*_players_to_tell(tournament, changed))
         StageTopic.publish(tournament.pk)
     elif "message" in changed:
         StageTopic.publish(tournament.pk)
     if changed & CARD_FIELDS:
         CardTopic.publish(CardTopic.KEY)
+
+
+def _players_to_tell(tournament: Tournament, changed: set[str]) -> list[str | None]:
+    """Return the tournament's players, without those of a large field who are about to be told of a game.
+
+    Rendering everyone's notices at each step of starting a round would take longer than starting its games.
+    """
+    players, now = dict(tournament.entries.values_list("pk", "player")), timezone.now()
+    if len(players) > SMALL_FIELD and tournament.is_running:
+        if "round_started" in changed:
+            starting = tournament.pairings.filter(round=tournament.round, next_game_at__lte=now)
+            paired = {pk for pair in starting.values_list("first", "second") for pk in pair}
+            return [player for pk, player in players.items() if pk not in paired]
+        is_due = tournament.next_round_at is not None and tournament.next_round_at <= now
+        can_pair = tournament.is_between_rounds and not (tournament.is_held or tournament.lacks_opponents)
+        if "next_round_at" in changed and is_due and can_pair and Headcount.read(tournament).ready > 2:
+            return []
+    return list(players.values())
 
 
 def announce(tournament: Tournament) -> None:

@@ -35,11 +35,13 @@ def start_next_game(tournament: Tournament, pairing: Pairing) -> None:
                 # Staff have paused new games.
                 pairing.next_game_at = timezone.now() + RETRY_WHILE_PAUSED
                 pairing.save(update_fields=["next_game_at"])
+                notify(*(entry.player_id for entry in seats))
                 return
         else:
             return
     forfeit(tournament, pairing, [entry.state in WILL_PLAY for entry in pairing.seats(0)])
     pairing.save()
+    notify(*(entry.player_id for entry in seats))
     end_round_if_played(tournament)
     tournament.due = timezone.now()
 

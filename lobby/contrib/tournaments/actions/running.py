@@ -35,7 +35,7 @@ GAMES_AT_ONCE = 8
 #: The seconds for which one tournament may start games before others get their turn.
 TIME_SLICE = 2
 #: Seconds from the start of one game to the next, so that other players' moves get the write lock in between.
-START_EVERY = 0.027
+START_EVERY = 0.022
 
 
 def advance_due() -> bool:
@@ -175,7 +175,8 @@ def _start_due_games(tournament_id: str) -> None:
     due = Pairing.objects.filter(tournament=tournament_id, next_game_at__lte=timezone.now())
     for pairing_id in due.order_by("pk").values_list("pk", flat=True):
         if (began := time.monotonic()) >= stop_at:
-            break
+            # The tournament's pages are refreshed once, by the slice that starts the last game.
+            return
         with locked(tournament_id, seating=True) as tournament:
             _start_if_due(tournament, pairing_id)
         took, started = time.monotonic() - began, tournament

@@ -11,8 +11,8 @@ from lobby.contrib.tournaments.actions import changes, running
 from lobby.contrib.tournaments.models import EndCause, Entry, Pairing, Status, Tournament
 from lobby.contrib.tournaments.pairing import round_robin
 from lobby.contrib.tournaments.topics import TournamentTopic
-from lobby.extensions.topics import digest, sign
-from lobby.models import Game, Player
+from lobby.extensions.topics import PLAYER_TOPIC, digest, sign
+from lobby.models import Game, Player, Switches, TopicChange
 from tests.support.api import Caller, accepted
 
 from .pages import browser_of, page_of, words
@@ -115,6 +115,22 @@ def long_round_robin(evening):
     )
     Tournament.objects.update(status=Status.RUNNING, starts=now, round=20, last_round=21, round_ended=now)
     return event
+
+
+@pytest.mark.parametrize("is_paused", [False, True])
+def test_starting_a_large_round_refreshes_each_players_notices_once(large, monkeypatch, is_paused):
+    monkeypatch.setattr(changes, "SMALL_FIELD", 4)
+    monkeypatch.setattr(running, "GAMES_AT_ONCE", 1)
+    event = large(7, games=1, pause=None)
+    event.play_round()
+    event.wait()
+    Switches.objects.update_or_create(pk=1, defaults={"pause_games": is_paused})
+    TopicChange.objects.all().delete()
+    event.do("next_round")
+    assert len(event.games()) == (0 if is_paused else 3)
+    topics = [topic for it in TopicChange.objects.all() for topic in it.topics]
+    told = sorted(it.partition(":")[2] for it in topics if it.startswith(f"{PLAYER_TOPIC}:"))
+    assert told == sorted(event.players)
 
 
 def test_a_long_tournament_is_read_scored_and_encoded_only_once(long_round_robin, monkeypatch):
