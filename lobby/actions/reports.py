@@ -110,7 +110,9 @@ def unblock(player: Player, other: Player) -> None:
 
 
 def _games_between(player: Player, other: Player) -> GameQuerySet:
-    return Game.objects.played_by(player).filter(has_seat(other))
+    # The ids are read once, since finding them goes through all the player's games.
+    shared = Game.objects.played_by(player).filter(has_seat(other))
+    return Game.objects.filter(pk__in=list(shared.values_list("pk", flat=True)))
 
 
 def _refresh(games: GameQuerySet) -> None:
