@@ -78,7 +78,7 @@ def _players_to_tell(tournament: Tournament, changed: set[str]) -> list[str | No
     """
     players, now = dict(tournament.entries.values_list("pk", "player")), timezone.now()
     if len(players) > SMALL_FIELD and tournament.is_running:
-        if "round_started" in changed:
+        if "round" in changed:
             starting = tournament.pairings.filter(round=tournament.round, next_game_at__lte=now)
             paired = {pk for pair in starting.values_list("first", "second") for pk in pair}
             return [player for pk, player in players.items() if pk not in paired]
