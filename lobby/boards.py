@@ -88,9 +88,12 @@ def _empty_grid(size: int, rows: int, bottom_up: bool, playable: bool) -> dict[s
         if playable
         else '<span data-cell="{0}"></span>'
     )
+    # The stylesheet narrows a grid by its width in quarters of its height, so that it fits the screen.
+    quarters = min(6, max(1, 4 * size // rows))
+    row = '<div class="row">' if rows == size else f'<div class="row oblong" data-quarters="{quarters}">'
     pieces = {}
     for y in reversed(range(rows)) if bottom_up else range(rows):
-        pieces[f"before {y}"] = '<div class="row">' if rows == size else '<div class="row oblong">'
+        pieces[f"before {y}"] = row
         pieces |= {str(Cell(x, y)): cell.format(Cell(x, y)) for x in range(size)}
         pieces[f"after {y}"] = "</div>"
     return pieces

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
@@ -66,7 +67,7 @@ class Search:
         A win or a loss within `sure_depth` moves is always found, whatever the limits are.
         With `stop_at_win`, a move that is proven to win is the only line.
         """
-        moves = list(position.legal_moves(seat))
+        moves = list(_moves_of(position, seat))
         self._rng.shuffle(moves)
         after = {move: self._apply(position, seat, move) for move in moves}
         proven = self._prove(after, sure_depth, sign_of(seat) if stop_at_win else None)
@@ -126,7 +127,7 @@ class Search:
         seat = position.to_act()[0]
         sign = sign_of(seat)
         best, line = -sign, list[str]()
-        for move in position.legal_moves(seat):
+        for move in _moves_of(position, seat):
             result, rest = self._alpha_beta(self._apply(position, seat, move), depth - 1, low, high)
             if result * sign > best * sign or (result == best == -sign and len(rest) >= len(line)):
                 best, line = result, [move, *rest]
@@ -169,7 +170,7 @@ class Search:
         else:
             seat = position.to_act()[0]
             if node.untried is None:
-                node.untried = list(position.legal_moves(seat))
+                node.untried = list(_moves_of(position, seat))
                 self._rng.shuffle(node.untried)
             if not node.untried:
                 return _most_promising(node, seat)
@@ -185,7 +186,7 @@ class Search:
                 position = self._apply(position, CHANCE, draw_outcome(position, self._rng))
             else:
                 seat = position.to_act()[0]
-                position = self._apply(position, seat, self._rng.choice(position.legal_moves(seat)))
+                position = self._apply(position, seat, self._rng.choice(_moves_of(position, seat)))
             if (result := _result_of(position)) is not None:
                 return result
         return 0
@@ -211,4 +212,10 @@ def _expected_play(node: _Node) -> list[str]:
     while node.untried == []:
         move, node = max(node.children.items(), key=lambda item: item[1].visits)
         moves.append(move)
+    return moves
+
+
+def _moves_of(position: Position, seat: int) -> Sequence[str]:
+    if not (moves := position.legal_moves(seat)):
+        raise ValueError(f"{position} has neither an outcome nor a legal move. End it, or offer a pass.")
     return moves

@@ -36,6 +36,13 @@ def true_result(position):
     return (max, min)[seat](true_result(position.apply(seat, move)) for move in position.legal_moves(seat))
 
 
+def test_rules_that_leave_a_player_no_move_are_told_so(monkeypatch):
+    start = OPTIONS.start()
+    monkeypatch.setattr(type(start), "legal_moves", lambda position, seat: [])
+    with pytest.raises(ValueError, match="neither an outcome nor a legal move"):
+        generic.choose("easy", OPTIONS, start, 0, Random(0))
+
+
 @pytest.mark.parametrize("level", ["medium", "hard"])
 def test_a_level_takes_a_win_in_one_and_blocks_one_even_with_no_time(level):
     wins = blocks = 0

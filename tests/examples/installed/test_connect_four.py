@@ -56,4 +56,4 @@ def test_a_review_calls_each_hint_best_and_explains_the_other_players_blunder(an
     verdicts = [it.verdict for it in progress.judgements]
     assert set(verdicts[::2]) == {"best"}
     parts = replay.render(snapshot, 0, verdicts.index("blunder") + 1, progress)
-    assert "The computer would have played" in parts["review"]
+    assert " was better." in parts["review"]
