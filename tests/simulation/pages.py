@@ -1,5 +1,6 @@
 """A page as a browser holds it: what it says, what can be pressed, and how frames change it."""
 
+import re
 from copy import deepcopy
 from dataclasses import dataclass
 from difflib import unified_diff
@@ -28,6 +29,8 @@ NOT_LIVE = CSSSelector(
         ]
     )
 )
+#: The pages that list past results. Only what surrounds their `#main`, such as the notices, is kept current.
+HISTORIES = re.compile(r"/players/[^/]+/|/leaders/|/tournaments/")
 BOARD_EDITS = {"marks", "set", "fill", "remove"}
 
 compiled = cache(CSSSelector)
@@ -162,6 +165,8 @@ class Page:
     def words(self, within="body"):
         """Return each piece of text that a reader sees."""
         shown = deepcopy(self.first(within))
+        if within == "body" and HISTORIES.fullmatch(self.path):
+            shown.get_element_by_id("main").drop_tree()
         for element in NOT_LIVE(shown):
             element.drop_tree()
         return [" ".join(it.split()) for it in shown.itertext() if it.strip()]

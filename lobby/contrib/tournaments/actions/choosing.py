@@ -73,13 +73,13 @@ def _knockout(overview: Overview, free: list[Entry]) -> NextRound:
 
 def _seed(tournament: Tournament, entries: list[Entry]) -> list[int]:
     """Return the entries' ids, the top seed first. Whoever has no rating counts as a newcomer."""
-    if tournament.seeding == Seeding.JOINED:
-        return sorted(it.pk for it in entries)
-    drawn = SystemRandom().sample(entries, len(entries))
+    seeded = sorted(entries, key=lambda it: it.pk)
+    if tournament.seeding != Seeding.JOINED:
+        SystemRandom().shuffle(seeded)
     if tournament.seeding == Seeding.RATING:
         ratings = services.ratings_of(tournament.kind, [it.player_id or "" for it in entries])
-        drawn.sort(key=lambda it: -ratings[it.player_id or ""])
-    return [it.pk for it in drawn]
+        seeded.sort(key=lambda it: -ratings[it.player_id or ""])
+    return [it.pk for it in seeded]
 
 
 def _entrants(overview: Overview, free: list[Entry]) -> list[Entrant]:
