@@ -196,6 +196,9 @@ class BaseConsumer(AsyncWebsocketConsumer):
             await self.close()
 
     async def apply_moderation(self, switches: Switches, sanctions: Sanctions) -> None:
+        # A frame that is built counts as sent, so build none for a socket that is still opening.
+        if not self.is_open:
+            return
         for ban in sanctions.refusals(Measure.BAN):
             await self.close_with_refusal(ban)
         with self.language():
