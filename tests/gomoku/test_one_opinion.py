@@ -134,16 +134,17 @@ def test_the_review_does_not_fault_the_boards_first_move_and_names_only_first_mo
 
 def test_a_retried_move_is_judged_as_the_review_of_a_game_with_it_is(ann):
     game, player = finished(ann, f"{HARD_FOR_WHITE} e7"), Player.objects.get(pk=ann.id)
-    mistake = mistakes.Mistake(services.read_game(game["id"], player), 7, Judgement("blunder", "d8"))
-    assert mistakes.submit(mistake, "e8", player, None).result == "failed"
+    info = services.read_game(game["id"], player)
+    mistake = mistakes.Mistake(info, 7, Judgement("blunder", "d8"), had_win=False)
+    assert mistakes.submit(mistake, "e8", player, None).fault == "losing"
     moves = played_out(ann, f"{HARD_FOR_WHITE} e8")
     assert review(ann, finished(ann, moves))["moves"][7]["standing"] == 1
     retried = mistakes.submit(mistake, "e8", player, None)
-    assert retried.result == "failed"
+    assert retried.fault == "losing"
     assert winner_after([*HARD_FOR_WHITE.split(), "e8", *retried.line]) == 0
     solution = mistakes.solution(mistake, player, None)
     assert solution == advice(ann, HARD_FOR_WHITE)
-    assert mistakes.submit(mistake, solution, player, None).result == "solved"
+    assert mistakes.submit(mistake, solution, player, None).fault is None
 
 
 def test_a_blunder_comes_with_the_win_that_it_allows(ann):

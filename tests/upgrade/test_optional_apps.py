@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import re
 from itertools import cycle
 
 import pytest
@@ -41,7 +42,7 @@ def test_a_finished_tournament_keeps_its_places_and_points(site, name):
     assert rows == [(it["player"]["id"], it["rank"], it["points"]) for it in old["standings"]]
     for player_id, rank, _points in rows:
         profile = read(site, f"/players/{player_id}/")
-        assert f"Place {rank}<" in profile.partition(old["name"])[0].rpartition("<li")[2]
+        assert re.search(rf"Place {rank}\s*<", profile.partition(old["name"])[0].rpartition("<li")[2])
 
 
 @pytest.mark.parametrize("name", ["swiss", "round_robin", "arena", "under_way", "dealt_nim", "not_begun"])
