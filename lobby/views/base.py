@@ -1,5 +1,6 @@
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -85,6 +86,9 @@ class PageView(View):
                 response.delete_cookie(name)
         elif self.was_signed_out and not is_signed_in:
             response.set_cookie(name, "1", max_age=identity.SIGNED_OUT_FOR, httponly=True, samesite="Lax")
+            # The session may have ended because another tab has just signed in. This keeps
+            # `SessionMiddleware` from deleting the cookie, which by now would be that of the new session.
+            self.request.COOKIES.pop(settings.SESSION_COOKIE_NAME, None)
 
     @cached_property
     def member_name(self) -> str:

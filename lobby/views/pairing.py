@@ -9,7 +9,7 @@ from lobby.actions import pairing
 from lobby.core import refusals
 from lobby.games import kinds
 from lobby.models import Opponent, Seek
-from lobby.players import preferences
+from lobby.players import identity, preferences
 from lobby.rendering import wording
 from lobby.rules import Refusal
 
@@ -39,6 +39,9 @@ class PairingView(PageView):
     def post(self, request: HttpRequest, kind_name: str) -> HttpResponse:
         if request.POST.get("action") in {"leave", "computer"}:
             return self.leave(kind_name, request.POST["action"])
+        if self.wants_json and self.was_signed_out and not self.player:
+            # The script may have asked just as another tab signed in. A new guest would replace that session.
+            return refusals.json_response(identity.signed_out(request.path))
         try:
             snapshot = actions.pair(self.get_or_create_player(), kind_name, address=self.address)
         except Refusal as refusal:

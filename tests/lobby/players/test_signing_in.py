@@ -1,5 +1,6 @@
 """The ways into an account, and what happens to a device that is put out of it."""
 
+from copy import deepcopy
 from datetime import timedelta
 
 import pytest
@@ -51,6 +52,28 @@ def test_play_on_a_page_that_outlived_its_sign_in_says_that_it_made_a_guest(clie
     user.save()
     page = client.post("/nim/", {"opponent": "computer"}, follow=True)
     assert 'You were signed out. You are now playing as a guest. <a href="/account/sign-in/">' in page.text
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "accept"),
+    [
+        ("get", "/", "text/html"),
+        ("get", "/play/nim/", "text/html"),
+        ("post", "/play/nim/", "application/json"),
+    ],
+)
+def test_another_tabs_request_that_crosses_a_sign_up_leaves_its_session_alone(client, method, path, accept):
+    client.post("/play/nim/")
+    other_tab = Client()
+    other_tab.cookies = deepcopy(client.cookies)
+    sign_up(client)
+    late = getattr(other_tab, method)(path, headers={"Accept": accept})
+    assert "sessionid" not in late.cookies
+    assert Player.objects.count() == 1
+    client.cookies.update(late.cookies)
+    page = client.get("/")
+    assert page.context["user"].is_authenticated
+    assert "You were signed out" not in page.text
 
 
 def test_a_user_whom_staff_delete_is_erased_like_any_other(client, admin_client, ann):
