@@ -32,9 +32,9 @@ def count_setup_moves(options: Options, moves: Sequence[Played]) -> int:
     return len(moves)
 
 
-def public_text(kind: Kind, move: str) -> str:
-    """Return a move's text as anyone may read it. The move must follow the set-up."""
-    return "…" if kind.has_secrets and not kind.secrets_are_setup else move
+def public_text(kind: Kind, played: Played) -> str:
+    """Return a move's text for a list, as anyone may read it. The move must follow the set-up."""
+    return marked(played.seat, "…" if kind.has_secrets and not kind.secrets_are_setup else played.move)
 
 
 def marked(seat: int, text: str) -> str:
@@ -46,8 +46,8 @@ def render(kind: Kind, options: Options, moves: Sequence[Played]) -> str:
     """Return the HTML of the list's items. The set-up's moves are left out."""
     first = count_setup_moves(options, moves)
     items = (
-        {"step": first + number, "number": number, "move": marked(seat, public_text(kind, move))}
-        for number, (seat, move) in enumerate(moves[first:], 1)
+        {"step": first + number, "number": number, "move": public_text(kind, played)}
+        for number, played in enumerate(moves[first:], 1)
     )
     return format_html_join("", ITEM, items)
 
@@ -65,6 +65,5 @@ def earlier_position(snapshot: Snapshot, you: int | None, asked: int | None) -> 
     html = snapshot.kind.draw(board)
     if step == first:
         return EarlierPosition(step, _("Before the first move"), html)
-    seat, move = snapshot.moves[step - 1]
-    last = {"number": step - first, "move": marked(seat, public_text(snapshot.kind, move))}
+    last = {"number": step - first, "move": public_text(snapshot.kind, snapshot.moves[step - 1])}
     return EarlierPosition(step, _("After move %(number)d: %(move)s") % last, html)

@@ -135,12 +135,12 @@ def _fits_patterns(before: GamePage, after: GamePage) -> bool:
 
 
 def _values(page: GamePage) -> MoveValues:
-    snapshot, headline, (seat, move) = page.snapshot, page.headline, page.snapshot.moves[-1]
+    snapshot, headline = page.snapshot, page.headline
     is_timed = snapshot.game.clock_seconds
     seconds = [f"{it:.2f}" for it in timing.remaining(snapshot, page.now)] if is_timed else ["", ""]
     return MoveValues(
         step=len(snapshot.moves),
-        move=move_list.marked(seat, move_list.public_text(snapshot.kind, move)),
+        move=move_list.public_text(snapshot.kind, snapshot.moves[-1]),
         mood=headline.mood,
         title_prefix=page.title_prefix,
         headline=headline.text,
