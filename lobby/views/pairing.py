@@ -39,10 +39,10 @@ class PairingView(PageView):
     def post(self, request: HttpRequest, kind_name: str) -> HttpResponse:
         if request.POST.get("action") in {"leave", "computer"}:
             return self.leave(kind_name, request.POST["action"])
-        if self.wants_json and self.was_signed_out and not self.player:
-            # The script may have asked just as another tab signed in. A new guest would replace that session.
-            return refusals.json_response(identity.signed_out(request.path))
         try:
+            if self.wants_json and self.was_signed_out and not self.player:
+                # Another tab may have just signed in, and a new guest would replace that session.
+                raise identity.signed_out(request.path)
             snapshot = actions.pair(self.get_or_create_player(), kind_name, address=self.address)
         except Refusal as refusal:
             if not self.wants_json:
