@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 
 from lobby.games import Board
-from lobby.rules import Judgement
+from lobby.rules import Judgement, sign_of
 
 from . import wording
 from .grid import COLOURS
@@ -79,7 +79,7 @@ def variation(board: Board) -> Variation:
 
 def _comment(board: Board, judgement: Judgement) -> str:
     seat = board.moves[(board.step or 0) - 1].seat
-    wins = judgement.standing == (-1 if seat else 1)
+    wins = judgement.standing == sign_of(seat)
     best = {"best": wording.colour(judgement.best) if judgement.best in COLOURS else judgement.best}
     if board.view.line:
         return _("This completes the line.")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, TypedDict
 
-from lobby.rules import Judgement, Options, Position, Refusal, gettext_noop
+from lobby.rules import Judgement, Options, Position, Refusal, gettext_noop, sign_of
 
 #: The limits of one tree of variations: its nodes, one comment, and all its comments together.
 MOST_NODES, LONGEST_COMMENT, MOST_COMMENT_TEXT = 2000, 4000, 100_000
@@ -39,7 +39,7 @@ class Line:
 def line_from(position: Position, moves: Sequence[str], standing: float, effort: int = 1) -> Line:
     """Return the line of these moves from a position, with `wins_in` counted if it wins for the mover."""
     mover, own_moves = position.to_act()[0], 0
-    if standing == (-1 if mover else 1):
+    if standing == sign_of(mover):
         for move in moves:
             seat = position.to_act()[0]
             own_moves += seat == mover

@@ -193,6 +193,11 @@ class Position(ABC):
         return False
 
 
+def sign_of(seat: int) -> int:
+    """Return the standing of a win for this seat: 1 for seat 0, and -1 for seat 1."""
+    return -1 if seat else 1
+
+
 def awaits_chance(position: Position) -> bool:
     """Return whether the next move is one that the server draws."""
     return bool(position.chance()) and position.outcome() is None

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from lobby.games import Board
+from lobby.rules import sign_of
 
 from . import theory, wording
 from .board import history
@@ -44,7 +45,7 @@ def pattern(start: Position, now: Position, better: Position | None) -> dict[str
 
 def summary(board: Board, winner: int | None) -> str | None:
     """Say where the game was decided, or return None unless the winner's last position was a won one."""
-    if winner is None or board.review[-1].standing != (-1 if winner else 1):
+    if winner is None or board.review[-1].standing != sign_of(winner):
         return None
     blunders = [index for index, judgement in enumerate(board.review) if judgement.verdict == "blunder"]
     if not blunders and winner == board.you:

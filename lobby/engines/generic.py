@@ -6,9 +6,9 @@ from enum import Enum
 from random import Random
 
 from lobby.analysis import Evaluation, Evaluator, Line, line_from
-from lobby.rules import Judgement, Options, Played, Position, Verdict, replay
+from lobby.rules import Judgement, Options, Played, Position, Verdict, replay, sign_of
 
-from .search import Search, ranked, sign_of
+from .search import Search, ranked
 
 #: Stored evaluations with another name are searched again.
 ENGINE = "generic 1"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from lobby.analysis import Line, line_from
-from lobby.rules import CHANCE, Position, draw_outcome
+from lobby.rules import CHANCE, Position, draw_outcome, sign_of
 
 #: The exact search may use this share of the nodes, and goes no deeper than this many moves.
 EXACT_SHARE, DEEPEST = 0.35, 60
@@ -17,11 +17,6 @@ LONGEST_PLAYOUT = 400
 EXPLORATION = 1.4
 #: Only a proof gives a standing of 1 or -1, so an estimate is scaled by this.
 ESTIMATE_SCALE = 0.95
-
-
-def sign_of(seat: int) -> int:
-    """Return the standing of a win for this seat."""
-    return -1 if seat else 1
 
 
 def ranked(lines: list[Line], seat: int) -> list[Line]:

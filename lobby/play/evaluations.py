@@ -9,7 +9,7 @@ from lobby.analysis import Evaluation, Line, evaluate_with_finder, judge_alone, 
 from lobby.core.text import sha256_hex
 from lobby.games import Kind
 from lobby.models import PositionEvaluation
-from lobby.rules import Judgement, Options, Played, Position, replay
+from lobby.rules import Judgement, Options, Played, Position, replay, sign_of
 
 Name = TypeVar("Name")
 
@@ -43,7 +43,7 @@ def known(kind: Kind, options: Options, position: Position, *moves: str) -> Eval
         if abs(later.standing) == 1 and not (old and abs(old.standing) == 1):
             line = line_from(position, [move, *later.lines[0].moves], later.standing, later.effort)
             lines[move] = replace(line, earlier=old.standing if old else None)
-            if old is evaluation.lines[0] and later.standing == (1 if seat else -1):
+            if old is evaluation.lines[0] and later.standing == -sign_of(seat):
                 evaluation = replace(evaluation, picked=[])
     return replace(evaluation, lines=list(lines.values()))
 

@@ -8,7 +8,7 @@ from lobby import services
 from lobby.analysis import SHOWN_LINES, Evaluation, Line
 from lobby.games import Kind, kinds
 from lobby.models import Game, Opponent, Player
-from lobby.rules import Options, Position, Refusal, gettext_noop, replay
+from lobby.rules import Options, Position, Refusal, gettext_noop, replay, sign_of
 
 
 def open_kinds() -> list[Kind]:
@@ -61,7 +61,7 @@ def shown_lines(found: Evaluation, mover: int) -> list[Line]:
     """
 
     def rank(line: Line) -> tuple[bool, float]:
-        loses = line.standing == (1 if mover else -1)
+        loses = line.standing == -sign_of(mover)
         return line.move not in found.picked, -len(line.moves) if loses else -math.inf
 
     return [*found.lines[:1], *sorted(found.lines[1:], key=rank)][:SHOWN_LINES]

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from lobby import services
 from lobby.models import Player
-from lobby.rules import Judgement, Played, Position, replay
+from lobby.rules import Judgement, Played, Position, replay, sign_of
 
 from . import attempts
 
@@ -89,7 +89,7 @@ def in_game(game_id: str, player: Player) -> list[Mistake]:
 
 
 def _had_win(review: Sequence[Judgement], index: int, seat: int) -> bool:
-    was_winning = index > 0 and review[index - 1].standing == (-1 if seat else 1)
+    was_winning = index > 0 and review[index - 1].standing == sign_of(seat)
     return was_winning or "missed_win" in review[index].notes
 
 
@@ -115,7 +115,7 @@ def submit(mistake: Mistake, text: str, player: Player, address: str | None) -> 
 
 
 def _fault_in(judgement: Judgement, mistake: Mistake) -> Fault | None:
-    standing = judgement.standing * (-1 if mistake.played.seat else 1)
+    standing = judgement.standing * sign_of(mistake.played.seat)
     if judgement.lost or standing <= NEARLY_LOST:
         return "losing"
     if judgement.verdict in {"best", "good"}:
